@@ -1,0 +1,1 @@
+//! Kerf's link bridges and FPGA top-levels.

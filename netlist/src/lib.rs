@@ -1,0 +1,1 @@
+//! Kerf's Verilog reader: blocks, channels, ties and resources.

@@ -1,0 +1,1 @@
+//! Kerf's multilevel hypergraph partitioner.

@@ -1,0 +1,1 @@
+//! Kerf's terminal and JSON reports.

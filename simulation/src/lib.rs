@@ -1,0 +1,1 @@
+//! Kerf's comparison of a split design with the original.
