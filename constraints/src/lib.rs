@@ -1,5 +1,33 @@
 //! Kerf's board, design and plan files.
+//!
+//! Each is read into a plain value, or refused with one [`Error`] that shows the line at fault.
+//!
+//! ```
+//! use kerf_constraints::Board;
+//!
+//! let board = Board::load("ring4", ".".as_ref())?;
+//! assert_eq!(board.fpgas[board.host].limit.lut, 142_660);
+//! # Ok::<(), kerf_constraints::Error>(())
+//! ```
 
+mod board;
+mod design;
+mod document;
+mod error;
+mod parts;
+mod plan;
+mod presets;
 mod resources;
+mod stimulus;
+mod tree;
+mod units;
+mod value;
 
+pub use board::{Board, Fpga, Link};
+pub use design::DesignFile;
+pub use error::{Error, nearest};
+pub use plan::{PlanFile, PlannedChannel};
+pub use presets::{Preset, preset, presets};
 pub use resources::{Resource, Resources};
+pub use stimulus::{PortStimulus, Stimulus, WordFormat};
+pub use units::Frequency;

@@ -1,0 +1,71 @@
+//! `kerf.yaml`: what the user says about one design.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::document::{self, Document};
+use crate::error::Error;
+use crate::resources::Resources;
+use crate::stimulus::Stimulus;
+use crate::units::Frequency;
+use crate::value::Value;
+
+/// The contents of `kerf.yaml`. Names are as typed: only the caller knows the design and the board.
+#[derive(Clone, Debug, Default)]
+pub struct DesignFile {
+    /// The top module.
+    pub top: Option<String>,
+    /// The design's clock.
+    pub clock: Option<Frequency>,
+    /// A preset, or the path of a board file.
+    pub board: Option<String>,
+    /// Pins, from a pattern of block paths to an FPGA's name.
+    pub place: IndexMap<String, String>,
+    /// Groups of block patterns that must share an FPGA.
+    pub together: Vec<Vec<String>>,
+    /// From a port bundle to the name of the FPGA that has it.
+    pub ports: IndexMap<String, String>,
+    /// Figures by module name, which override every other source.
+    pub resources: IndexMap<String, Resources>,
+    /// What the simulation feeds the design.
+    pub stimulus: Stimulus,
+    document: Option<Arc<Document>>,
+}
+
+impl DesignFile {
+    /// Reads the file at `path`.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let document = Document::read(path)?;
+        let fields = document.fields(&[
+            "top",
+            "clock",
+            "board",
+            "place",
+            "together",
+            "ports",
+            "resources",
+            "stimulus",
+        ])?;
+        let names = |value: Value| value.map(Value::string);
+        let groups = |value: Value| value.list(|group| group.list(Value::string));
+        let figures = |value: Value| value.map(|module| module.resources(Resources::default()));
+        Ok(Self {
+            top: fields.read("top", Value::string)?,
+            clock: fields.read("clock", |value| value.parse(str::parse))?,
+            board: fields.read("board", Value::string)?,
+            place: fields.read("place", names)?.unwrap_or_default(),
+            together: fields.read("together", groups)?.unwrap_or_default(),
+            ports: fields.read("ports", names)?.unwrap_or_default(),
+            resources: fields.read("resources", figures)?.unwrap_or_default(),
+            stimulus: fields.read("stimulus", Stimulus::read)?.unwrap_or_default(),
+            document: Some(Arc::new(document)),
+        })
+    }
+
+    /// An error drawn at the first key or value of the file that is `about`, if there is one.
+    pub fn complain(&self, about: &str, message: String, help: String) -> Error {
+        document::complain(self.document.as_deref(), about, message, help)
+    }
+}

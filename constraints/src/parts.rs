@@ -1,0 +1,21 @@
+//! The devices that Kerf knows by name.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use crate::resources::Resources;
+
+static DEVICES: LazyLock<IndexMap<String, Resources>> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("../data/parts.yaml")).expect("the built-in parts table is valid")
+});
+
+pub(crate) fn names() -> Vec<&'static str> {
+    DEVICES.keys().map(String::as_str).collect()
+}
+
+/// All that a device holds. `part` is in lower case, and may go on with a package and a speed grade.
+pub(crate) fn resources(part: &str) -> Option<Resources> {
+    let is_suffix = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_digit());
+    DEVICES.iter().find(|(name, _)| part.strip_prefix(*name).is_some_and(is_suffix)).map(|(_, &all)| all)
+}
