@@ -1,1 +1,3 @@
 //! Kerf's link bridges and FPGA top-levels.
+
+pub mod network;

@@ -1,1 +1,3 @@
 //! Kerf's comparison of a split design with the original.
+
+pub mod dropin;

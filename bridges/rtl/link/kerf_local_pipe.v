@@ -1,0 +1,52 @@
+`timescale 1ns / 1ps
+
+// A pipe within one FPGA: a FIFO of DEPTH words (a power of two, 2 or more) and an output register.
+// It passes a word every cycle, two cycles after taking it. The handshakes are those of kerf_inlet and
+// kerf_outlet. `out_data` changes only when a word shows. `clear` empties the pipe.
+// With WIDTH 0 the data wires are one bit wide and carry nothing.
+module kerf_local_pipe #(
+    parameter WIDTH = 32,
+    parameter DEPTH = 16
+) (
+    input  wire                               clk,
+    input  wire                               clear,
+    input  wire                               in_valid,
+    output wire                               in_ready,
+    input  wire [(WIDTH > 0 ? WIDTH : 1)-1:0] in_data,
+    output wire                               out_valid,
+    input  wire                               out_ready,
+    output wire [(WIDTH > 0 ? WIDTH : 1)-1:0] out_data
+);
+    localparam ADDRESS_BITS = $clog2(DEPTH);
+
+    // A test bench writes this by its hierarchical name.
+    reg stall = 1'b0;
+
+    wire [ADDRESS_BITS:0] written, fetched;
+    wire                  fetch;
+
+    // Counting the word that leaves in this cycle lets a depth of 2 run at full rate.
+    wire [ADDRESS_BITS:0] freed = fetch === 1'b1 ? fetched + 1'b1 : fetched;
+
+    kerf_inlet #(.BITS(ADDRESS_BITS + 1), .CAPACITY(DEPTH)) inlet (
+        .clk(clk), .clear(clear), .wipe(clear), .stall(stall),
+        .valid(in_valid), .ready(in_ready), .freed(freed), .written(written)
+    );
+    kerf_outlet #(.BITS(ADDRESS_BITS + 1)) outlet (
+        .clk(clk), .clear(clear), .wipe(clear), .stall(stall),
+        .valid(out_valid), .ready(out_ready), .written(written), .fetch(fetch), .fetched(fetched)
+    );
+
+    generate
+        if (WIDTH > 0) begin : payload
+            kerf_ram #(.WIDTH(WIDTH), .ADDRESS_BITS(ADDRESS_BITS)) buffer (
+                .write_clk(clk), .write(in_valid && in_ready),
+                .write_address(written[ADDRESS_BITS-1:0]), .write_data(in_data),
+                .read_clk(clk), .read(fetch),
+                .read_address(fetched[ADDRESS_BITS-1:0]), .read_data(out_data)
+            );
+        end else begin : no_payload
+            assign out_data = 1'b0;
+        end
+    endgenerate
+endmodule

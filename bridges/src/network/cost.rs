@@ -1,0 +1,84 @@
+//! What the link cells take of an FPGA. The formulas are fitted to Yosys's `synth_xilinx`, erring high.
+
+use kerf_constraints::Resources;
+
+use super::layout::{Layout, beat_bits};
+use super::{Network, Pipe};
+
+/// One end of a link with no streams: the Aurora core, the endpoint, and the FPGA's reset logic.
+pub fn endpoint_cost(lanes: u32) -> Resources {
+    // One build of a one-lane core is the only figure at hand. Each further lane is taken as half of it.
+    let core = Resources { lut: 1450, ff: 800, bram18: 1, ..Resources::default() } * u64::from(lanes + 1);
+    let beat = beat_bits(lanes);
+    core + logic(200 + beat, 80 + 2 * beat)
+}
+
+/// The sending end of one hop, with its share of the endpoint's arbiter and multiplexers.
+pub fn sender_cost(width: u32, depth: u32, lanes: u32) -> Resources {
+    let layout = Layout::new(width, depth, lanes);
+    let (bits, row) = (layout.count_bits(), layout.slots * width);
+    let buffer = layout.slots * lut_ram(width, layout.sender_rows());
+    let slicer = mux(row, layout.row_beats());
+    let share = 40 + row.min(layout.beat_bits);
+    logic(60 + 22 * bits + buffer + slicer + share, 30 + 10 * bits)
+}
+
+/// The receiving end of one hop, with its share of the endpoint's arbiter and multiplexers.
+pub fn receiver_cost(width: u32, depth: u32, lanes: u32) -> Resources {
+    let layout = Layout::new(width, depth, lanes);
+    let (bits, slots) = (layout.count_bits(), layout.slots);
+    let earlier = if layout.row_beats() > 1 { width.next_multiple_of(layout.beat_bits) } else { 0 };
+    let control = logic(80 + 14 * bits + 4 * slots + mux(slots * width, slots), 30 + 9 * bits + earlier);
+    control + ram(width, depth / slots) * u64::from(slots)
+}
+
+fn local_cost(pipe: &Pipe) -> Resources {
+    let bits = pipe.depth.ilog2() + 1;
+    logic(20 + 8 * bits, 2 + 2 * bits) + ram(pipe.width, pipe.depth)
+}
+
+impl Network {
+    /// All the cells of [`Network::transport`] on `fpga`, and its Aurora cores.
+    pub fn resources(&self, fpga: usize) -> Resources {
+        let reset = logic(30, 10);
+        let ends = self.neighbours(fpga).map(|(link, _)| endpoint_cost(self.links[link].lanes));
+        let hops = self.hops().into_iter().filter(|hop| hop.from == fpga || hop.to == fpga).map(|hop| {
+            let cost = if hop.from == fpga { sender_cost } else { receiver_cost };
+            cost(hop.pipe.width, hop.pipe.depth, self.links[hop.link].lanes)
+        });
+        // Each end of a link includes the reset logic, which an FPGA without links needs too.
+        ends.reduce(|a, b| a + b).unwrap_or(reset) + hops.chain(self.local_pipes(fpga).map(local_cost)).sum()
+    }
+}
+
+fn logic(lut: u32, ff: u32) -> Resources {
+    Resources { lut: lut.into(), ff: ff.into(), ..Resources::default() }
+}
+
+/// LUTs to choose one of `choices` words that have `bits` in all.
+fn mux(bits: u32, choices: u32) -> u32 {
+    if choices > 1 { bits * 2 / 3 } else { 0 }
+}
+
+/// Four LUTs hold 32 words of 6 bits, or 64 words of 3.
+fn lut_ram(width: u32, words: u32) -> u32 {
+    let pages = words.div_ceil(64);
+    if words <= 32 {
+        4 * width.div_ceil(6)
+    } else {
+        4 * width.div_ceil(3) * pages + mux(width * pages, pages)
+    }
+}
+
+/// A `kerf_ram`.
+fn ram(width: u32, words: u32) -> Resources {
+    // The shapes of an 18-kilobit block, as width and words.
+    const SHAPES: [(u32, u32); 6] = [(36, 512), (18, 1024), (9, 2048), (4, 4096), (2, 8192), (1, 16384)];
+    let blocks = SHAPES.map(|(bits, rows)| width.div_ceil(bits) * words.div_ceil(rows));
+    let bram18 = blocks.into_iter().min().unwrap_or(0);
+    if words <= 64 {
+        logic(lut_ram(width, words), width)
+    } else {
+        Resources { bram18: bram18.into(), ..logic(width, width) }
+    }
+}

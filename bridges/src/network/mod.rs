@@ -1,0 +1,108 @@
+//! The link transport: pipes between FPGAs, and the cells that carry them over Aurora links.
+//!
+//! `docs/bridges.md` has the contract of a pipe, the wire format and the reset protocol.
+
+mod cost;
+mod instance;
+mod layout;
+mod timing;
+mod topology;
+mod transport;
+
+pub use cost::{endpoint_cost, receiver_cost, sender_cost};
+pub use instance::Instance;
+pub use timing::{credit_bits, depth_for, hop_cycles, wire_bits};
+pub use transport::Transport;
+
+/// The most pipes that one direction of a link can carry.
+pub const MAX_STREAMS: usize = 1 << 10;
+/// The deepest buffer, in words, that a pipe can have on a link.
+pub const MAX_DEPTH: u32 = 1 << 17;
+/// The widest word, in bits, that a link can carry.
+pub const MAX_WIDTH: u32 = 1 << 14;
+
+/// FPGAs, the links between them, and the pipes that they carry.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    /// The design's clock, the same on every FPGA.
+    pub clock_mhz: f64,
+    /// Names that are safe in an identifier. The first is the host.
+    pub fpgas: Vec<String>,
+    /// The links in use. They connect all the FPGAs.
+    pub links: Vec<Link>,
+    /// The pipes, in the order in which they are emitted.
+    pub pipes: Vec<Pipe>,
+}
+
+/// An Aurora 64B/66B link.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// The two FPGAs, as indices into [`Network::fpgas`].
+    pub between: [usize; 2],
+    /// Serial lanes in each direction.
+    pub lanes: u32,
+    /// The rate of one lane.
+    pub line_rate_gbps: f64,
+    /// From one core's transmit port to the other's receive port.
+    pub latency_ns: f64,
+}
+
+impl Link {
+    /// The width of the core's user interface.
+    pub fn beat_bits(&self) -> u32 {
+        layout::beat_bits(self.lanes)
+    }
+
+    /// The frequency of the core's `user_clk`.
+    pub fn user_clock_mhz(&self) -> f64 {
+        self.line_rate_gbps * 1000.0 / 64.0
+    }
+
+    /// The latency in whole cycles of `user_clk`, at least one.
+    pub fn latency_beats(&self) -> u32 {
+        (self.latency_ns * self.user_clock_mhz() / 1000.0).round().max(1.0) as u32
+    }
+
+    /// What one direction carries after the gearbox and clock compensation.
+    pub fn ceiling_gbps(&self) -> f64 {
+        f64::from(self.lanes) * self.line_rate_gbps * (64.0 / 66.0) * (1.0 - 8.0 / 4992.0)
+    }
+}
+
+/// A one-way stream of words from one FPGA to another, or within one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pipe {
+    /// Unique, and safe in an identifier.
+    pub name: String,
+    /// Bits in a word. With 0, the data wires are one bit wide and carry nothing.
+    pub width: u32,
+    /// The FPGA where it starts.
+    pub from: usize,
+    /// The links that it takes, as indices into [`Network::links`]. None for a pipe within one FPGA.
+    pub route: Vec<usize>,
+    /// Words of buffer at each hop: a power of two, 2 or more.
+    pub depth: u32,
+}
+
+macro_rules! cells {
+    ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../../rtl/link/", $file)))),*] };
+}
+
+/// The file name and text of each cell that a [`Transport`] may need.
+pub const CELLS: &[(&str, &str)] = cells![
+    "kerf_arbiter.v",
+    "kerf_count_crossing.v",
+    "kerf_cursor.v",
+    "kerf_endpoint.v",
+    "kerf_host_reset.v",
+    "kerf_inlet.v",
+    "kerf_level_crossing.v",
+    "kerf_link_state.v",
+    "kerf_local_pipe.v",
+    "kerf_outlet.v",
+    "kerf_ram.v",
+    "kerf_receiver.v",
+    "kerf_remote_reset.v",
+    "kerf_select.v",
+    "kerf_sender.v",
+];

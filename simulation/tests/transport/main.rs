@@ -1,0 +1,9 @@
+//! The link transport in RTL simulation. The sources and sinks check every word and handshake.
+
+mod cells;
+mod clocks;
+mod delivery;
+mod performance;
+mod reset;
+mod rig;
+mod simulator;

@@ -1,0 +1,220 @@
+//! Builds a system with a source and a sink on each pipe, and runs it through the drop-in.
+
+use kerf_bridges::network::{Instance, Link, Network, Pipe};
+use kerf_simulation::dropin::{DropIn, Port};
+
+use crate::simulator::{Log, Simulator};
+
+/// A count of words that no run reaches.
+pub const ENDLESS: u32 = 1 << 30;
+
+/// How a pipe is used. The fields are the parameters of `source.sv` and `sink.sv`.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub words: u32,
+    pub write_percent: u32,
+    pub read_percent: u32,
+    pub polite: bool,
+    pub unknowns: bool,
+    pub gap: u32,
+}
+
+impl Load {
+    pub fn full(words: u32) -> Self {
+        Self { words, write_percent: 100, read_percent: 100, polite: false, unknowns: false, gap: 0 }
+    }
+
+    /// A different mix of rates and manners for each `number`.
+    pub fn ragged(words: u32, number: usize) -> Self {
+        let (write_percent, read_percent) =
+            [(100, 40), (30, 100), (70, 70), (100, 100), (15, 60)][number % 5];
+        Self { write_percent, read_percent, polite: number % 2 == 1, ..Self::full(words) }
+    }
+}
+
+pub fn link(a: usize, b: usize, lanes: u32) -> Link {
+    Link { between: [a, b], lanes, line_rate_gbps: 7.8125, latency_ns: 450.0 }
+}
+
+pub struct Rig {
+    pub network: Network,
+    pub loads: Vec<Load>,
+    pub simulator: Simulator,
+    /// The bench's first line, and the statements that drive `clk`.
+    pub timescale: &'static str,
+    pub clock: String,
+    /// Design resets: the cycles before each, and its length.
+    pub resets: Vec<(u32, u32)>,
+    /// The share of the time that each stall hook is set.
+    pub stall_percent: u32,
+    /// Once the system is up after the last reset, rates are measured from `warm_up` cycles to `cycles`.
+    /// The run ends sooner if every word has arrived.
+    pub warm_up: u32,
+    pub cycles: u32,
+}
+
+impl Rig {
+    pub fn new(clock_mhz: f64, links: Vec<Link>) -> Self {
+        let count = links.iter().flat_map(|link| link.between).max().unwrap_or(0) + 1;
+        let fpgas = (0..count).map(|fpga| format!("f{fpga}")).collect();
+        Self {
+            network: Network { clock_mhz, fpgas, links, pipes: vec![] },
+            loads: vec![],
+            simulator: Simulator::Icarus,
+            timescale: "`timescale 1ns / 1ps",
+            clock: "clk = 0; forever #5 clk = !clk;".to_owned(),
+            resets: vec![],
+            stall_percent: 0,
+            warm_up: 0,
+            cycles: 30_000,
+        }
+    }
+
+    pub fn pair(clock_mhz: f64, lanes: u32) -> Self {
+        Self::new(clock_mhz, vec![link(0, 1, lanes)])
+    }
+
+    pub fn ring() -> Self {
+        Self::new(100.0, (0..4).map(|fpga| link(fpga, (fpga + 1) % 4, 1)).collect())
+    }
+
+    pub fn pipe(&mut self, width: u32, depth: u32, from: usize, route: &[usize], load: Load) {
+        let name = format!("p{}", self.loads.len());
+        self.network.pipes.push(Pipe { name, width, from, route: route.to_vec(), depth });
+        self.loads.push(load);
+    }
+
+    /// Runs the system, and checks that every pipe with an end to its words has delivered them.
+    pub fn run(&self) -> Log {
+        let fpgas = 0..self.network.fpgas.len();
+        let port = |name: &str, direction| Port { name: name.to_owned(), direction, shape: String::new() };
+        let dropin = DropIn {
+            module: "top_split".to_owned(),
+            parameters: vec!["parameter N = 1".to_owned()],
+            ports: vec![port("clk", "input"), port("\\reset! ", "input")],
+            clock: "clk".to_owned(),
+            fpga_modules: fpgas.clone().map(|fpga| format!("top_f{fpga}")).collect(),
+            network: &self.network,
+        };
+        let modules: String = fpgas.map(|fpga| self.fpga_module(fpga)).collect();
+        let log = self.simulator.run(&[
+            ("bench.sv", &self.bench()),
+            ("top_split.v", &dropin.verilog()),
+            ("fpgas.sv", &modules),
+            ("pattern.svh", include_str!("pattern.svh")),
+            ("source.sv", include_str!("source.sv")),
+            ("sink.sv", include_str!("sink.sv")),
+            ("reset_monitor.sv", include_str!("reset_monitor.sv")),
+        ]);
+        for (pipe, load) in self.loads.iter().enumerate().filter(|(_, load)| load.words != ENDLESS) {
+            assert_eq!(log.value("read", pipe), f64::from(load.words), "words of pipe {pipe}");
+        }
+        log
+    }
+
+    fn end(&self, pipe: &Pipe) -> usize {
+        pipe.route
+            .iter()
+            .fold(pipe.from, |at, &link| self.network.links[link].between.iter().sum::<usize>() - at)
+    }
+
+    fn fpga_module(&self, fpga: usize) -> String {
+        let transport = self.network.transport(fpga);
+        let (own_ports, before, after) = if fpga == 0 {
+            (
+                "input wire clk, input wire \\reset! , output wire kerf_up",
+                "wire kerf_clk = clk;\nwire kerf_design_reset = \\reset! ;",
+                "assign kerf_up = kerf_ready;\nwire reset = kerf_design_reset === 1'b1;".to_owned(),
+            )
+        } else {
+            let monitor = format!("reset_monitor #({fpga}) monitor (kerf_clk, reset);");
+            ("input wire kerf_clk", "", format!("wire reset = kerf_block_reset;\n{monitor}"))
+        };
+        let ports = [vec![own_ports.to_owned()], transport.ports].concat().join(",\n");
+        let mut text = format!("`default_nettype none\nmodule top_f{fpga} ({ports});\n{before}\n");
+        text += &format!("{}{after}\n", transport.body);
+
+        for (id, (pipe, load)) in self.network.pipes.iter().zip(&self.loads).enumerate() {
+            let cell = |module, side, percent| {
+                Instance::new(module, format!("{module}{id}"))
+                    .parameter("ID", id)
+                    .parameter("WIDTH", pipe.width.max(1))
+                    .parameter("WORDS", load.words)
+                    .parameter("RATE", percent)
+                    .parameter("POLITE", u8::from(load.polite))
+                    .parameter("UNKNOWNS", u8::from(load.unknowns))
+                    .parameter("GAP", load.gap)
+                    .port("clk", "kerf_clk")
+                    .port("reset", "reset")
+                    .bundle(&format!("kerf_{}_{side}", pipe.name), &["valid", "ready", "data"])
+            };
+            if pipe.from == fpga {
+                text += &format!("{}\n", cell("source", "in", load.write_percent));
+            }
+            if self.end(pipe) == fpga {
+                let sink = cell("sink", "out", load.read_percent)
+                    .parameter("EMPTY", u8::from(pipe.width == 0))
+                    .port("epoch", format!("bench.dut.kerf_fpga_f{}.source{id}.epoch", pipe.from));
+                text += &format!("{sink}\n");
+            }
+        }
+        text + "endmodule\n`default_nettype wire\n"
+    }
+
+    fn bench(&self) -> String {
+        let Self { timescale, clock, stall_percent, warm_up, cycles, .. } = self;
+        let (mut unread, mut counts, mut stalls, mut resets) = <(String, String, String, String)>::default();
+        for (id, (pipe, load)) in self.network.pipes.iter().zip(&self.loads).enumerate() {
+            let count = format!("dut.kerf_fpga_f{}.sink{id}.count", self.end(pipe));
+            unread += &format!(" || {count} != {}", load.words);
+            counts += &format!("$display(\"read {id} %0d\", {count});\n");
+            counts +=
+                &format!("$display(\"written {id} %0d\", dut.kerf_fpga_f{}.source{id}.count);\n", pipe.from);
+        }
+        for (fpga, path) in self.network.stall_hooks() {
+            stalls += &format!("dut.kerf_fpga_f{fpga}.{path} <= {{$random}} % 100 < {stall_percent};\n");
+        }
+        for (pause, length) in &self.resets {
+            resets +=
+                &format!("repeat ({pause}) @(negedge clk); reset = 1; repeat ({length}) @(negedge clk);\n");
+            resets += "reset = 0; $display(\"reset_end 0 %0f\", $realtime);\n";
+        }
+        format!(
+            r#"{timescale}
+            module bench;
+                reg clk, reset;
+                integer cycle;
+                top_split dut (clk, reset);
+                initial begin {clock} end
+                always @(negedge clk) if ({stall_percent} > 0) begin {stalls} end
+                task counts; begin {counts} end endtask
+                initial begin
+                    repeat (3) @(negedge clk);
+                    reset = 0;
+                    {resets}
+                    for (cycle = 0; dut.kerf_up !== 1'b1; cycle = cycle + 1) begin
+                        if (cycle == 20000) $fatal(1, "the system did not come up");
+                        @(negedge clk);
+                    end
+                    $display("up 0 %0d", cycle);
+                    for (cycle = 0; cycle < {cycles} && (1'b0{unread}); cycle = cycle + 1) begin
+                        if (cycle == {warm_up}) counts;
+                        if (dut.kerf_up !== 1'b1) $fatal(1, "the system went down");
+                        @(negedge clk);
+                    end
+                    // A word too many would show in this time.
+                    if (cycle < {cycles}) repeat (200) @(negedge clk);
+                    counts;
+                    $finish;
+                end
+            endmodule
+            "#
+        )
+    }
+
+    /// Words for each cycle that `pipe` delivered after the warm-up.
+    pub fn rate(&self, log: &Log, pipe: usize) -> f64 {
+        let counts = log.values("read", pipe);
+        (counts[1] - counts[0]) / f64::from(self.cycles - self.warm_up)
+    }
+}
