@@ -44,7 +44,7 @@ module fork_join_flow_control #(
             held <= 1'b0;
             held_last <= 1'b0;
         end else begin
-            start_once_reg <= real_start & ~ap_ready;
+            start_once_reg <= (start_once_reg | real_start) & ~ap_ready;
             ap_done_reg <= ap_done & ~ap_continue;
             held <= take | (held & ~give);
             if (take) begin
