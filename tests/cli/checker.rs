@@ -1,0 +1,97 @@
+//! The comparison can fail, and says why.
+
+use crate::support::sabotage::break_bridge;
+use crate::support::{Graph, Project, Run};
+
+const STRUCK_WORD: usize = 23;
+const SHORT_RUN: &str = "stimulus: {words: 60, patience: 2000}";
+
+/// Simulates a split in which the bridge from `a` back to the host has a fault.
+fn simulate_with(fault: &str, at: usize) -> (Project, Run) {
+    let project = Project::graph(&Graph::chain(2, 32));
+    project.configure(&["place: {a: f1, b: f0}", SHORT_RUN]);
+    project.splits_equal("");
+    break_bridge(&project, "a.out0", fault, at);
+    let run = project.kerf("simulate out --simulator icarus");
+    (project, run)
+}
+
+#[test]
+fn a_saboteur_that_does_nothing_changes_nothing() {
+    let (project, run) = simulate_with("none", STRUCK_WORD);
+    run.exits(0);
+    assert_eq!(project.output("out_r").len(), 60);
+}
+
+#[test]
+fn a_flipped_bit_is_shown_with_its_port_word_and_values() {
+    let (project, run) = simulate_with("flip", STRUCK_WORD);
+    let [good, bad] = ["unsplit", "split"].map(|run| project.output_of(run, "out_r")[STRUCK_WORD]);
+    assert_ne!(good, bad);
+    run.exits(1).says("out_r").says(&format!("word {STRUCK_WORD}"));
+    run.says(&format!("{good:x}")).says(&format!("{bad:x}"));
+}
+
+#[test]
+fn a_dropped_word_is_a_difference() {
+    simulate_with("drop", STRUCK_WORD).1.exits(1).says("out_r");
+}
+
+#[test]
+fn a_repeated_word_is_a_difference() {
+    simulate_with("repeat", STRUCK_WORD).1.exits(1).says("out_r");
+}
+
+#[test]
+fn a_last_word_that_is_missing_or_comes_twice_is_a_difference() {
+    for fault in ["drop", "repeat"] {
+        simulate_with(fault, 59).1.exits(1).says("out_r");
+    }
+}
+
+#[test]
+fn a_split_that_hangs_names_the_stuck_channel() {
+    simulate_with("jam", STRUCK_WORD).1.exits(1).says("a.out0");
+}
+
+#[test]
+fn a_design_that_merges_by_arrival_differs() {
+    let project = Project::sandwich("middles/merge_by_arrival.v");
+    project.configure(&["place: {middle.left: f0, middle.right: f1}", SHORT_RUN]);
+    project.compare("").exits(1).says("out_r");
+    assert_eq!(project.report().0["simulation"]["equal"], false);
+}
+
+fn compare_faulty(fault: &str) -> Run {
+    let project = Project::sandwich("middles/faulty.v");
+    project.define("design/faulty.v", fault);
+    project.configure(&["place: {head: f1}", SHORT_RUN]);
+    project.compare("")
+}
+
+#[test]
+fn only_a_sound_design_can_be_compared() {
+    compare_faulty("NO_FAULT").exits(0);
+    for fault in ["JAMS", "SWALLOWS", "GIVES_X"] {
+        compare_faulty(fault).fails(4, &[]);
+    }
+}
+
+#[test]
+fn a_run_cut_short_by_max_cycles_is_not_a_pass() {
+    let project = Project::graph(&Graph::chain(2, 32));
+    project.configure(&["stimulus: {words: 1000, max_cycles: 100}"]);
+    project.compare("--fpgas 2").fails(4, &[]);
+}
+
+#[test]
+fn without_a_simulator_rtl_is_an_error_and_the_default_is_the_model() {
+    let project = Project::graph(&Graph::chain(2, 32));
+    let split = |flags: &str| {
+        let mut command = project.command(&format!("split design --out out --fpgas 2 {flags}"));
+        Run::of(command.env("PATH", project.path("no-programs")))
+    };
+    split("--sim rtl").fails(4, &[]).says_one_of(&["verilator", "Verilator"]);
+    split("").exits(0).says("not checked");
+    assert_eq!(project.report().0["simulation"]["engine"], "model");
+}

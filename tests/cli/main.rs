@@ -1,0 +1,24 @@
+//! End-to-end tests: each runs the `kerf` binary on a design in a folder of its own, as a user would.
+//!
+//! They need Icarus, Verilator and Yosys, which `scripts/install-tools --tests` installs. Most simulate with Icarus,
+//! because a Verilator build takes longer than such short runs do.
+
+mod bad_input;
+mod block_control;
+mod boards;
+mod checker;
+mod examples;
+mod hypergraph;
+mod init;
+mod inspect;
+mod output_folder;
+mod placement;
+mod plan;
+mod random_graphs;
+mod reading;
+mod report;
+mod stimulus;
+mod streams;
+mod support;
+mod throughput;
+mod ties;

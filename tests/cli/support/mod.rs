@@ -1,0 +1,15 @@
+//! What the tests share: designs to split, ways to run programs on them, and views of the results.
+
+pub mod bench;
+pub mod graph;
+mod graph_verilog;
+mod project;
+pub mod reference;
+mod results;
+mod run;
+pub mod sabotage;
+
+pub use graph::Graph;
+pub use project::{Project, fixture, snapshot};
+pub use results::{Inspection, Plan, Report, list, number, strings};
+pub use run::Run;
