@@ -1,1 +1,27 @@
-//! Kerf's Verilog reader: blocks, channels, ties and resources.
+//! Kerf's Verilog reader: from a design folder to blocks, channels, ties and resources.
+//!
+//! [`Design::read`] runs the stages in order: `source` finds the modules, `syntax` parses those that matter,
+//! `elaborate` opens the structural ones into one [`Netlist`], `dataflow` tells channels from ties, and
+//! `resources` costs each block.
+
+mod dataflow;
+mod design;
+mod elaborate;
+mod error;
+mod netlist;
+mod resources;
+mod source;
+mod syntax;
+
+pub use dataflow::{
+    Channel, Dataflow, End, Field, Interface, Kind, PortStream, Reset, Role, Scalar, Slot, Tie,
+};
+pub use design::{Design, Target};
+pub use error::{Error, Location};
+pub use netlist::{
+    Bit, Block, BlockId, Body, Direction, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin,
+    identifier,
+};
+pub use resources::{Cost, Origin};
+pub use source::export::SourceSet;
+pub use source::library::OUTPUT_MARK;

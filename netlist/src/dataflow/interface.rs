@@ -1,0 +1,120 @@
+//! What the design's own ports mean, which is what a test bench needs in order to drive them.
+
+use super::bundle::Bundle;
+use super::convention::is_idle;
+use super::recognise::Recognition;
+use super::{Field, Kind, Slot};
+use crate::netlist::{Direction, Netlist};
+
+/// A reset port.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Reset {
+    /// An index into the pins of [`Netlist::PORTS`].
+    pub pin: usize,
+    /// The level at which it resets.
+    pub level: bool,
+}
+
+/// A handshake at the design's edge.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PortStream {
+    /// The stem of its ports' names.
+    pub name: String,
+    /// A stream, the top's start or its done.
+    pub kind: Kind,
+    /// Whether words go into the design.
+    pub is_input: bool,
+    /// Its valid.
+    pub valid: Slot,
+    /// Its ready, if it can be held up.
+    pub ready: Option<Slot>,
+    /// Its data ports, in the order of their declaration.
+    pub payload: Vec<Field>,
+}
+
+/// An input port without a handshake.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Scalar {
+    /// An index into the pins of [`Netlist::PORTS`].
+    pub pin: usize,
+    /// Whether it may take a new value with each start.
+    pub per_start: bool,
+}
+
+/// The design's ports by their meaning. A number is an index into the pins of [`Netlist::PORTS`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Interface {
+    /// The main clock, then any others.
+    pub clocks: Vec<usize>,
+    /// The main reset, then any others.
+    pub resets: Vec<Reset>,
+    /// Streams and block control.
+    pub streams: Vec<PortStream>,
+    /// The other inputs.
+    pub scalars: Vec<Scalar>,
+    /// `ap_idle`.
+    pub idle: Option<usize>,
+    /// The other outputs.
+    pub levels: Vec<usize>,
+}
+
+impl Recognition<'_> {
+    /// The handshakes that a test bench can take part in: it starts the design, and is not started by it.
+    fn port_bundles(&self) -> impl Iterator<Item = &Bundle> {
+        self.bundles[Netlist::PORTS].iter().filter(|bundle| match bundle.kind() {
+            Kind::Start => bundle.is_source,
+            Kind::Done => !bundle.is_source,
+            _ => true,
+        })
+    }
+
+    /// The design's ports, in `direction` as the outside sees it, that are no clock, reset or handshake.
+    pub(super) fn plain_ports(&self, direction: Direction) -> impl Iterator<Item = usize> + use<> {
+        let wiring = self.wiring;
+        let mut is_plain: Vec<_> =
+            wiring.netlist.blocks[Netlist::PORTS].pins.iter().map(|pin| pin.direction == direction).collect();
+        let slots = self
+            .port_bundles()
+            .flat_map(|b| [b.valid].into_iter().chain(b.ready).chain(b.payload.iter().map(|f| f.first)));
+        let others = wiring.clocks.iter().copied().chain(wiring.resets.iter().map(|reset| reset.pin));
+        slots.map(|slot| slot.pin).chain(others).for_each(|pin| is_plain[pin] = false);
+        (0..is_plain.len()).filter(move |&pin| is_plain[pin])
+    }
+
+    pub(super) fn interface(&self) -> Interface {
+        let pins = &self.wiring.netlist.blocks[Netlist::PORTS].pins;
+        let mut streams: Vec<PortStream> = Vec::new();
+        for bundle in self.port_bundles() {
+            let is_taken = streams.iter().any(|stream| stream.name == bundle.stem);
+            let name =
+                if bundle.stem.is_empty() || is_taken { &pins[bundle.valid.pin].name } else { &bundle.stem };
+            let Bundle { is_source: is_input, valid, ready, .. } = *bundle;
+            streams.push(PortStream {
+                name: name.clone(),
+                kind: bundle.kind(),
+                is_input,
+                valid,
+                ready,
+                payload: bundle.payload.clone(),
+            });
+        }
+        let scalar = |pin: usize| Scalar {
+            pin,
+            per_start: pins[pin].bits.iter().all(|bit| self.per_start.contains(bit)),
+        };
+        let (idle, levels): (Vec<_>, _) =
+            self.plain_ports(Direction::Input).partition(|&pin| is_idle(&pins[pin].name));
+        Interface {
+            clocks: self.wiring.clocks.clone(),
+            resets: self.wiring.resets.clone(),
+            streams,
+            scalars: self.plain_ports(Direction::Output).map(scalar).collect(),
+            idle: idle.first().copied(),
+            levels,
+        }
+    }
+}

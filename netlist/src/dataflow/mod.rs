@@ -1,0 +1,164 @@
+//! Recognises the channels of a netlist. Every connection that is not one is a tie.
+
+mod bundle;
+mod control;
+pub(crate) mod convention;
+mod interface;
+mod recognise;
+mod stream;
+mod wiring;
+
+use std::fmt;
+
+use crate::error::Location;
+use crate::netlist::{Bit, BlockId};
+
+pub use interface::{Interface, PortStream, Reset, Scalar};
+pub(crate) use recognise::recognise;
+
+/// The widest payload that a bridge takes. A wider channel is a tie.
+const MAX_WIDTH: usize = 4096;
+
+/// What a block is to the split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The design's own ports, which stay on the host.
+    Ports,
+    /// An instance that does work.
+    Block,
+    /// An instance that only stores a stream.
+    Fifo,
+    /// Logic of an opened module.
+    Glue,
+    /// Glue that depends on nothing but the reset, and is made again on each FPGA that needs it.
+    Remade,
+    /// Glue that drives nothing, and is left out.
+    Dead,
+}
+
+/// How a channel crosses between FPGAs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Data with two handshake wires.
+    Stream,
+    /// `ap_start` and `ap_ready`, with the block's scalars.
+    Start,
+    /// `ap_done` and `ap_continue`, with the block's results.
+    Done,
+    /// A level that only feeds an `ap_idle`, and is sampled.
+    Status,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["stream", "start", "done", "status"][*self as usize])
+    }
+}
+
+/// One bit of one pin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot {
+    /// The pin's block.
+    pub block: BlockId,
+    /// An index into that block's pins.
+    pub pin: usize,
+    /// Counted from the least significant bit.
+    pub index: usize,
+}
+
+/// Neighbouring bits of one pin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// The lowest of them.
+    pub first: Slot,
+    /// How many there are.
+    pub width: usize,
+}
+
+impl Field {
+    /// Each of its bits.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        let first = self.first;
+        (first.index..first.index + self.width).map(move |index| Slot { index, ..first })
+    }
+}
+
+/// The pins at the end of a channel that a bridge takes over. The other end, which may be glue or the
+/// design's ports, keeps its nets, and a stand-in drives them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct End {
+    /// Whether this is the end that sends.
+    pub is_source: bool,
+    /// Valid; for status, the level.
+    pub valid: Slot,
+    /// Ready, unless this is status or a done that cannot be held up.
+    pub ready: Option<Slot>,
+    /// Each data bit that matters, with its place in the payload.
+    pub payload: Vec<(Slot, usize)>,
+    /// Whether the other end counts on this one raising its handshake wire only when a word can move.
+    pub is_strobe: bool,
+    /// For a done that cannot be held up, the block's `ap_start` and `ap_ready`: room is reserved there.
+    pub start: Option<[Slot; 2]>,
+}
+
+/// A connection that may be cut.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Channel {
+    /// Unique in the design, such as `scale_U0.out_r`.
+    pub name: String,
+    /// How it crosses.
+    pub kind: Kind,
+    /// The block that sends; for several tied ones, the first.
+    pub from: BlockId,
+    /// The block that receives, likewise.
+    pub to: BlockId,
+    /// The bits that travel with each word.
+    pub payload: Vec<Bit>,
+    /// The instance's side of it.
+    pub end: End,
+}
+
+/// A reason why two blocks must share an FPGA.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tie {
+    /// The two blocks.
+    pub between: [BlockId; 2],
+    /// The net that joins them.
+    pub net: String,
+    /// Where it is connected.
+    pub location: Location,
+    /// Why that net cannot be cut.
+    pub reason: String,
+}
+
+/// A netlist as blocks, channels and ties.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Dataflow {
+    /// For each block.
+    pub roles: Vec<Role>,
+    /// For each block, its group of tied blocks; none for glue that is dead or remade. The ports are in group 0.
+    pub groups: Vec<Option<usize>>,
+    /// How many groups there are.
+    pub group_count: usize,
+    /// What may be cut, if its ends are in different groups.
+    pub channels: Vec<Channel>,
+    /// What may not.
+    pub ties: Vec<Tie>,
+    /// The pins that take an `ap_idle`, which must stay low while anything is on its way. They share a group.
+    pub idle_pins: Vec<Slot>,
+    /// What the design's own ports mean.
+    pub interface: Interface,
+    drivers: Vec<Option<u32>>,
+}
+
+impl Dataflow {
+    /// The block that drives `bit`.
+    pub fn driver(&self, bit: Bit) -> Option<BlockId> {
+        self.drivers[bit.index()].map(|block| block as usize)
+    }
+}

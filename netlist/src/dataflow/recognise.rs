@@ -1,0 +1,206 @@
+//! The order of recognition, and the ties that are left at its end.
+
+use std::collections::{HashMap, HashSet};
+
+use petgraph::unionfind::UnionFind;
+
+use super::bundle::{Bundle, bundles, is_fifo};
+use super::convention::is_idle;
+use super::wiring::{Reader, Wiring};
+use super::{Channel, Dataflow, End, Kind, Role, Slot, Tie};
+use crate::netlist::{Bit, BlockId, Direction, Netlist};
+
+pub(super) struct Recognition<'a> {
+    pub wiring: &'a Wiring<'a>,
+    /// For each block.
+    pub bundles: &'a [Vec<Bundle>],
+    /// The source bundle behind each valid bit.
+    pub sources: HashMap<Bit, &'a Bundle>,
+    pub channels: Vec<Channel>,
+    /// The uses of bits that a channel accounts for.
+    pub explained: HashSet<(Bit, Reader)>,
+    /// Why a bit that looks like part of a channel is not.
+    pub refusals: HashMap<Bit, String>,
+    /// Top inputs that may take a new value with each start.
+    pub per_start: HashSet<Bit>,
+    ties: Vec<Tie>,
+    /// The pairs of blocks and the net of each tie so far.
+    tied: HashSet<(BlockId, BlockId, usize)>,
+}
+
+pub(crate) fn recognise(netlist: &Netlist) -> Dataflow {
+    let mut wiring = Wiring::new(netlist);
+    let bundles: Vec<_> = (0..netlist.blocks.len()).map(|block| bundles(netlist, block)).collect();
+    for (role, bundles) in wiring.roles.iter_mut().zip(&bundles) {
+        if *role == Role::Block && is_fifo(bundles) {
+            *role = Role::Fifo;
+        }
+    }
+    let sources = bundles.iter().flatten().filter(|bundle| bundle.is_source);
+    let mut recognition = Recognition {
+        wiring: &wiring,
+        bundles: &bundles,
+        sources: sources.filter_map(|bundle| Some((wiring.bit(bundle.valid)?, bundle))).collect(),
+        channels: Vec::new(),
+        explained: HashSet::new(),
+        refusals: HashMap::new(),
+        per_start: HashSet::new(),
+        ties: Vec::new(),
+        tied: HashSet::new(),
+    };
+    recognition.streams();
+    recognition.block_control();
+    let idle_pins = recognition.status();
+    recognition.tie_the_rest();
+    let (groups, group_count) = recognition.groups();
+    let interface = recognition.interface();
+    let Recognition { mut channels, ties, .. } = recognition;
+    make_names_unique(&mut channels);
+    Dataflow {
+        roles: wiring.roles,
+        groups,
+        group_count,
+        channels,
+        ties,
+        idle_pins,
+        interface,
+        drivers: wiring.drivers,
+    }
+}
+
+impl Recognition<'_> {
+    pub fn name(&self, block: BlockId) -> &str {
+        &self.wiring.netlist.blocks[block].name
+    }
+
+    /// Ties `block` to `reader`, for the sake of `bit`.
+    pub fn tie(&mut self, block: BlockId, reader: Reader, bit: Bit, reason: &str) {
+        let netlist = self.wiring.netlist;
+        let Some(net) = netlist.net_of(bit) else { return };
+        if block != reader.block && self.tied.insert((block.min(reader.block), block.max(reader.block), net))
+        {
+            let location = reader
+                .slot
+                .map_or(&netlist.blocks[reader.block].location, |slot| &self.wiring.pin(slot).location);
+            let (net, reason) = (netlist.nets[net].path.clone(), reason.to_owned());
+            self.ties.push(Tie { between: [block, reader.block], net, location: location.clone(), reason });
+        }
+    }
+
+    /// Makes a status channel of each `ap_idle`, and of each FIFO's `empty_n`, that feeds an `ap_idle`.
+    fn status(&mut self) -> Vec<Slot> {
+        let wiring = self.wiring;
+        let uses = || {
+            wiring
+                .uses
+                .iter()
+                .copied()
+                .filter(|&(bit, reader)| wiring.is_status(reader) && !wiring.is_free(bit))
+        };
+        let pins: Vec<_> = uses().filter_map(|(bit, reader)| Some((bit, reader.slot?))).collect();
+        let Some(&(_, collector)) = pins.first() else { return Vec::new() };
+        for &(bit, slot) in &pins {
+            self.tie(collector.block, slot.into(), bit, "both take an ap_idle");
+        }
+        let mut sampled = HashSet::new();
+        for (bit, reader) in uses() {
+            let Some(from) = wiring.driver(bit).filter(|&from| from != Netlist::PORTS) else { continue };
+            let mut pins = wiring.netlist.blocks[from].pins.iter();
+            let idle = pins.position(|pin| {
+                is_idle(&pin.name) && pin.direction == Direction::Output && pin.bits == [bit]
+            });
+            let waiting = self
+                .sources
+                .get(&bit)
+                .filter(|source| source.kind() == Kind::Stream)
+                .map(|source| source.valid);
+            let Some(valid) = idle.map(|pin| Slot { block: from, pin, index: 0 }).or(waiting) else {
+                continue;
+            };
+            self.explained.insert((bit, reader));
+            if sampled.insert(bit) {
+                let end = End {
+                    is_source: true,
+                    valid,
+                    ready: None,
+                    payload: vec![(valid, 0)],
+                    is_strobe: false,
+                    start: None,
+                };
+                let name = format!("{}.idle", self.name(from));
+                self.channels.push(Channel {
+                    name,
+                    kind: Kind::Status,
+                    from,
+                    to: collector.block,
+                    payload: vec![bit],
+                    end,
+                });
+            }
+        }
+        pins.into_iter().map(|(_, slot)| slot).collect()
+    }
+
+    fn tie_the_rest(&mut self) {
+        let wiring = self.wiring;
+        for &(bit, first, block) in &wiring.contended {
+            self.tie(first, Reader { block, slot: None }, bit, "both drive it");
+        }
+        for &(bit, reader) in &wiring.uses {
+            let Some(driver) = wiring.driver(bit) else { continue };
+            if wiring.is_free(bit) || self.explained.contains(&(bit, reader)) {
+                continue;
+            }
+            let reason = match self.refusals.get(&bit) {
+                Some(reason) => reason.clone(),
+                None if [driver, reader.block].iter().any(|&block| wiring.roles[block] == Role::Glue) => {
+                    "a wire of glue logic".into()
+                }
+                None => "a plain wire, with no handshake".into(),
+            };
+            self.tie(driver, reader, bit, &reason);
+        }
+    }
+
+    fn groups(&mut self) -> (Vec<Option<usize>>, usize) {
+        let roles = &self.wiring.roles;
+        let mut sets = UnionFind::<usize>::new(roles.len());
+        for tie in &self.ties {
+            sets.union(tie.between[0], tie.between[1]);
+        }
+        // Tied blocks may count on a FIFO between them being no deeper than it is, to take turns at what they share.
+        let carries_words = |channel: &&Channel| channel.kind != Kind::Status;
+        let feeds: HashMap<_, _> =
+            self.channels.iter().filter(carries_words).map(|channel| (channel.to, channel.from)).collect();
+        let enclosed = self.channels.iter().filter(carries_words).filter(|channel| {
+            let is_loose_fifo = roles[channel.from] == Role::Fifo && !sets.equiv(channel.from, channel.to);
+            is_loose_fifo && feeds.get(&channel.from).is_some_and(|&writer| sets.equiv(writer, channel.to))
+        });
+        for (fifo, slot) in enclosed.map(|channel| (channel.from, channel.end.valid)).collect::<Vec<_>>() {
+            let reader =
+                if slot.block == fifo { Reader { block: Netlist::PORTS, slot: None } } else { slot.into() };
+            if let Some(bit) = self.wiring.bit(slot) {
+                self.tie(fifo, reader, bit, "a FIFO between two blocks that are tied stays with them");
+                sets.union(fifo, reader.block);
+            }
+        }
+
+        let mut numbers = HashMap::new();
+        let mut number = |block| {
+            let next = numbers.len();
+            *numbers.entry(sets.find(block)).or_insert(next)
+        };
+        let groups = (0..roles.len())
+            .map(|block| (!matches!(roles[block], Role::Dead | Role::Remade)).then(|| number(block)));
+        (groups.collect(), numbers.len())
+    }
+}
+
+fn make_names_unique(channels: &mut [Channel]) {
+    let mut taken = HashSet::new();
+    for channel in channels {
+        while !taken.insert(channel.name.clone()) {
+            channel.name.push('_');
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Who drives and who reads each bit, with dead logic left out and clocks, resets and constants set apart.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::convention::{is_clock, is_idle, reset_level};
+use super::{Reset, Role, Slot};
+use crate::netlist::{Bit, BlockId, Body, Direction, Netlist, Pin};
+
+/// Logic behind a reset is made again on each FPGA only if it settles within this many cycles, which the
+/// bridges wait out.
+const MAX_SETTLING: usize = 12;
+
+/// A use of a bit: by one pin of an instance or of the ports, or by glue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Reader {
+    pub block: BlockId,
+    pub slot: Option<Slot>,
+}
+
+impl From<Slot> for Reader {
+    fn from(slot: Slot) -> Self {
+        Self { block: slot.block, slot: Some(slot) }
+    }
+}
+
+pub(super) struct Wiring<'a> {
+    pub netlist: &'a Netlist,
+    pub roles: Vec<Role>,
+    pub clocks: Vec<usize>,
+    pub resets: Vec<Reset>,
+    /// Each use of a bit, sorted.
+    pub uses: Vec<(Bit, Reader)>,
+    /// Pairs of blocks that drive the same bit.
+    pub contended: Vec<(Bit, BlockId, BlockId)>,
+    /// Glue that feeds nothing but an `ap_idle`.
+    is_status: Vec<bool>,
+    pub drivers: Vec<Option<u32>>,
+}
+
+impl<'a> Wiring<'a> {
+    pub fn new(netlist: &'a Netlist) -> Self {
+        let role = |body: &Body| match body {
+            Body::Ports => Role::Ports,
+            Body::Instance(_) => Role::Block,
+            Body::Glue(_) => Role::Dead,
+        };
+        let mut wiring = Self {
+            netlist,
+            roles: netlist.blocks.iter().map(|block| role(&block.body)).collect(),
+            clocks: Vec::new(),
+            resets: Vec::new(),
+            uses: Vec::new(),
+            contended: Vec::new(),
+            is_status: vec![false; netlist.blocks.len()],
+            drivers: vec![None; netlist.origins.len()],
+        };
+        wiring.find_drivers();
+        wiring.find_uses();
+        wiring.find_clocks_and_resets();
+        wiring.find_remade();
+        wiring.find_status();
+        wiring
+    }
+
+    fn find_drivers(&mut self) {
+        for (id, block) in self.netlist.blocks.iter().enumerate() {
+            let outputs =
+                block.pins.iter().filter(|pin| pin.direction != Direction::Input).flat_map(|pin| &pin.bits);
+            for &bit in outputs.chain(block.glue().into_iter().flat_map(|glue| &glue.writes)) {
+                let first = *self.drivers[bit.index()].get_or_insert(id as u32) as usize;
+                if first != id {
+                    self.contended.push((bit, first, id));
+                }
+            }
+        }
+    }
+
+    /// Glue is live if a pin that is read depends on it.
+    fn find_uses(&mut self) {
+        for (block, owner) in self.netlist.blocks.iter().enumerate() {
+            for (pin, Pin { bits, .. }) in owner
+                .pins
+                .iter()
+                .enumerate()
+                .filter(|(_, pin)| pin.is_read && pin.direction != Direction::Output)
+            {
+                self.uses.extend(
+                    bits.iter().enumerate().map(|(index, &bit)| (bit, Slot { block, pin, index }.into())),
+                );
+            }
+        }
+        let mut pending: Vec<_> = self.contended.iter().flat_map(|&(_, a, b)| [a, b]).collect();
+        let mut next = 0;
+        while let Some(block) = pending.pop().map(Some).or_else(|| {
+            next += 1;
+            self.uses.get(next - 1).map(|&(bit, _)| self.driver(bit))
+        }) {
+            if let Some(block) = block.filter(|&block| self.roles[block] == Role::Dead) {
+                self.roles[block] = Role::Glue;
+                let reader = Reader { block, slot: None };
+                self.uses.extend(self.glue_inputs(block).map(|bit| (bit, reader)).collect::<Vec<_>>());
+            }
+        }
+        self.uses.retain(|(bit, _)| !bit.is_constant());
+        self.uses.sort_unstable();
+        self.uses.dedup();
+    }
+
+    /// The first of each is the one that the most pins use. Only that one is made again on each FPGA.
+    fn find_clocks_and_resets(&mut self) {
+        let ports = &self.netlist.blocks[Netlist::PORTS].pins;
+        let mut inputs: Vec<_> = (0..ports.len())
+            .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].width == 1)
+            .collect();
+        inputs.sort_by_cached_key(|&pin| std::cmp::Reverse(self.forward(ports[pin].bits[0]).len()));
+        for pin in inputs {
+            let inner = self.readers(ports[pin].bits[0]).filter_map(|reader| Some(self.pin(reader.slot?)));
+            let names: Vec<_> = [&ports[pin]].into_iter().chain(inner).map(|pin| pin.name.as_str()).collect();
+            if let Some(level) = names.iter().copied().find_map(reset_level) {
+                self.resets.push(Reset { pin, level });
+            } else if names.into_iter().any(is_clock) {
+                self.clocks.push(pin);
+            }
+        }
+    }
+
+    /// Glue without feedback that reads only the reset settles to the same constant on every FPGA.
+    fn find_remade(&mut self) {
+        let mut settling = vec![0; self.roles.len()];
+        let mut pending: Vec<_> = (0..self.roles.len()).collect();
+        while let Some(block) = pending.pop() {
+            let Some(glue) = self.netlist.blocks[block].glue().filter(|_| self.roles[block] == Role::Glue)
+            else {
+                continue;
+            };
+            if glue.reads.iter().any(|&bit| Some(bit) == self.clock())
+                || !self.glue_inputs(block).all(|bit| self.is_free(bit))
+            {
+                continue;
+            }
+            let before = self
+                .glue_inputs(block)
+                .filter_map(|bit| self.driver(bit))
+                .map(|driver| settling[driver])
+                .max();
+            settling[block] = before.unwrap_or(0) + usize::from(!glue.edges.is_empty());
+            if settling[block] <= MAX_SETTLING {
+                self.roles[block] = Role::Remade;
+                pending
+                    .extend(glue.writes.iter().flat_map(|&bit| self.readers(bit)).map(|reader| reader.block));
+            }
+        }
+    }
+
+    fn find_status(&mut self) {
+        let mut pending: Vec<_> = (0..self.roles.len()).collect();
+        while let Some(block) = pending.pop() {
+            let Some(glue) = self.netlist.blocks[block].glue().filter(|_| self.roles[block] == Role::Glue)
+            else {
+                continue;
+            };
+            let feeds_status = |&bit: &Bit| self.readers(bit).all(|reader| self.is_status(reader));
+            if !self.is_status[block] && glue.writes.iter().all(feeds_status) {
+                self.is_status[block] = true;
+                pending.extend(self.glue_inputs(block).filter_map(|bit| self.driver(bit)));
+            }
+        }
+    }
+
+    fn glue_inputs(&self, block: BlockId) -> impl Iterator<Item = Bit> + use<'a> {
+        self.netlist.blocks[block]
+            .glue()
+            .into_iter()
+            .flat_map(|glue| glue.reads.iter().chain(&glue.edges))
+            .copied()
+    }
+
+    pub fn pin(&self, slot: Slot) -> &'a Pin {
+        &self.netlist.blocks[slot.block].pins[slot.pin]
+    }
+
+    /// The bit on `slot`, if anything is connected to it.
+    pub fn bit(&self, slot: Slot) -> Option<Bit> {
+        self.pin(slot).bits.get(slot.index).copied()
+    }
+
+    /// The bit on an input, if its block reads it and it is not [free](Self::is_free).
+    pub fn carried(&self, slot: Slot) -> Option<Bit> {
+        self.bit(slot).filter(|&bit| self.pin(slot).is_read && !self.is_free(bit))
+    }
+
+    fn port(&self, pin: usize) -> Bit {
+        self.netlist.blocks[Netlist::PORTS].pins[pin].bits[0]
+    }
+
+    pub fn clock(&self) -> Option<Bit> {
+        self.clocks.first().map(|&pin| self.port(pin))
+    }
+
+    /// Whether `block` runs on the main clock and on no other.
+    pub fn is_on_main_clock(&self, block: BlockId) -> bool {
+        let pins = self.netlist.blocks[block].pins.iter().filter(|pin| pin.is_read && is_clock(&pin.name));
+        let mut clocks = pins.flat_map(|pin| &pin.bits).filter(|bit| !bit.is_constant()).peekable();
+        block == Netlist::PORTS
+            || (self.clocks.len() == 1 || clocks.peek().is_some())
+                && clocks.all(|&bit| Some(bit) == self.clock())
+    }
+
+    pub fn driver(&self, bit: Bit) -> Option<BlockId> {
+        self.drivers[bit.index()].map(|block| block as usize)
+    }
+
+    /// Whether every FPGA can have `bit` without a link.
+    pub fn is_free(&self, bit: Bit) -> bool {
+        Some(bit) == self.clock()
+            || self.resets.first().is_some_and(|reset| bit == self.port(reset.pin))
+            || self.driver(bit).is_none_or(|driver| self.roles[driver] == Role::Remade)
+    }
+
+    pub fn readers(&self, bit: Bit) -> impl Iterator<Item = Reader> {
+        let first = self.uses.partition_point(|&(used, _)| used < bit);
+        self.uses[first..].iter().take_while(move |&&(used, _)| used == bit).map(|&(_, reader)| reader)
+    }
+
+    /// Whether `reader` takes a bit only to work out an `ap_idle`.
+    pub fn is_status(&self, reader: Reader) -> bool {
+        reader.slot.map_or(self.is_status[reader.block], |slot| is_idle(&self.pin(slot).name))
+    }
+
+    /// The readers of `bit` and, through glue, of all that follows from it, status aside.
+    pub fn forward(&self, bit: Bit) -> HashSet<Reader> {
+        let mut reached = HashSet::new();
+        let mut pending = vec![bit];
+        while let Some(bit) = pending.pop() {
+            for reader in self.readers(bit).filter(|&reader| !self.is_status(reader)) {
+                if reached.insert(reader) {
+                    pending.extend(
+                        self.netlist.blocks[reader.block].glue().into_iter().flat_map(|glue| &glue.writes),
+                    );
+                }
+            }
+        }
+        reached
+    }
+
+    /// The outputs of instances and ports from which `bit` follows through glue.
+    pub fn backward(&self, bit: Bit) -> BTreeSet<Bit> {
+        let (mut origins, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![bit]);
+        while let Some(bit) = pending.pop() {
+            match self.driver(bit).filter(|_| !self.is_free(bit)) {
+                Some(glue) if self.roles[glue] == Role::Glue => {
+                    pending.extend(self.glue_inputs(glue).filter(|&bit| seen.insert(bit)))
+                }
+                Some(_) => drop(origins.insert(bit)),
+                None => {}
+            }
+        }
+        origins
+    }
+}

@@ -1,0 +1,143 @@
+//! A design folder, read all the way to blocks, channels and costs.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use kerf_constraints::Resources;
+use rayon::prelude::*;
+
+use crate::dataflow::{Dataflow, recognise};
+use crate::elaborate::flatten::{Flat, flatten};
+use crate::elaborate::structure::structural_modules;
+use crate::error::{Error, Result};
+use crate::netlist::{BlockId, Netlist};
+use crate::resources::report::Reports;
+use crate::resources::{Cost, costs};
+use crate::source::export::{SourceSet, export, find_data};
+use crate::source::library::{Library, ModuleId};
+use crate::source::token::Kind;
+use crate::source::top::{find_top, hls_attribute};
+use crate::syntax::Detail;
+
+/// `sv-parser` recurses deeply on generated expressions. Only the pages that it touches cost memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// What the HLS tool said of the whole design.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Target {
+    /// The clock period that it aimed for.
+    pub clock_ns: Option<f64>,
+    /// The most cycles from a start to its done.
+    pub latency: Option<u64>,
+    /// The most cycles from one start to the next.
+    pub interval: Option<u64>,
+}
+
+/// All that Kerf knows of a design.
+#[non_exhaustive]
+pub struct Design {
+    /// Its blocks and nets.
+    pub netlist: Netlist,
+    /// What may be cut, and what may not.
+    pub dataflow: Dataflow,
+    /// For each block.
+    pub costs: Vec<Cost>,
+    /// From the HLS tool.
+    pub target: Target,
+    /// What the user should know, though it stops nothing.
+    pub warnings: Vec<String>,
+    library: Library,
+    /// The top and all below it, with the top last.
+    hierarchy: Vec<ModuleId>,
+}
+
+impl Design {
+    /// Reads the Verilog in `folder`. `resources` has the user's figures by module; those modules are kept whole.
+    pub fn read(folder: &Path, top: Option<&str>, resources: &IndexMap<String, Resources>) -> Result<Self> {
+        with_large_stacks(|| {
+            let library = Library::read(folder)?;
+            let top = find_top(&library, top)?;
+            let hierarchy = library.hierarchy(top)?;
+            let keep_whole: Vec<_> = resources.keys().cloned().collect();
+            let flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
+            let mut reports = Reports::find(&library, library.name(top))?;
+            let costs = costs(&library, &flat, &mut reports, resources)?;
+            let report = reports.of(library.name(top))?;
+            let clock_ns =
+                marked_clock_ns(&library, top).or(report.clock_ns).filter(|ns| (0.5..=1e4).contains(ns));
+            let target = Target { clock_ns, latency: report.latency, interval: report.interval };
+            let Flat { netlist, closed: mut warnings, .. } = flat;
+            warnings.extend(hierarchy.iter().flat_map(|&module| missing_data(&library, module)));
+            Ok(Self { dataflow: recognise(&netlist), netlist, costs, target, warnings, library, hierarchy })
+        })
+    }
+
+    /// The names of the top and of all modules below it.
+    pub fn modules(&self) -> impl Iterator<Item = &str> {
+        self.hierarchy.iter().map(|&module| self.library.name(module))
+    }
+
+    /// The files that the instances among `blocks` need.
+    pub fn sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
+        let blocks: Vec<_> = blocks.into_iter().map(|block| &self.netlist.blocks[block]).collect();
+        let instances = || blocks.iter().filter_map(|block| block.instance());
+        let modules: Vec<_> =
+            instances().filter_map(|instance| self.library.find(&instance.module)).collect();
+        let parameters =
+            instances().flat_map(|instance| &instance.parameters).map(|(_, value)| value.as_str());
+        let glue =
+            blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| glue.texts.iter().flatten());
+        let glue = glue.flat_map(|fragment| self.netlist.texts_of(fragment));
+        let strings: Vec<_> =
+            parameters.chain(glue).flat_map(|text| text.split('"').skip(1).step_by(2)).collect();
+        export(&self.library, &modules, &strings)
+    }
+
+    /// The files that the untouched design needs.
+    pub fn all_sources(&self) -> SourceSet {
+        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], &[])
+    }
+
+    /// Parses in full the modules that were only outlined and that `complaint`, a simulator's, names the files of.
+    pub fn check_syntax(&self, complaint: &str) -> Result<()> {
+        with_large_stacks(|| {
+            let is_named = |module: &&ModuleId| {
+                let path = &self.library.sources[self.library.source_of(**module)].path;
+                complaint.contains(&*path.file_name().unwrap_or_default().to_string_lossy())
+            };
+            let named = self.hierarchy.par_iter().filter(is_named);
+            named
+                .map(|&module| self.library.parse(module, Detail::Whole).map(drop))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect()
+        })
+    }
+}
+
+fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    pool.map_err(|cause| Error::new(format!("cannot start the threads that read Verilog: {cause}")))?
+        .install(work)
+}
+
+fn marked_clock_ns(library: &Library, top: ModuleId) -> Option<f64> {
+    hls_attribute(library, top)?.split_once("HLS_INPUT_CLOCK=")?.1.split([',', '}']).next()?.parse().ok()
+}
+
+/// A warning for each file that `module` loads a memory from, and that is not there.
+fn missing_data(library: &Library, module: ModuleId) -> Vec<String> {
+    let tokens = library.tokens(module);
+    let loaded = library
+        .strings(module)
+        .filter(|&(at, _)| tokens.kind(at - 2) == Kind::System && tokens.get(at - 2).starts_with("$readmem"));
+    let absent = loaded.filter(|(_, name)| find_data(library, Some(module), name).is_none());
+    let warning = |(at, name)| {
+        format!(
+            "{}: the data file {name} is not in the design folder, so that memory is empty",
+            library.locate(module, at)
+        )
+    };
+    absent.map(warning).collect()
+}

@@ -1,0 +1,199 @@
+//! The netlist while it grows: fresh names and bits, aliases, and the passes that finish it.
+
+use std::collections::{HashMap, HashSet};
+
+use petgraph::unionfind::UnionFind;
+
+use super::scope::Shape;
+use crate::error::{Error, Location, Result};
+use crate::netlist::{Bit, Block, Body, Direction, Net, NetId, Netlist, identifier};
+
+/// The most bits in the nets of all opened modules together.
+const MAX_BITS: u64 = 1 << 26;
+const MAX_BLOCKS: usize = 1_000_000;
+
+pub(super) struct Builder {
+    pub netlist: Netlist,
+    taken: HashSet<String>,
+    /// Bits that keep their declared value unless something drives them.
+    defaults: Vec<(Bit, Bit)>,
+}
+
+impl Builder {
+    pub fn new(top: &str, location: Location) -> Self {
+        let ports = Block { name: "(ports)".to_owned(), location, pins: Vec::new(), body: Body::Ports };
+        let netlist = Netlist {
+            top: top.to_owned(),
+            parameters: Vec::new(),
+            port_nets: Vec::new(),
+            nets: Vec::new(),
+            blocks: vec![ports],
+            helpers: Vec::new(),
+            origins: vec![Bit::ZERO, Bit::ONE],
+        };
+        Self { netlist, taken: HashSet::new(), defaults: Vec::new() }
+    }
+
+    /// An identifier that nothing else has, as near as can be to `name` in the scope `prefix`.
+    pub fn identifier(&mut self, prefix: &str, name: &str) -> String {
+        let mut flat = format!("{}{name}", prefix.replace(']', "").replace(['.', '['], "_"));
+        // Names that start like this are Kerf's own.
+        if flat.starts_with("kerf_") {
+            flat.insert(0, '_');
+        }
+        while !self.taken.insert(flat.clone()) {
+            flat = format!("{flat}_{}", self.taken.len());
+        }
+        identifier(&flat)
+    }
+
+    pub fn add_net(&mut self, prefix: &str, name: &str, shape: Shape, location: Location) -> Result<NetId> {
+        let start = self.netlist.origins.len() as u64;
+        let end = start.saturating_add(shape.size().width);
+        if end > MAX_BITS {
+            let cause = format!("{name}, which takes the nets over the limit of {MAX_BITS} bits,");
+            return Err(Error::unsupported(&location, cause));
+        }
+        let net = Net {
+            path: format!("{prefix}{name}"),
+            identifier: self.identifier(prefix, name),
+            location,
+            attributes: String::new(),
+            initial: None,
+            range: start as u32..end as u32,
+            dimensions: shape.dimensions,
+            unpacked: shape.unpacked,
+            signed: shape.signed,
+        };
+        self.netlist.origins.extend(net.bits());
+        self.netlist.nets.push(net);
+        Ok(self.netlist.nets.len() - 1)
+    }
+
+    pub fn add_block(&mut self, block: Block) -> Result<()> {
+        if self.netlist.blocks.len() > MAX_BLOCKS {
+            return Err(Error::at(&block.location, format!("the design has over {MAX_BLOCKS} blocks"))
+                .help("check the bounds of its generate loops"));
+        }
+        self.netlist.blocks.push(block);
+        Ok(())
+    }
+
+    pub fn bits(&self, net: NetId) -> Vec<Bit> {
+        self.netlist.nets[net].bits().collect()
+    }
+
+    /// Makes each of `targets` another name for the bit of `sources` beside it.
+    pub fn alias(&mut self, targets: &[Bit], sources: &[Bit]) -> Result<()> {
+        for (&target, &source) in targets.iter().zip(sources) {
+            let known = std::mem::replace(&mut self.netlist.origins[target.index()], source);
+            if known != target && known != source {
+                return Err(self.driven_twice(target));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_default(&mut self, bit: Bit, value: Bit) {
+        self.defaults.push((bit, value));
+    }
+
+    fn driven_twice(&self, bit: Bit) -> Error {
+        let net = &self.netlist.nets[self.netlist.net_of(bit).unwrap_or_default()];
+        Error::at(&net.location, format!("{} has two drivers", net.path))
+            .help("give it one; Kerf does not follow wired logic or tristate buses between blocks")
+    }
+
+    pub fn finish(mut self) -> Result<Netlist> {
+        self.merge_glue();
+        let mut is_driven = vec![false; self.netlist.origins.len()];
+        for block in &self.netlist.blocks {
+            let outputs =
+                block.pins.iter().filter(|pin| pin.direction == Direction::Output).flat_map(|pin| &pin.bits);
+            for &bit in outputs.chain(block.glue().into_iter().flat_map(|glue| &glue.writes)) {
+                if self.netlist.origin(bit) != bit {
+                    return Err(self.driven_twice(bit));
+                }
+                is_driven[bit.index()] = true;
+            }
+        }
+        let origins = &mut self.netlist.origins;
+        for &(bit, value) in &self.defaults {
+            if !is_driven[bit.index()] && origins[bit.index()] == bit {
+                origins[bit.index()] = value;
+            }
+        }
+        follow_aliases(origins);
+        let follow = |bits: &mut Vec<Bit>| bits.iter_mut().for_each(|bit| *bit = origins[bit.index()]);
+        for block in &mut self.netlist.blocks {
+            block.pins.iter_mut().for_each(|pin| follow(&mut pin.bits));
+            if let Body::Glue(glue) = &mut block.body {
+                for bits in [&mut glue.reads, &mut glue.edges] {
+                    follow(bits);
+                    bits.retain(|bit| !bit.is_constant());
+                    bits.sort_unstable();
+                    bits.dedup();
+                }
+            }
+        }
+        self.name_glue();
+        Ok(self.netlist)
+    }
+
+    /// Joins constructs that write the same bit, such as a register's `initial` and its `always`.
+    fn merge_glue(&mut self) {
+        let blocks = std::mem::take(&mut self.netlist.blocks);
+        let mut same = UnionFind::<usize>::new(blocks.len());
+        let mut writer = HashMap::new();
+        for (id, block) in blocks.iter().enumerate() {
+            for bit in block.glue().into_iter().flat_map(|glue| &glue.writes) {
+                same.union(*writer.entry(*bit).or_insert(id), id);
+            }
+        }
+        let mut kept = HashMap::new();
+        for (id, block) in blocks.into_iter().enumerate() {
+            let blocks = &mut self.netlist.blocks;
+            let first = *kept.entry(same.find(id)).or_insert(blocks.len());
+            match (blocks.get_mut(first), block.body) {
+                (Some(Block { body: Body::Glue(whole), location, .. }), Body::Glue(part)) => {
+                    // An `initial` comes first, but the logic is the better place to point at.
+                    if whole.reads.is_empty() {
+                        *location = block.location;
+                    }
+                    whole.texts.extend(part.texts);
+                    whole.variables.extend(part.variables);
+                    whole.writes.extend(part.writes);
+                    whole.reads.extend(part.reads);
+                    whole.edges.extend(part.edges);
+                }
+                (_, body) => blocks.push(Block { body, ..block }),
+            }
+        }
+    }
+
+    fn name_glue(&mut self) {
+        let mut uses: HashMap<NetId, usize> = HashMap::new();
+        for id in 0..self.netlist.blocks.len() {
+            let first = self.netlist.blocks[id].glue().and_then(|glue| glue.writes.first());
+            if let Some(net) = first.and_then(|&bit| self.netlist.net_of(bit)) {
+                let count = uses.entry(net).and_modify(|count| *count += 1).or_insert(1);
+                let path = &self.netlist.nets[net].path;
+                self.netlist.blocks[id].name =
+                    if *count == 1 { path.clone() } else { format!("{path}#{count}") };
+            }
+        }
+    }
+}
+
+/// Points each bit at the end of its chain of aliases. A ring of aliases ends at one of its own bits.
+fn follow_aliases(origins: &mut [Bit]) {
+    let mut chain = Vec::new();
+    for start in 0..origins.len() {
+        let mut bit = Bit(start as u32);
+        while origins[bit.index()] != bit {
+            chain.push(bit);
+            bit = std::mem::replace(&mut origins[bit.index()], bit);
+        }
+        chain.drain(..).for_each(|link| origins[link.index()] = bit);
+    }
+}

@@ -1,0 +1,285 @@
+//! Gives one instance of a module its parameters, and unrolls its generate constructs.
+
+use std::collections::HashMap;
+
+use super::eval::{Evaluator, Outcome};
+use super::scope::{Constant, DeclaredNet, Scope, ScopeId, Scopes, Shape, Symbol};
+use super::value::{Size, Value};
+use crate::error::{Error, Location, Result};
+use crate::source::library::{Library, ModuleId};
+use crate::syntax::Detail;
+use crate::syntax::ast::{self, Declaration, Expr, GenerateBlock, Item, Statement};
+
+/// The most generate blocks in one instance of a module.
+const MAX_BLOCKS: usize = 100_000;
+
+/// Values for a module's parameters, by name or by position.
+pub(crate) type Overrides = Vec<(Option<String>, Option<Value>)>;
+
+pub(crate) struct Expansion<'a> {
+    pub library: &'a Library,
+    pub module: ModuleId,
+    pub syntax: &'a ast::Module,
+    pub scopes: Scopes<'a>,
+    /// The items of the module and of each generate block that exists.
+    pub items: Vec<(ScopeId, &'a Item)>,
+    /// Each `defparam`, by its scope and instance: the parameter and its value.
+    defparams: HashMap<(ScopeId, &'a str), Vec<(&'a str, &'a ast::Spanned)>>,
+}
+
+impl<'a> Expansion<'a> {
+    pub fn new(
+        library: &'a Library,
+        module: ModuleId,
+        detail: Detail,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        let syntax = library.parse(module, detail)?;
+        let (scopes, items, defparams) = (Scopes::new(), Vec::new(), HashMap::new());
+        let mut expansion = Self { library, module, syntax, scopes, items, defparams };
+        let mut given = HashMap::new();
+        for (position, (name, value)) in overrides.iter().enumerate() {
+            let name =
+                name.as_deref().or(parameters(syntax).nth(position).map(|parameter| parameter.name.as_str()));
+            given.extend(name.zip(value.as_ref()));
+        }
+        expansion.expand(Scopes::ROOT, &syntax.items, &given)?;
+        Ok(expansion)
+    }
+
+    pub fn evaluator(&self, scope: ScopeId) -> Evaluator<'_> {
+        Evaluator::new(&self.scopes, scope)
+    }
+
+    pub fn locate(&self, at: usize) -> Location {
+        self.library.locate(self.module, at)
+    }
+
+    /// The error for a constant that is needed and has no value.
+    pub fn no_value(&self, at: usize, what: &str, cause: &str) -> Error {
+        Error::unsupported(&self.locate(at), format!("{what} ({cause})"))
+            .help("correct it, or write it as a plain constant expression")
+    }
+
+    /// The values that `instance` gives to its module's parameters.
+    pub fn overrides(&self, scope: ScopeId, instance: &ast::Instance) -> Result<Overrides> {
+        let listed =
+            instance.parameters.iter().map(|argument| (argument.name.as_deref(), argument.value.as_ref()));
+        let late = self.defparams.get(&(scope, &instance.name)).into_iter().flatten();
+        let all = listed.chain(late.map(|&(name, value)| (Some(name), Some(value))));
+        let evaluate = |value: &ast::Spanned| {
+            let outcome = self.evaluator(scope).value(&value.expr);
+            outcome.map_err(|cause| self.no_value(value.tokens.start, "this parameter's value", &cause))
+        };
+        all.map(|(name, value)| Ok((name.map(String::from), value.map(evaluate).transpose()?))).collect()
+    }
+
+    fn define(&mut self, scope: ScopeId, name: &str, symbol: Symbol<'a>) {
+        self.scopes.scopes[scope].names.insert(name.to_owned(), symbol);
+    }
+
+    fn expand(&mut self, scope: ScopeId, items: &'a [Item], given: &HashMap<&str, &Value>) -> Result<()> {
+        let mut unresolved = Vec::new();
+        for item in items {
+            match item {
+                Item::Function(function) => {
+                    self.define(scope, &function.result.name, Symbol::Function(function))
+                }
+                Item::Parameter { declaration, .. } => unresolved.push(declaration),
+                _ => {}
+            }
+        }
+        // A parameter may use one that is declared after it.
+        let mut before = usize::MAX;
+        while unresolved.len() < before {
+            before = unresolved.len();
+            unresolved.retain(|parameter| {
+                let constant = self.parameter(scope, parameter, given.get(parameter.name.as_str()).copied());
+                let failed = constant.is_err();
+                self.define(scope, &parameter.name, Symbol::Constant(constant));
+                failed
+            });
+        }
+        for item in items {
+            if let Item::Net(declaration) = item {
+                self.declare(scope, declaration);
+            }
+        }
+
+        let mut constructs = 0;
+        for item in items {
+            self.items.push((scope, item));
+            constructs += usize::from(matches!(item, Item::For { .. } | Item::Choose { .. }));
+            match item {
+                Item::For { at, variable, start, condition, step, body } => {
+                    let label = body.label.clone().unwrap_or_else(|| format!("genblk{constructs}"));
+                    self.define(scope, &label, Symbol::Loop);
+                    let passes = self.passes(scope, variable, start, condition, step);
+                    for pass in passes.map_err(|cause| self.no_value(*at, "this loop", &cause))? {
+                        let inner = self.open(scope, &format!("{label}[{}]", pass.number()), body, *at)?;
+                        self.define(inner, variable, Symbol::Constant(Ok(pass.into())));
+                        self.expand(inner, &body.items, &HashMap::new())?;
+                    }
+                }
+                Item::Choose { at, arms } => {
+                    if let Some(block) = self.chosen(scope, *at, arms)? {
+                        let label = block.label.clone().unwrap_or_else(|| format!("genblk{constructs}"));
+                        let inner = self.open(scope, &label, block, *at)?;
+                        self.expand(inner, &block.items, &HashMap::new())?;
+                    }
+                }
+                Item::Instance(instance) => {
+                    let values =
+                        instance.connections.iter().filter_map(|connection| connection.value.as_ref());
+                    values.for_each(|value| self.declare_implicit(scope, &value.expr, value.tokens.start));
+                }
+                Item::Assign { target, .. } => {
+                    self.declare_implicit(scope, &target.expr, target.tokens.start)
+                }
+                Item::Defparam { target, value } => match &target.expr {
+                    Expr::Member(instance, parameter) if let Expr::Name(instance) = &**instance => {
+                        self.defparams.entry((scope, instance)).or_default().push((parameter, value));
+                    }
+                    _ => {
+                        return Err(Error::unsupported(
+                            &self.locate(target.tokens.start),
+                            "a defparam through several levels",
+                        ));
+                    }
+                },
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn parameter(
+        &self,
+        scope: ScopeId,
+        declaration: &Declaration,
+        given: Option<&Value>,
+    ) -> Outcome<Constant> {
+        let evaluator = self.evaluator(scope);
+        let given = given.map(|value| Expr::Literal(value.clone()));
+        let expr = given.as_ref().or(declaration.value.as_ref().map(|value| &value.expr));
+        let expr = expr.ok_or_else(|| format!("{} has no value", declaration.name))?;
+        let kind = &declaration.kind;
+        if kind.real {
+            return Ok(Value::real(evaluator.value(expr)?.to_f64()).into());
+        }
+        if kind.packed.is_empty() && declaration.unpacked.is_empty() && !kind.foreign {
+            let value = evaluator.value(expr)?;
+            let size = Size { signed: true, ..value.size() };
+            return Ok(if kind.signed { Value::new(value.number(), size) } else { value }.into());
+        }
+        let shape = evaluator.constant_shape(declaration)?;
+        Ok(Constant { value: evaluator.assigned(expr, shape.size())?, shape })
+    }
+
+    fn declare(&mut self, scope: ScopeId, declaration: &'a Declaration) {
+        let shape = self.evaluator(scope).shape(declaration);
+        if let Some(&Symbol::Net(known)) = self.scopes.scopes[scope].names.get(&declaration.name) {
+            // `output q;` and `reg signed [7:0] q;` are one net.
+            let net = &mut self.scopes.nets[known];
+            net.declarations.push(declaration);
+            net.shape = net.shape.clone().and_then(|first| {
+                let second = shape?;
+                let signed = first.signed || second.signed;
+                Ok(Shape { signed, ..if first.dimensions.is_empty() { second } else { first } })
+            });
+        } else {
+            self.add_net(DeclaredNet {
+                scope,
+                name: &declaration.name,
+                at: declaration.at,
+                declarations: vec![declaration],
+                shape,
+            });
+        }
+    }
+
+    fn declare_implicit(&mut self, scope: ScopeId, expr: &'a Expr, at: usize) {
+        if let Expr::Name(name) = expr
+            && self.scopes.lookup(scope, name).is_none()
+        {
+            self.add_net(DeclaredNet {
+                scope,
+                name,
+                at,
+                declarations: Vec::new(),
+                shape: Ok(Shape::default()),
+            });
+        }
+    }
+
+    fn add_net(&mut self, net: DeclaredNet<'a>) {
+        self.define(net.scope, net.name, Symbol::Net(self.scopes.nets.len()));
+        self.scopes.nets.push(net);
+    }
+
+    fn open(&mut self, parent: ScopeId, name: &str, block: &GenerateBlock, at: usize) -> Result<ScopeId> {
+        let inner = self.scopes.scopes.len();
+        if inner > MAX_BLOCKS {
+            return Err(Error::at(
+                &self.locate(at),
+                format!("this module generates over {MAX_BLOCKS} blocks"),
+            )
+            .help("check the bounds of its generate loops"));
+        }
+        let outer = &self.scopes.scopes[parent];
+        let (prefix, unlabelled) =
+            (format!("{}{name}.", outer.prefix), outer.unlabelled || block.label.is_none());
+        self.scopes.scopes.push(Scope { parent: Some(parent), prefix, unlabelled, names: HashMap::new() });
+        self.define(parent, name, Symbol::Block(inner));
+        Ok(inner)
+    }
+
+    /// The values that a generate loop's variable takes.
+    fn passes(
+        &self,
+        scope: ScopeId,
+        variable: &str,
+        start: &Expr,
+        condition: &Expr,
+        step: &Statement,
+    ) -> Outcome<Vec<Value>> {
+        let mut evaluator = self.evaluator(scope);
+        evaluator.locals.insert(variable.to_owned(), evaluator.assigned(start, Size::INTEGER)?.into());
+        let mut values = Vec::new();
+        while evaluator.value(condition)?.is_true() {
+            if values.len() >= MAX_BLOCKS {
+                return Err(format!("it runs over the limit of {MAX_BLOCKS} times"));
+            }
+            values.push(evaluator.locals[variable].value.clone());
+            evaluator.run(step, "the loop")?;
+        }
+        Ok(values)
+    }
+
+    fn chosen(
+        &self,
+        scope: ScopeId,
+        at: usize,
+        arms: &'a [(Expr, GenerateBlock)],
+    ) -> Result<Option<&'a GenerateBlock>> {
+        for (condition, block) in arms {
+            let value = self.evaluator(scope).value(condition);
+            if value.map_err(|cause| self.no_value(at, "this condition", &cause))?.is_true() {
+                // `else if` opens no scope of its own.
+                return match (&block.label, &block.items[..]) {
+                    (None, [Item::Choose { at, arms }]) => self.chosen(scope, *at, arms),
+                    _ => Ok(Some(block)),
+                };
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The parameters that an instance of `module` can set, in order.
+pub(crate) fn parameters(module: &ast::Module) -> impl Iterator<Item = &Declaration> {
+    module.items.iter().filter_map(|item| match item {
+        Item::Parameter { declaration, overridable: true } => Some(declaration),
+        _ => None,
+    })
+}

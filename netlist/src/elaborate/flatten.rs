@@ -1,0 +1,332 @@
+//! Opens the top and the structural modules below it into one netlist.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use rayon::prelude::*;
+
+use super::builder::Builder;
+use super::expand::{Expansion, Overrides, parameters};
+use super::glue::Target;
+use super::opened::{Opened, Port, extended, ports};
+use super::scope::{ScopeId, Scopes, Shape, Symbol};
+use super::value::Size;
+use crate::error::{Error, Result};
+use crate::netlist::{Bit, Block, Body, Direction, Instance, Netlist, Pin, identifier};
+use crate::source::library::{Library, ModuleId};
+use crate::syntax::Detail;
+use crate::syntax::ast::{self, Item, Spanned};
+
+/// Where an instance block came from.
+pub(crate) struct Leaf {
+    pub module: ModuleId,
+    pub overrides: Overrides,
+    pub parent: ModuleId,
+    pub name: String,
+}
+
+pub(crate) struct Flat {
+    pub netlist: Netlist,
+    /// By block name.
+    pub leaves: HashMap<String, Leaf>,
+    /// Why each structural module that stayed closed did so.
+    pub closed: Vec<String>,
+}
+
+/// Flattens `top` through the modules in `open`. One that holds something Kerf cannot follow stays closed.
+pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<ModuleId>) -> Result<Flat> {
+    let opened = || open.iter().copied().chain([top]);
+    let kept = opened().flat_map(|module| library.children(module)).filter(|child| !open.contains(child));
+    let wanted: HashSet<_> =
+        opened().map(|module| (module, true)).chain(kept.map(|module| (module, false))).collect();
+    // Each result is kept by the library, and a failure is reported when the module is reached.
+    wanted.into_par_iter().for_each(|(module, whole)| {
+        library.parse(module, if whole { Detail::Whole } else { Detail::Interface }).ok();
+    });
+
+    let mut closed = Vec::new();
+    loop {
+        let builder = Builder::new(library.name(top), library.location(top));
+        let mut flattening = Flattening {
+            library,
+            open: &open,
+            builder,
+            interfaces: HashMap::new(),
+            leaves: HashMap::new(),
+            inside: Vec::new(),
+        };
+        match (flattening.top(top), flattening.inside.pop()) {
+            (Ok(()), _) => {
+                return Ok(Flat { netlist: flattening.builder.finish()?, leaves: flattening.leaves, closed });
+            }
+            (Err(error), Some(module)) if error.unsupported => {
+                closed.push(format!("module {} is kept whole: {error}", library.name(module)));
+                open.remove(&module);
+            }
+            (Err(error), _) => return Err(error),
+        }
+    }
+}
+
+struct Flattening<'a> {
+    library: &'a Library,
+    open: &'a HashSet<ModuleId>,
+    builder: Builder,
+    interfaces: HashMap<(ModuleId, Overrides), Rc<Vec<Port>>>,
+    leaves: HashMap<String, Leaf>,
+    /// The modules below the top that are being opened.
+    inside: Vec<ModuleId>,
+}
+
+impl<'a> Flattening<'a> {
+    fn top(&mut self, top: ModuleId) -> Result<()> {
+        let expansion = Expansion::new(self.library, top, Detail::Whole, &Overrides::new())?;
+        let ports = ports(&expansion)?;
+        for parameter in parameters(expansion.syntax) {
+            if let Some((_, Symbol::Constant(Ok(constant)))) =
+                expansion.scopes.lookup(Scopes::ROOT, &parameter.name)
+            {
+                self.builder
+                    .netlist
+                    .parameters
+                    .push((identifier(&parameter.name), constant.value.to_string()));
+            }
+        }
+        let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(String::new()))?;
+        for port in ports {
+            let net = opened.nets[port.net].0;
+            let location = self.builder.netlist.nets[net].location.clone();
+            if port.name.starts_with("kerf_") {
+                return Err(Error::at(
+                    &location,
+                    format!("port {} starts with kerf_, as Kerf's own names do", port.name),
+                )
+                .help("rename the port"));
+            }
+            let bits = self.builder.bits(net);
+            let pin = Pin {
+                name: port.name,
+                direction: port.direction.flipped(),
+                width: bits.len(),
+                bits,
+                is_read: true,
+                location,
+            };
+            self.builder.netlist.blocks[Netlist::PORTS].pins.push(pin);
+            self.builder.netlist.port_nets.push(net);
+        }
+        self.body(opened)
+    }
+
+    fn body(&mut self, mut opened: Opened<'a>) -> Result<()> {
+        for (scope, item) in opened.expansion.items.clone() {
+            match item {
+                Item::Assign { target, value } => {
+                    let targets = opened.target(scope, target);
+                    let sources = targets
+                        .as_ref()
+                        .and_then(|bits| opened.source(scope, &value.expr, bits.len() as u64));
+                    match targets.zip(sources) {
+                        Some((targets, sources)) => self.builder.alias(&targets, &sources)?,
+                        None => {
+                            opened.add_assign(&mut self.builder, scope, Target::Written(target), value)?
+                        }
+                    }
+                }
+                Item::Process(process) => opened.add_process(&mut self.builder, scope, process)?,
+                Item::Instance(instance) => self.instance(&mut opened, scope, instance)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn instance(&mut self, parent: &mut Opened<'a>, scope: ScopeId, instance: &ast::Instance) -> Result<()> {
+        let library = self.library;
+        let location = parent.expansion.locate(instance.at);
+        if instance.is_array {
+            return Err(
+                Error::unsupported(&location, "an array of instances").help("write it as a generate loop")
+            );
+        }
+        let module = library.instantiated(parent.expansion.module, instance.module)?;
+        let overrides = self.named_overrides(parent, scope, instance, module)?;
+        let name = format!("{}{}", parent.path(scope), instance.name);
+        let block_scope = &parent.expansion.scopes.scopes[scope];
+        let outer = parent.probe.as_ref().filter(|_| !block_scope.unlabelled);
+        let probe = outer.map(|outer| format!("{outer}{}{}", block_scope.prefix, identifier(&instance.name)));
+
+        if self.open.contains(&module) {
+            library.check_depth(module, self.inside.len() + 1)?;
+            self.inside.push(module);
+            let expansion = Expansion::new(library, module, Detail::Whole, &overrides)?;
+            let ports = ports(&expansion)?;
+            if ports.iter().any(|port| port.direction == Direction::Inout) {
+                return Err(Error::unsupported(&library.location(module), "an inout port"));
+            }
+            let inner = Opened::new(
+                &mut self.builder,
+                expansion,
+                format!("{name}."),
+                probe.map(|probe| probe + "."),
+            )?;
+            let insides: Vec<_> =
+                ports.iter().map(|port| self.builder.bits(inner.nets[port.net].0)).collect();
+            self.body(inner)?;
+            self.inside.pop();
+            for (pin, inside) in self.pins(parent, scope, instance, module, &ports)?.iter().zip(insides) {
+                match pin.direction {
+                    Direction::Input => self.builder.alias(&inside, &pin.bits)?,
+                    _ => self.builder.alias(&pin.bits, &inside)?,
+                }
+            }
+            return Ok(());
+        }
+
+        let key = (module, overrides.clone());
+        if !self.interfaces.contains_key(&key) {
+            let ports = ports(&Expansion::new(library, module, Detail::Interface, &overrides)?)?;
+            self.interfaces.insert(key.clone(), Rc::new(ports));
+        }
+        let ports = self.interfaces[&key].clone();
+        let pins = self.pins(parent, scope, instance, module, &ports)?;
+        let given = overrides
+            .iter()
+            .filter_map(|(name, value)| Some((identifier(name.as_ref()?), value.as_ref()?.to_string())));
+        let body = Body::Instance(Instance {
+            module: library.name(module).to_owned(),
+            identifier: self.builder.identifier(&parent.path(scope), &instance.name),
+            attributes: library.tokens(parent.expansion.module).attributes(instance.module),
+            parameters: given.collect(),
+            probe,
+        });
+        let leaf = Leaf { module, overrides, parent: parent.expansion.module, name: instance.name.clone() };
+        if self.leaves.insert(name.clone(), leaf).is_some() {
+            return Err(
+                Error::at(&location, format!("two instances are named {name}")).help("rename one of them")
+            );
+        }
+        self.builder.add_block(Block { name, location, pins, body })
+    }
+
+    /// The parameters that `instance` sets, each once and by name.
+    fn named_overrides(
+        &self,
+        parent: &Opened,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        module: ModuleId,
+    ) -> Result<Overrides> {
+        let detail = if self.open.contains(&module) { Detail::Whole } else { Detail::Interface };
+        let known: Vec<_> =
+            parameters(self.library.parse(module, detail)?).map(|parameter| &parameter.name).collect();
+        let mut named = Overrides::new();
+        for (position, (name, value)) in parent.expansion.overrides(scope, instance)?.into_iter().enumerate()
+        {
+            let found = match &name {
+                Some(name) => known.contains(&name).then(|| name.clone()),
+                None => known.get(position).copied().cloned(),
+            };
+            if found.is_none() {
+                let which = name.unwrap_or_else(|| format!("number {}", position + 1));
+                let cause = format!("module {} has no parameter {which}", self.library.name(module));
+                return Err(Error::at(&parent.expansion.locate(instance.at), cause)
+                    .help(format!("see its declaration at {}", self.library.location(module))));
+            }
+            named.retain(|(earlier, _)| *earlier != found);
+            named.push((found, value));
+        }
+        Ok(named)
+    }
+
+    fn pins(
+        &mut self,
+        parent: &mut Opened,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        module: ModuleId,
+        ports: &[Port],
+    ) -> Result<Vec<Pin>> {
+        let by_name: HashMap<_, _> =
+            ports.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
+        let mut given = vec![None; ports.len()];
+        for (position, connection) in instance.connections.iter().enumerate() {
+            let index = connection.name.as_deref().map_or(Some(position), |name| by_name.get(name).copied());
+            let cause = match index.and_then(|index| given.get_mut(index)) {
+                Some(slot @ None) => {
+                    *slot = Some(connection);
+                    continue;
+                }
+                Some(_) => "only one",
+                None => "no",
+            };
+            let which = connection.name.clone().unwrap_or_else(|| format!("number {}", position + 1));
+            let cause = format!("module {} has {cause} port {which}", self.library.name(module));
+            return Err(Error::at(&parent.expansion.locate(connection.at), cause)
+                .help(format!("see its declaration at {}", self.library.location(module))));
+        }
+
+        let mut pins = Vec::new();
+        for (port, connection) in ports.iter().zip(given) {
+            let implied = (instance.wildcard && connection.is_none()).then(|| Spanned {
+                expr: ast::Expr::Name(port.name.clone()),
+                tokens: instance.at..instance.at,
+            });
+            let bits = match connection.and_then(|connection| connection.value.as_ref()).or(implied.as_ref())
+            {
+                Some(value) => self.connect(parent, scope, instance, port, value)?,
+                None => Vec::new(),
+            };
+            pins.push(Pin {
+                name: port.name.clone(),
+                direction: port.direction,
+                bits,
+                width: port.size.width as usize,
+                is_read: port.direction != Direction::Output && self.library.reads(module, &port.name),
+                location: parent.expansion.locate(connection.map_or(instance.at, |connection| connection.at)),
+            });
+        }
+        Ok(pins)
+    }
+
+    /// Exactly as many bits as `port` has, joined to `value` as an assignment would join them.
+    fn connect(
+        &mut self,
+        parent: &mut Opened,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        port: &Port,
+        value: &Spanned,
+    ) -> Result<Vec<Bit>> {
+        let width = port.size.width;
+        let direct = match port.direction {
+            Direction::Input => parent.source(scope, &value.expr, width),
+            _ => parent.target(scope, value).filter(|bits| bits.len() as u64 == width),
+        };
+        if let Some(bits) = direct {
+            return Ok(bits);
+        }
+        let location = parent.expansion.locate(value.tokens.start);
+        let cannot = || Error::unsupported(&location, format!("what is connected to port {}", port.name));
+        let prefix = format!("{}{}.", parent.path(scope), instance.name);
+        let net = self.builder.add_net(
+            &prefix,
+            &port.name,
+            Shape::vector(Size::unsigned(width)),
+            location.clone(),
+        )?;
+        let bits = self.builder.bits(net);
+        match port.direction {
+            Direction::Input if !value.tokens.is_empty() => {
+                parent.add_assign(&mut self.builder, scope, Target::Net(net), value)?
+            }
+            Direction::Output => {
+                let targets = parent.target(scope, value).ok_or_else(cannot)?;
+                self.builder
+                    .alias(&targets, &extended(bits.clone(), port.size.signed, targets.len() as u64))?;
+            }
+            _ => return Err(cannot()),
+        }
+        Ok(bits)
+    }
+}

@@ -1,0 +1,130 @@
+//! Runs the functions that a module calls to work out its widths and parameters.
+
+use num_bigint::BigInt;
+
+use super::eval::{Evaluator, Outcome};
+use super::scope::{Constant, ScopeId, Shape, Symbol};
+use super::value::{MAX_WIDTH, Value};
+use crate::netlist::Bounds;
+use crate::syntax::ast::{Declaration, Expr, Function, Statement};
+
+const MAX_CALLS: u32 = 100;
+const MAX_STEPS: u64 = 200_000;
+
+impl<'a> Evaluator<'a> {
+    /// The bounds that a declaration gives.
+    pub fn shape(&self, declaration: &Declaration) -> Outcome<Shape> {
+        if declaration.kind.foreign || declaration.kind.real {
+            return Err("its type is not a plain vector".to_owned());
+        }
+        let all = declaration.unpacked.iter().chain(&declaration.kind.packed);
+        let dimensions =
+            all.map(|(left, right)| Ok(Bounds { left: self.index(left)?, right: self.index(right)? }));
+        Ok(Shape {
+            dimensions: dimensions.collect::<Outcome<_>>()?,
+            unpacked: declaration.unpacked.len(),
+            signed: declaration.kind.signed,
+        })
+    }
+
+    /// The bounds of a constant or of a function's variable.
+    pub fn constant_shape(&self, declaration: &Declaration) -> Outcome<Shape> {
+        let shape = self.shape(declaration)?;
+        match shape.size().width {
+            ..=MAX_WIDTH => Ok(shape),
+            _ => Err(format!("{} is over the limit of {MAX_WIDTH} bits", declaration.name)),
+        }
+    }
+
+    fn function(&self, name: &str) -> Outcome<(ScopeId, &'a Function)> {
+        match self.scopes.lookup(self.scope, name) {
+            Some((scope, Symbol::Function(function))) => Ok((scope, function)),
+            _ => Err(format!("Kerf cannot run the function {name}")),
+        }
+    }
+
+    pub fn result_shape(&self, name: &str) -> Outcome<Shape> {
+        let (scope, function) = self.function(name)?;
+        self.enter(scope)?.constant_shape(&function.result)
+    }
+
+    fn enter(&self, scope: ScopeId) -> Outcome<Self> {
+        if self.calls >= MAX_CALLS {
+            return Err(format!("function calls nest over {MAX_CALLS} deep"));
+        }
+        Ok(Self { calls: self.calls + 1, steps: self.steps.clone(), ..Self::new(self.scopes, scope) })
+    }
+
+    pub fn call(&self, name: &str, arguments: &[Expr]) -> Outcome<Value> {
+        let (scope, function) = self.function(name)?;
+        let mut frame = self.enter(scope)?;
+        let given = arguments.iter().map(Some).chain(std::iter::repeat(None));
+        for (declaration, argument) in
+            function.arguments.iter().chain(&function.locals).chain([&function.result]).zip(given)
+        {
+            let shape = frame.constant_shape(declaration)?;
+            let value = match (argument, &declaration.value) {
+                (Some(argument), _) => self.assigned(argument, shape.size())?,
+                (None, Some(first)) => frame.assigned(&first.expr, shape.size())?,
+                (None, None) => Value::new(0, shape.size()),
+            };
+            frame.locals.entry(declaration.name.clone()).or_insert(Constant { value, shape });
+        }
+        frame.run(&function.body, name)?;
+        self.steps.set(frame.steps.get());
+        frame.value(&Expr::Name(name.to_owned()))
+    }
+
+    /// Runs `statement` on the locals, and says whether it returned from `function`.
+    pub fn run(&mut self, statement: &Statement, function: &str) -> Outcome<bool> {
+        self.steps.set(self.steps.get() + 1);
+        if self.steps.get() > MAX_STEPS {
+            return Err(format!("{function} runs for over {MAX_STEPS} steps"));
+        }
+        match statement {
+            Statement::Block(parts) => {
+                for part in parts {
+                    if self.run(part, function)? {
+                        return Ok(true);
+                    }
+                }
+            }
+            Statement::Assign(target, value) => self.store(target, value)?,
+            Statement::Choose(arms) => {
+                for (condition, body) in arms {
+                    if self.value(condition)?.is_true() {
+                        return self.run(body, function);
+                    }
+                }
+            }
+            Statement::While(condition, body) => {
+                while self.value(condition)?.is_true() {
+                    if self.run(body, function)? {
+                        return Ok(true);
+                    }
+                }
+            }
+            Statement::Return(value) => {
+                return self.store(&Expr::Name(function.to_owned()), value).map(|()| true);
+            }
+            Statement::Opaque => return Err(format!("Kerf cannot run a statement in {function}")),
+        }
+        Ok(false)
+    }
+
+    fn store(&mut self, target: &Expr, value: &Expr) -> Outcome<()> {
+        let place = self.place(target)?;
+        let (offset, size) = (place.offset, place.size());
+        let new = BigInt::from(self.assigned(value, size)?.bits().clone());
+        let mut root = target;
+        while let Expr::Index(base, _) | Expr::Slice(base, ..) = root {
+            root = base;
+        }
+        let local = if let Expr::Name(name) = root { self.locals.get_mut(name) } else { None };
+        let variable = local.ok_or("a function writes to something outside itself")?;
+        let mask: BigInt = ((BigInt::from(1) << size.width) - 1) << offset;
+        variable.value =
+            Value::new((variable.value.number() & !mask) | (new << offset), variable.shape.size());
+        Ok(())
+    }
+}

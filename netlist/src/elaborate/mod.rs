@@ -1,0 +1,13 @@
+//! From syntax trees to one flat netlist.
+
+mod builder;
+pub(crate) mod eval;
+pub(crate) mod expand;
+pub(crate) mod flatten;
+mod function;
+mod glue;
+mod opened;
+mod place;
+pub(crate) mod scope;
+pub(crate) mod structure;
+pub(crate) mod value;

@@ -1,0 +1,102 @@
+//! The names that one instance of a module declares, in its own scope and in its generate blocks.
+
+use std::collections::HashMap;
+
+use super::value::{Size, Value};
+use crate::netlist::Bounds;
+use crate::syntax::ast::{Declaration, Function};
+
+pub(crate) type ScopeId = usize;
+
+/// The bounds of a vector or array, outermost first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub dimensions: Vec<Bounds>,
+    /// How many of the first dimensions are unpacked.
+    pub unpacked: usize,
+    pub signed: bool,
+}
+
+impl Shape {
+    pub fn vector(size: Size) -> Self {
+        Self {
+            dimensions: vec![Bounds { left: size.width as i64 - 1, right: 0 }],
+            unpacked: 0,
+            signed: size.signed,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        Size { width: bits_in(&self.dimensions), signed: self.signed }
+    }
+}
+
+pub(crate) fn bits_in(dimensions: &[Bounds]) -> u64 {
+    dimensions.iter().fold(1, |bits, bounds| bits.saturating_mul(bounds.len()))
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Constant {
+    pub value: Value,
+    pub shape: Shape,
+}
+
+impl From<Value> for Constant {
+    fn from(value: Value) -> Self {
+        Self { shape: Shape::vector(value.size()), value }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Symbol<'a> {
+    /// A parameter or genvar, or the reason why it has no value, which matters only if it is used.
+    Constant(Result<Constant, String>),
+    /// An index into [`Scopes::nets`].
+    Net(usize),
+    Function(&'a Function),
+    /// A generate block. One pass of a loop is named `label[index]`.
+    Block(ScopeId),
+    /// The label of a generate loop.
+    Loop,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Scope<'a> {
+    pub parent: Option<ScopeId>,
+    /// The path from the module, with a dot at its end, such as `stage[2].`.
+    pub prefix: String,
+    /// Whether a generate block on that path has no label, so that each simulator names it in its own way.
+    pub unlabelled: bool,
+    pub names: HashMap<String, Symbol<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct DeclaredNet<'a> {
+    pub scope: ScopeId,
+    pub name: &'a str,
+    pub at: usize,
+    /// Every declaration of it: a port can have two, and an implicit net has none.
+    pub declarations: Vec<&'a Declaration>,
+    pub shape: Result<Shape, String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scopes<'a> {
+    pub scopes: Vec<Scope<'a>>,
+    pub nets: Vec<DeclaredNet<'a>>,
+}
+
+impl<'a> Scopes<'a> {
+    /// The module's own scope.
+    pub const ROOT: ScopeId = 0;
+
+    pub fn new() -> Self {
+        Self { scopes: vec![Scope::default()], nets: Vec::new() }
+    }
+
+    /// What `name` means in `scope`, and the scope that declares it.
+    pub fn lookup(&self, scope: ScopeId, name: &str) -> Option<(ScopeId, &Symbol<'a>)> {
+        let mut outward = std::iter::successors(Some(scope), |&inner| self.scopes[inner].parent);
+        outward.find_map(|scope| Some((scope, self.scopes[scope].names.get(name)?)))
+    }
+}

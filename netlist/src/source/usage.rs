@@ -1,0 +1,67 @@
+//! Which names a module really reads, followed down its hierarchy.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::library::{Library, ModuleId};
+use super::outline::{Part, connections};
+use super::token::Kind;
+
+/// The ports of `module` whose value can reach one of its outputs or any procedural code, and the outputs
+/// themselves. An input that is not among them can be driven with anything.
+pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String> {
+    let (tokens, outline) = (library.tokens(module), library.outline(module));
+    let ports = outline.ports(tokens);
+    let mut pending: Vec<&str> = Vec::new();
+    let mut feeds: HashMap<&str, Vec<Range<usize>>> = HashMap::new();
+    for piece in &outline.pieces {
+        let range = piece.tokens.clone();
+        match piece.part {
+            Part::Header | Part::Port => {
+                let mut outward = false;
+                for at in range {
+                    match tokens.get(at) {
+                        "input" => outward = false,
+                        "output" | "inout" => outward = true,
+                        _ if outward && tokens.kind(at) == Kind::Name => pending.push(tokens.name(at)),
+                        _ => {}
+                    }
+                }
+            }
+            Part::Assign | Part::Declaration => {
+                for assignment in tokens.split(range) {
+                    let value = tokens.after("=", assignment.clone());
+                    if value < assignment.end {
+                        for target in tokens.names(assignment.start..value) {
+                            feeds.entry(target).or_default().push(assignment.clone());
+                        }
+                    }
+                }
+            }
+            Part::Instance => {
+                let child = library.find(tokens.name(range.start));
+                let order = child
+                    .map(|child| library.outline(child).ports(library.tokens(child)))
+                    .unwrap_or_default();
+                for (position, (port, value)) in connections(tokens, piece).into_iter().enumerate() {
+                    let port = port.map(|at| tokens.name(at)).or(order.get(position).copied());
+                    if port == Some("*") {
+                        pending.extend(&order);
+                    } else if child.zip(port).is_none_or(|(child, port)| library.reads(child, port)) {
+                        pending.extend(
+                            value.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at)),
+                        );
+                    }
+                }
+            }
+            Part::Constant | Part::Process | Part::Other => pending.extend(tokens.names(range)),
+        }
+    }
+    let mut live = HashSet::new();
+    while let Some(name) = pending.pop() {
+        if live.insert(name) {
+            pending.extend(feeds.remove(name).into_iter().flatten().flat_map(|range| tokens.names(range)));
+        }
+    }
+    ports.into_iter().filter(|port| live.contains(port)).map(String::from).collect()
+}

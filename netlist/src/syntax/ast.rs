@@ -1,0 +1,175 @@
+//! As much of a module as elaboration needs. Positions are indices of the file's tokens.
+
+use std::ops::Range;
+
+use crate::elaborate::value::Value;
+use crate::netlist::Direction;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    Literal(Value),
+    /// `'0` or `'1`: as wide as its context.
+    Fill(bool),
+    Name(String),
+    Member(Box<Expr>, String),
+    Index(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Slice, Box<Expr>, Box<Expr>),
+    Unary(&'static str, Box<Expr>),
+    Binary(&'static str, Box<Expr>, Box<Expr>),
+    Choice(Box<Expr>, Box<Expr>, Box<Expr>),
+    Concat(Vec<Expr>),
+    Repeat(Box<Expr>, Box<Expr>),
+    Call(String, Vec<Expr>),
+    /// `width'(value)`.
+    Cast(Box<Expr>, Box<Expr>),
+    /// Valid Verilog that Kerf does not evaluate, such as a literal with `x` in it.
+    Opaque,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Slice {
+    /// `[left:right]`
+    Between,
+    /// `[base +: width]`
+    Up,
+    /// `[base -: width]`
+    Down,
+}
+
+/// An expression with the tokens that it was written as.
+#[derive(Clone, Debug)]
+pub(crate) struct Spanned {
+    pub expr: Expr,
+    pub tokens: Range<usize>,
+}
+
+/// `[left:right]`; `[n]` is stored as `[0:n-1]`.
+pub(crate) type Dimension = (Expr, Expr);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Type {
+    pub packed: Vec<Dimension>,
+    pub signed: bool,
+    pub real: bool,
+    /// Whether this is a type that Kerf cannot lay out as bits, such as a struct.
+    pub foreign: bool,
+}
+
+/// One name of a port, net, variable or parameter declaration.
+#[derive(Clone, Debug)]
+pub(crate) struct Declaration {
+    pub name: String,
+    pub at: usize,
+    /// The first token of the whole declaration, where its attributes stand.
+    pub start: usize,
+    pub direction: Option<Direction>,
+    pub kind: Type,
+    pub unpacked: Vec<Dimension>,
+    pub value: Option<Spanned>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    Block(Vec<Statement>),
+    Assign(Expr, Expr),
+    /// The first statement whose condition holds. `if` and `case` both become this.
+    Choose(Vec<(Expr, Statement)>),
+    While(Expr, Box<Statement>),
+    Return(Expr),
+    Opaque,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub result: Declaration,
+    pub arguments: Vec<Declaration>,
+    pub locals: Vec<Declaration>,
+    pub body: Statement,
+    pub tokens: Range<usize>,
+    /// The tokens that name what it writes.
+    pub targets: Vec<usize>,
+}
+
+/// A connection or a parameter override: by name or by position, and with or without a value.
+#[derive(Debug)]
+pub(crate) struct Argument {
+    pub name: Option<String>,
+    pub at: usize,
+    pub value: Option<Spanned>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Instance {
+    /// The token that names the module.
+    pub module: usize,
+    pub name: String,
+    pub at: usize,
+    pub parameters: Vec<Argument>,
+    pub connections: Vec<Argument>,
+    /// `.*`
+    pub wildcard: bool,
+    pub is_array: bool,
+}
+
+/// An `always` or `initial`.
+#[derive(Debug)]
+pub(crate) struct Process {
+    /// A keyword to write before `tokens`, for a statement taken out of a longer `initial`.
+    pub prefix: &'static str,
+    pub tokens: Range<usize>,
+    /// The tokens that name what it writes.
+    pub targets: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct GenerateBlock {
+    pub label: Option<String>,
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Item {
+    Parameter {
+        declaration: Declaration,
+        overridable: bool,
+    },
+    Net(Declaration),
+    Function(Function),
+    Assign {
+        target: Spanned,
+        value: Spanned,
+    },
+    Process(Process),
+    Instance(Instance),
+    Defparam {
+        target: Spanned,
+        value: Spanned,
+    },
+    For {
+        at: usize,
+        variable: String,
+        start: Expr,
+        condition: Expr,
+        step: Statement,
+        body: GenerateBlock,
+    },
+    /// The first block whose condition holds. `if` and `case` both become this.
+    Choose {
+        at: usize,
+        arms: Vec<(Expr, GenerateBlock)>,
+    },
+    /// Tokens that the parser was spared.
+    Skipped(Range<usize>),
+    /// Something that keeps the module from being opened.
+    Unsupported {
+        at: usize,
+        what: &'static str,
+    },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Module {
+    /// The ports' names, in order.
+    pub ports: Vec<String>,
+    pub items: Vec<Item>,
+}

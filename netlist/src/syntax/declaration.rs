@@ -1,0 +1,99 @@
+//! Lowers declarations of ports, nets, variables and parameters.
+
+use std::ops::Range;
+
+use super::ast::{Declaration, Dimension, Expr, Spanned, Type};
+use super::expr::expression;
+use super::tree::{Node, Tag};
+use crate::elaborate::value::Value;
+use crate::netlist::Direction;
+use crate::source::token::Tokens;
+
+pub(super) fn spanned(tokens: &Tokens, range: Range<usize>) -> Spanned {
+    Spanned { expr: expression(tokens, range.clone()), tokens: range }
+}
+
+pub(super) fn number(value: i64) -> Expr {
+    Expr::Literal(Value::integer(value))
+}
+
+/// Each name that `node` declares. In an ANSI list, a port with no type of its own takes that of `previous`.
+pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Declaration>) -> Vec<Declaration> {
+    let start = node.tokens.start;
+    let first_name = node.first(Tag::Declared).map_or(start, |name| name.tokens.start);
+    let mut direction = None;
+    let mut kind = Type::default();
+    for word in (start..first_name).map(|at| tokens.get(at)) {
+        let mut fixed = |width: i64| {
+            kind.packed = vec![(number(width - 1), number(0))];
+            kind.signed = word != "time";
+        };
+        match word {
+            "input" => direction = Some(Direction::Input),
+            "output" => direction = Some(Direction::Output),
+            "inout" => direction = Some(Direction::Inout),
+            "byte" => fixed(8),
+            "shortint" => fixed(16),
+            "integer" | "int" => fixed(32),
+            "longint" | "time" => fixed(64),
+            "logic" | "bit" | "reg" if node.first(Tag::Packed).is_none() && node.tag == Tag::Parameters => {
+                kind.packed = vec![(number(0), number(0))];
+            }
+            "signed" => kind.signed = true,
+            "unsigned" => kind.signed = false,
+            "real" | "realtime" | "shortreal" => kind.real = true,
+            "supply0" | "supply1" | "tri0" | "tri1" | "wand" | "wor" | "triand" | "trior" | "event" => {
+                kind.foreign = true
+            }
+            _ => {}
+        }
+    }
+    if let Some(previous) = previous {
+        direction = direction.or(previous.direction);
+        if first_name == start {
+            kind = previous.kind.clone();
+        }
+    }
+
+    let mut found: Vec<Declaration> = Vec::new();
+    for child in &node.children {
+        let at = child.tokens.start;
+        match (child.tag, found.last_mut()) {
+            (Tag::Packed, None) => kind.packed.push(dimension(tokens, child)),
+            (Tag::ForeignType, _) => kind.foreign = true,
+            (Tag::Declared, _) => {
+                let (name, kind) = (tokens.name(at).to_owned(), kind.clone());
+                found.push(Declaration {
+                    name,
+                    at,
+                    start,
+                    direction,
+                    kind,
+                    unpacked: Vec::new(),
+                    value: None,
+                });
+            }
+            (Tag::Unpacked, Some(last)) => last.unpacked.push(dimension(tokens, child)),
+            (Tag::Expression, Some(last)) => last.value = Some(spanned(tokens, child.tokens.clone())),
+            _ => {}
+        }
+    }
+    found
+}
+
+fn dimension(tokens: &Tokens, node: &Node) -> Dimension {
+    let inside = node.tokens.start + 1..node.tokens.end - 1;
+    // The colon of the range is the first one that no `?` has claimed.
+    let mut open_choices = 0;
+    let mut at = inside.start;
+    while at < inside.end {
+        match tokens.get(at) {
+            "?" => open_choices += 1,
+            ":" if open_choices > 0 => open_choices -= 1,
+            ":" => return (expression(tokens, inside.start..at), expression(tokens, at + 1..inside.end)),
+            _ => {}
+        }
+        at = tokens.after_group(at, inside.end);
+    }
+    (number(0), Expr::Binary("-", Box::new(expression(tokens, inside)), Box::new(number(1))))
+}

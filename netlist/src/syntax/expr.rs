@@ -1,0 +1,174 @@
+//! Expressions. `sv-parser` checks them, but its tree ignores operator precedence, so they are built here.
+
+use std::ops::Range;
+
+use super::ast::{Expr, Slice};
+use crate::elaborate::value::Value;
+use crate::source::token::{Kind, Tokens};
+
+/// Binary operators, from the loosest to the tightest.
+const BINARY: [&[&str]; 11] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^", "~^", "^~"],
+    &["&"],
+    &["==", "!=", "===", "!=="],
+    &["<", "<=", ">", ">="],
+    &["<<", ">>", "<<<", ">>>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+    &["**"],
+];
+const UNARY: [&str; 11] = ["+", "-", "!", "~", "&", "|", "^", "~&", "~|", "~^", "^~"];
+
+/// A deeper expression is left opaque, which keeps every walk over the tree off the end of the stack.
+const MAX_DEPTH: usize = 400;
+
+/// The expression that fills `range`.
+pub(crate) fn expression(tokens: &Tokens, range: Range<usize>) -> Expr {
+    let mut reader = Reader { tokens, at: range.start, end: range.end, depth: 0 };
+    reader.choice().filter(|_| reader.at == range.end).unwrap_or(Expr::Opaque)
+}
+
+/// The name at `at` with the selections after it, such as `stage[2].data[7:0]`.
+pub(crate) fn reference(tokens: &Tokens, at: usize, end: usize) -> Expr {
+    let mut reader = Reader { tokens, at: at + 1, end, depth: 0 };
+    let name = Expr::Name(tokens.name(at).to_owned());
+    reader.selections(name.clone()).unwrap_or(name)
+}
+
+/// The binary operator in a compound assignment such as `+=`.
+pub(crate) fn compound_operator(symbol: &str) -> Option<&'static str> {
+    let operator = symbol.strip_suffix('=').filter(|operator| !matches!(*operator, "<" | ">"))?;
+    BINARY.iter().flat_map(|level| level.iter()).copied().find(|known| *known == operator)
+}
+
+struct Reader<'a> {
+    tokens: &'a Tokens,
+    at: usize,
+    end: usize,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn peek(&self) -> &'a str {
+        if self.at < self.end { self.tokens.get(self.at) } else { "" }
+    }
+
+    fn take(&mut self, word: &str) -> Option<()> {
+        (self.peek() == word).then(|| self.at += 1)
+    }
+
+    fn deeper<T>(&mut self, levels: usize, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.depth += levels;
+        let result = if self.depth < MAX_DEPTH { read(self) } else { None };
+        self.depth -= levels;
+        result
+    }
+
+    fn boxed(&mut self) -> Option<Box<Expr>> {
+        self.deeper(1, Self::choice).map(Box::new)
+    }
+
+    fn choice(&mut self) -> Option<Expr> {
+        let condition = self.binary(0)?;
+        if self.take("?").is_none() {
+            return Some(condition);
+        }
+        let yes = self.boxed()?;
+        self.take(":")?;
+        Some(Expr::Choice(Box::new(condition), yes, self.boxed()?))
+    }
+
+    fn binary(&mut self, loosest: usize) -> Option<Expr> {
+        let mut left = self.unary()?;
+        for length in 1.. {
+            let word = self.peek();
+            let mut levels = BINARY.iter().enumerate().skip(loosest);
+            let found =
+                levels.find_map(|(level, known)| Some((level, *known.iter().find(|known| **known == word)?)));
+            let Some((level, operator)) = found else { break };
+            self.at += 1;
+            let right = self.deeper(length, |reader| reader.binary(level + 1))?;
+            left = Expr::Binary(operator, Box::new(left), Box::new(right));
+        }
+        Some(left)
+    }
+
+    fn unary(&mut self) -> Option<Expr> {
+        let word = self.peek();
+        if let Some(operator) = UNARY.iter().find(|known| **known == word) {
+            self.at += 1;
+            return Some(Expr::Unary(operator, Box::new(self.deeper(1, Self::unary)?)));
+        }
+        let primary = self.primary()?;
+        if self.take("'").is_none() {
+            return Some(primary);
+        }
+        self.take("(")?;
+        let value = self.boxed()?;
+        self.take(")")?;
+        Some(Expr::Cast(Box::new(primary), value))
+    }
+
+    fn primary(&mut self) -> Option<Expr> {
+        let (word, at) = (self.peek(), self.at);
+        self.at += 1;
+        match (self.tokens.kind(at), word) {
+            (_, "") => None,
+            (_, "'0" | "'1") => Some(Expr::Fill(word == "'1")),
+            (Kind::Number, _) => Some(Value::from_literal(word).map_or(Expr::Opaque, Expr::Literal)),
+            (Kind::Text, _) => Some(Expr::Literal(Value::from_string_literal(word))),
+            (Kind::Name | Kind::System, _) if self.take("(").is_some() => {
+                Some(Expr::Call(self.tokens.name(at).to_owned(), self.list(")")?))
+            }
+            (Kind::Name, _) => self.selections(Expr::Name(self.tokens.name(at).to_owned())),
+            (_, "(") => {
+                let inner = self.boxed()?;
+                self.take(")").map(|()| *inner)
+            }
+            (_, "{") => {
+                let first = self.boxed()?;
+                if self.take("{").is_some() {
+                    let repeated = Expr::Concat(self.list("}")?);
+                    return self.take("}").map(|()| Expr::Repeat(first, Box::new(repeated)));
+                }
+                self.take(",");
+                Some(Expr::Concat([*first].into_iter().chain(self.list("}")?).collect()))
+            }
+            _ => None,
+        }
+    }
+
+    fn list(&mut self, close: &str) -> Option<Vec<Expr>> {
+        let mut items = Vec::new();
+        while self.take(close).is_none() {
+            items.push(*self.boxed()?);
+            if self.peek() != close {
+                self.take(",")?;
+            }
+        }
+        Some(items)
+    }
+
+    fn selections(&mut self, mut base: Expr) -> Option<Expr> {
+        for _ in 0..MAX_DEPTH {
+            if self.take(".").is_some() {
+                base = Expr::Member(Box::new(base), self.tokens.name(self.at).to_owned());
+                self.at += 1;
+            } else if self.take("[").is_some() {
+                let first = self.boxed()?;
+                let forms = [(":", Slice::Between), ("+:", Slice::Up), ("-:", Slice::Down)];
+                base = match forms.into_iter().find(|(symbol, _)| self.take(symbol).is_some()) {
+                    Some((_, slice)) => Expr::Slice(Box::new(base), slice, first, self.boxed()?),
+                    None => Expr::Index(Box::new(base), first),
+                };
+                self.take("]")?;
+            } else {
+                return Some(base);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,184 @@
+//! Lowers the items of a module.
+
+use std::collections::HashMap;
+
+use super::ast::{Argument, Declaration, Expr, GenerateBlock, Instance, Item, Module, Statement};
+use super::declaration::{declarations, spanned};
+use super::expr::expression;
+use super::procedure;
+use super::tree::{Node, Tag};
+use crate::source::token::{Kind, Tokens};
+
+struct Lowering<'a> {
+    tokens: &'a Tokens,
+    /// How many processes write each name, with its declaration's initial value as one.
+    writers: HashMap<&'a str, usize>,
+}
+
+pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
+    let mut writers = HashMap::new();
+    for process in [Tag::Always, Tag::Initial].into_iter().flat_map(|tag| root.below(tag)) {
+        let mut names: Vec<_> =
+            procedure::targets(tokens, process).into_iter().map(|at| tokens.name(at)).collect();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().for_each(|name| *writers.entry(name).or_default() += 1);
+    }
+    let lowering = Lowering { tokens, writers };
+
+    let mut module = Module::default();
+    let header_end = tokens.after(";", root.tokens.clone());
+    let mut previous: Option<Declaration> = None;
+    for node in &root.children {
+        let at = node.tokens.start;
+        match node.tag {
+            Tag::PortName if node.tokens.len() == 1 => module.ports.push(tokens.name(at).to_owned()),
+            Tag::PortName if node.tokens.is_empty() => {}
+            Tag::PortName => module.ports.push(String::new()),
+            Tag::Declaration if at < header_end => {
+                let ports = declarations(tokens, node, previous.as_ref());
+                previous = ports.last().cloned();
+                module.ports.extend(ports.iter().map(|port| port.name.clone()));
+                module.items.extend(ports.into_iter().map(Item::Net));
+            }
+            Tag::Item => module.items.extend(lowering.item(node)),
+            _ => module.items.extend(lowering.contents(node).into_iter().flatten()),
+        }
+    }
+    module
+}
+
+impl Lowering<'_> {
+    fn item(&self, node: &Node) -> Vec<Item> {
+        let at = node.tokens.start;
+        let first = self.tokens.get(at);
+        let unsupported = |what| vec![Item::Unsupported { at, what }];
+        match first {
+            _ if node.children.is_empty() && node.tokens.len() > 1 && self.is_logic(at) => {
+                vec![Item::Skipped(node.tokens.clone())]
+            }
+            ";" | "genvar" => Vec::new(),
+            "task" => unsupported("a task"),
+            "typedef" | "import" => unsupported("a user-defined type or a package"),
+            "and" | "or" | "not" | "buf" | "xor" | "nand" | "nor" | "xnor" => unsupported("a gate primitive"),
+            _ if first.starts_with('$') => Vec::new(),
+            _ => {
+                let parts: Option<Vec<_>> = node.children.iter().map(|child| self.contents(child)).collect();
+                match parts.filter(|parts| !parts.is_empty()) {
+                    Some(parts) => parts.into_iter().flatten().collect(),
+                    None => unsupported("this construct"),
+                }
+            }
+        }
+    }
+
+    /// Whether the item at `at` is of a kind that the parser may have been spared.
+    fn is_logic(&self, at: usize) -> bool {
+        !matches!(self.tokens.get(at), "genvar" | "typedef" | "import")
+            && self.tokens.kind(at) == Kind::Keyword
+    }
+
+    fn contents(&self, node: &Node) -> Option<Vec<Item>> {
+        let tokens = self.tokens;
+        let at = node.tokens.start;
+        let sides = |node: &Node| {
+            let (target, value) = (node.first(Tag::Target)?, node.all(Tag::Expression).last()?);
+            Some((spanned(tokens, target.tokens.clone()), spanned(tokens, value.tokens.clone())))
+        };
+        Some(match node.tag {
+            Tag::Item => self.item(node),
+            Tag::Parameters => {
+                let overridable = tokens.get(at) != "localparam";
+                let own = declarations(tokens, node, None).into_iter();
+                let nested = node.all(Tag::Parameters).filter_map(|inner| self.contents(inner)).flatten();
+                own.map(|declaration| Item::Parameter { declaration, overridable }).chain(nested).collect()
+            }
+            Tag::Declaration => {
+                declarations(tokens, node, None).into_iter().flat_map(|net| self.net(net)).collect()
+            }
+            Tag::Assigns => {
+                let assigns = node.all(Tag::Assignment).map(sides);
+                assigns
+                    .map(|sides| sides.map(|(target, value)| Item::Assign { target, value }))
+                    .collect::<Option<_>>()?
+            }
+            Tag::Defparam => sides(node).map(|(target, value)| vec![Item::Defparam { target, value }])?,
+            Tag::Always => vec![procedure::always(tokens, node, |name| self.writers.get(name) != Some(&1))],
+            Tag::Initial => procedure::initial(tokens, node),
+            Tag::Function => vec![Item::Function(procedure::function(tokens, node)?)],
+            Tag::Instances => {
+                node.all(Tag::Instance).map(|one| Item::Instance(self.instance(node, one))).collect()
+            }
+            Tag::GenerateIf | Tag::Case => {
+                let arms = procedure::arms(tokens, node, Tag::GenerateBlock).into_iter();
+                vec![Item::Choose {
+                    at,
+                    arms: arms.map(|(condition, block)| (condition, self.block(block))).collect(),
+                }]
+            }
+            Tag::GenerateFor => {
+                let mut assignments =
+                    node.all(Tag::Assignment).map(|part| procedure::assignment(tokens, part));
+                let Statement::Assign(Expr::Name(variable), start) = assignments.next()? else { return None };
+                let condition = expression(tokens, node.first(Tag::Expression)?.tokens.clone());
+                let body = self.block(node.first(Tag::GenerateBlock)?);
+                vec![Item::For { at, variable, start, condition, step: assignments.next()?, body }]
+            }
+            _ => return None,
+        })
+    }
+
+    /// A net's value is a continuous assignment; a variable's is its value at power-on.
+    fn net(&self, mut net: Declaration) -> Vec<Item> {
+        let is_wire = matches!(self.tokens.get(net.start), "wire" | "tri" | "uwire");
+        let target = spanned(self.tokens, net.at..net.at + 1);
+        let assign = net.value.take_if(|_| is_wire).map(|value| Item::Assign { target, value });
+        [Item::Net(net)].into_iter().chain(assign).collect()
+    }
+
+    fn block(&self, node: &Node) -> GenerateBlock {
+        let tokens = self.tokens;
+        let at = node.tokens.start;
+        let label = match (tokens.get(at), tokens.get(at + 1), tokens.get(at + 2)) {
+            ("begin", ":", _) => Some(tokens.name(at + 2)),
+            (_, ":", "begin") => Some(tokens.name(at)),
+            _ => None,
+        };
+        GenerateBlock {
+            label: label.map(String::from),
+            items: node.all(Tag::Item).flat_map(|item| self.item(item)).collect(),
+        }
+    }
+
+    fn instance(&self, statement: &Node, node: &Node) -> Instance {
+        let tokens = self.tokens;
+        let argument = |node: &Node| {
+            let at = node.tokens.start;
+            let name =
+                (!node.tokens.is_empty() && tokens.get(at) == ".").then(|| tokens.name(at + 1).to_owned());
+            // `.port` is short for `.port(port)`.
+            let implied = (name.is_some() && node.tokens.len() == 2).then(|| at + 1..at + 2);
+            let value = node.first(Tag::Expression).map(|value| value.tokens.clone()).or(implied);
+            Argument {
+                name,
+                at: at.max(statement.tokens.start),
+                value: value.map(|value| spanned(tokens, value)),
+            }
+        };
+        let (wildcards, mut connections): (Vec<_>, Vec<_>) = node
+            .all(Tag::Connection)
+            .map(argument)
+            .partition(|connection| connection.name.as_deref() == Some("*"));
+        // The parser reads `()` as one empty connection.
+        connections.pop_if(|last| last.name.is_none() && last.value.is_none());
+        Instance {
+            module: statement.tokens.start,
+            name: tokens.name(node.tokens.start).to_owned(),
+            at: node.tokens.start,
+            parameters: statement.all(Tag::Override).map(argument).collect(),
+            connections,
+            wildcard: !wildcards.is_empty(),
+            is_array: node.first(Tag::Unpacked).is_some(),
+        }
+    }
+}
