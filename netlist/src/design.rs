@@ -78,6 +78,17 @@ impl Design {
         self.hierarchy.iter().map(|&module| self.library.name(module))
     }
 
+    /// The name that `module` has in [`Self::sources`]: its own, unless Kerf needs that for a module of its own.
+    pub fn exported_name(&self, module: &str) -> String {
+        let is_reserved = module.starts_with("kerf_") || module.strip_suffix("_split") == Some(&self.netlist.top);
+        format!("{module}{}", if is_reserved { "_block" } else { "" })
+    }
+
+    /// The paths of the Verilog files that the design's modules are in.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.hierarchy.iter().map(|&module| self.library.sources[self.library.source_of(module)].path.as_path())
+    }
+
     /// The files that the instances among `blocks` need.
     pub fn sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
         let blocks: Vec<_> = blocks.into_iter().map(|block| &self.netlist.blocks[block]).collect();
@@ -91,7 +102,11 @@ impl Design {
         let glue = glue.flat_map(|fragment| self.netlist.texts_of(fragment));
         let strings: Vec<_> =
             parameters.chain(glue).flat_map(|text| text.split('"').skip(1).step_by(2)).collect();
-        export(&self.library, &modules, &strings)
+        let mut set = export(&self.library, &modules, &strings);
+        for module in self.modules().filter(|&module| self.exported_name(module) != module) {
+            set.rename(module, &self.exported_name(module));
+        }
+        set
     }
 
     /// The files that the untouched design needs.

@@ -20,6 +20,15 @@ pub struct SourceSet {
     pub data: BTreeMap<PathBuf, PathBuf>,
 }
 
+impl SourceSet {
+    pub(crate) fn rename(&mut self, name: &str, new_name: &str) {
+        for (_, text) in &mut self.verilog {
+            let uses: Vec<_> = lex(text).filter(|token| &text[token.span()] == name).collect();
+            uses.into_iter().rev().for_each(|token| text.replace_range(token.span(), new_name));
+        }
+    }
+}
+
 /// A module's stretch of a file as it was written, in every branch of its conditional text.
 struct Written<'a> {
     name: &'a str,

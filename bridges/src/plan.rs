@@ -1,0 +1,78 @@
+//! Where each block goes, and how each channel gets across.
+
+use kerf_netlist::{BlockId, Design};
+
+use crate::network::Link;
+
+/// A split of one design.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The design's clock.
+    pub clock_mhz: f64,
+    /// The FPGAs in use, those that only forward among them. The first is the host.
+    pub fpgas: Vec<String>,
+    /// The links in use. They connect all those FPGAs.
+    pub links: Vec<Link>,
+    /// The FPGA of each group of tied blocks.
+    pub placement: Vec<usize>,
+    /// One for each channel that is cut, status aside, and for each that gets a buffer without being cut.
+    pub crossings: Vec<Crossing>,
+}
+
+/// The way of one channel.
+#[derive(Clone, Debug)]
+pub struct Crossing {
+    /// An index into the design's channels.
+    pub channel: usize,
+    /// Indices into [`Plan::links`], in order. None for a buffer within one FPGA.
+    pub route: Vec<usize>,
+    /// Words of buffer at each hop: a power of two, 2 or more.
+    pub depth: u32,
+}
+
+impl Plan {
+    /// The FPGA of `block`, unless it is glue that is dead or made again where it is needed.
+    pub fn fpga_of(&self, design: &Design, block: BlockId) -> Option<usize> {
+        design.dataflow.groups[block].map(|group| self.placement[group])
+    }
+
+    /// The FPGAs of the sender and the receiver of `channel`.
+    pub fn ends(&self, design: &Design, channel: usize) -> [usize; 2] {
+        let channel = &design.dataflow.channels[channel];
+        [channel.from, channel.to].map(|block| self.fpga_of(design, block).unwrap_or_default())
+    }
+
+    /// The FPGAs along `route`, starting with `from`.
+    pub fn stops(&self, from: usize, route: &[usize]) -> Vec<usize> {
+        let mut stops = vec![from];
+        for &link in route {
+            let [a, b] = self.links[link].between;
+            stops.push(if stops.last() == Some(&a) { b } else { a });
+        }
+        stops
+    }
+
+    /// A route with the fewest links between two FPGAs.
+    pub fn shortest_route(&self, from: usize, to: usize) -> Vec<usize> {
+        shortest_route(&self.links.iter().map(|link| link.between).collect::<Vec<_>>(), from, to).unwrap_or_default()
+    }
+}
+
+/// The fewest of `links` that lead from one FPGA to another, if any do.
+pub fn shortest_route(links: &[[usize; 2]], from: usize, to: usize) -> Option<Vec<usize>> {
+    let mut reached = vec![(from, Vec::new())];
+    let mut next = 0;
+    loop {
+        let (here, route) = reached.get(next)?.clone();
+        if here == to {
+            return Some(route);
+        }
+        for (link, ends) in links.iter().enumerate().filter(|(_, ends)| ends.contains(&here)) {
+            let there = ends[0] + ends[1] - here;
+            if reached.iter().all(|(seen, _)| *seen != there) {
+                reached.push((there, [&route[..], &[link]].concat()));
+            }
+        }
+        next += 1;
+    }
+}

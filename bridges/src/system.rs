@@ -1,0 +1,185 @@
+//! Every pipe that a plan needs: one for each crossing, and those behind the fences and the status.
+
+use std::collections::{HashMap, HashSet};
+
+use kerf_constraints::Resources;
+use kerf_netlist::{BlockId, Design, Kind, Role};
+
+use crate::network::{Network, Pipe};
+use crate::plan::Plan;
+
+/// The width of a `kerf_tally` total, and of a `kerf_status_source` report without its levels.
+pub(crate) const MARK_BITS: usize = 32;
+pub(crate) const REPORT_BITS: usize = 25;
+
+/// The depth of a done that is not cut, but waits behind a fence.
+const LOCAL_DONE_DEPTH: u32 = 4;
+
+/// What one control cell takes, and a status source for each pipe that it watches. Both err high.
+const CELL_COST: Resources = Resources { lut: 80, ff: 64, dsp: 0, bram18: 0, uram: 0 };
+const WATCH_COST: Resources = Resources { lut: 6, ff: 1, dsp: 0, bram18: 0, uram: 0 };
+
+/// A channel that goes through a pipe. Pipes are indices into [`Network::pipes`].
+pub(crate) struct Bridge {
+    pub channel: usize,
+    pub pipe: usize,
+    pub ends: [usize; 2],
+    /// For a done, the streams that it must not overtake.
+    pub fences: Vec<Fence>,
+}
+
+/// Holds a done back until a stream has delivered what was written before it.
+pub(crate) struct Fence {
+    pub stream: usize,
+    /// Carries the count of words written, along the stream's route to `fpga`.
+    pub mark: usize,
+    /// Carries word from there to the done's reader that they have all arrived.
+    pub pass: usize,
+    pub fpga: usize,
+}
+
+/// One FPGA's part in working out an `ap_idle`.
+pub(crate) struct Reporter {
+    pub fpga: usize,
+    pub probe: usize,
+    pub report: usize,
+    /// The status channels that leave it.
+    pub levels: Vec<usize>,
+    /// The pipes that start and that end here, whose words keep the design from being idle.
+    pub watched: [Vec<usize>; 2],
+}
+
+/// A design as a plan splits it.
+pub struct System<'a> {
+    pub(crate) design: &'a Design,
+    pub(crate) plan: &'a Plan,
+    pub(crate) network: Network,
+    pub(crate) bridges: Vec<Bridge>,
+    /// The first is the FPGA that works out `ap_idle`. Empty if that needs no help.
+    pub(crate) reporters: Vec<Reporter>,
+    names: HashSet<String>,
+}
+
+impl<'a> System<'a> {
+    /// Lays out the pipes.
+    pub fn new(design: &'a Design, plan: &'a Plan) -> Self {
+        let network = Network { clock_mhz: plan.clock_mhz, fpgas: plan.fpgas.clone(), links: plan.links.clone(), pipes: Vec::new() };
+        let mut system = Self { design, plan, network, bridges: Vec::new(), reporters: Vec::new(), names: HashSet::new() };
+        for crossing in &plan.crossings {
+            system.add_bridge(crossing.channel, crossing.route.clone(), crossing.depth);
+        }
+        system.add_fences();
+        system.add_status();
+        system
+    }
+
+    /// The FPGAs, links and pipes.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// Each channel that goes through a pipe, with that pipe.
+    pub fn bridged(&self) -> impl Iterator<Item = (usize, &Pipe)> {
+        self.bridges.iter().map(|bridge| (bridge.channel, &self.network.pipes[bridge.pipe]))
+    }
+
+    /// The blocks that the plan puts on `fpga`.
+    pub fn blocks(&self, fpga: usize) -> impl Iterator<Item = BlockId> {
+        (0..self.design.netlist.blocks.len()).filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
+    }
+
+    /// What Kerf adds to `fpga`: Aurora cores, bridges and control cells.
+    pub fn overhead(&self, fpga: usize) -> Resources {
+        let mut total = self.network.resources(fpga);
+        for bridge in &self.bridges {
+            let channel = &self.design.dataflow.channels[bridge.channel];
+            let cells = bridge.fences.iter().flat_map(|fence| [bridge.ends[0], fence.fpga]);
+            total += CELL_COST * cells.filter(|&at| at == fpga).count() as u64;
+            if channel.end.start.is_some() && bridge.ends.contains(&fpga) {
+                let bits = (channel.payload.len() + MARK_BITS * bridge.fences.len()) as u64;
+                let rows = u64::from(self.network.pipes[bridge.pipe].depth).div_ceil(16);
+                total += CELL_COST + Resources { lut: bits * rows, ff: 2 * bits, ..Resources::default() };
+            }
+        }
+        for (index, reporter) in self.reporters.iter().enumerate().filter(|(_, reporter)| reporter.fpga == fpga) {
+            let cells = if index == 0 { 1 + self.reporters.len() } else { 1 };
+            total += CELL_COST * cells as u64 + WATCH_COST * reporter.watched.concat().len() as u64;
+        }
+        total
+    }
+
+    fn add_pipe(&mut self, name: &str, width: usize, from: usize, route: Vec<usize>, depth: u32) -> usize {
+        let mut name: String = name.replace(']', "").chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        while !self.names.insert(name.clone()) {
+            name = format!("{name}_{}", self.names.len());
+        }
+        self.network.pipes.push(Pipe { name, width: width as u32, from, route, depth });
+        self.network.pipes.len() - 1
+    }
+
+    fn add_bridge(&mut self, channel: usize, route: Vec<usize>, depth: u32) -> usize {
+        let found = &self.design.dataflow.channels[channel];
+        let ends = self.plan.ends(self.design, channel);
+        // A kept done carries one more bit, which says whether its block holds it.
+        let width = found.payload.len() + usize::from(found.end.start.is_some());
+        let pipe = self.add_pipe(&found.name, width, ends[0], route, depth);
+        self.bridges.push(Bridge { channel, pipe, ends, fences: Vec::new() });
+        self.bridges.len() - 1
+    }
+
+    fn add_fences(&mut self) {
+        let channels = &self.design.dataflow.channels;
+        let mut streams: HashMap<BlockId, Vec<_>> = HashMap::new();
+        for bridge in self.bridges.iter().filter(|bridge| channels[bridge.channel].kind == Kind::Stream) {
+            streams.entry(channels[bridge.channel].from).or_default().push((bridge.pipe, bridge.ends[1]));
+        }
+        for (id, done) in channels.iter().enumerate().filter(|(_, channel)| channel.kind == Kind::Done) {
+            let Some(streams) = streams.get(&done.from) else { continue };
+            let known = self.bridges.iter().position(|bridge| bridge.channel == id);
+            let bridge = known.unwrap_or_else(|| self.add_bridge(id, Vec::new(), LOCAL_DONE_DEPTH));
+            let (ends, depth) = (self.bridges[bridge].ends, self.network.pipes[self.bridges[bridge].pipe].depth);
+            for &(stream, fpga) in streams {
+                let Pipe { name, route, .. } = self.network.pipes[stream].clone();
+                let mark = self.add_pipe(&format!("{name}_mark"), MARK_BITS, ends[0], route, depth);
+                let pass = self.add_pipe(&format!("{name}_pass"), 0, fpga, self.plan.shortest_route(fpga, ends[1]), depth);
+                self.bridges[bridge].fences.push(Fence { stream, mark, pass, fpga });
+            }
+        }
+    }
+
+    fn add_status(&mut self) {
+        let (design, plan) = (self.design, self.plan);
+        let flow = &design.dataflow;
+        let Some(collector) = flow.idle_pins.first().and_then(|pin| plan.fpga_of(design, pin.block)) else { return };
+        let levels: Vec<_> = (0..flow.channels.len()).filter(|&id| flow.channels[id].kind == Kind::Status).collect();
+        let sampled: HashSet<_> = levels.iter().map(|&id| flow.channels[id].from).collect();
+        // A word that could be resting in a FIFO or at a port of an idle design is not on its way.
+        let is_watched = |bridge: &&Bridge| {
+            let channel = &flow.channels[bridge.channel];
+            let may_rest = match flow.roles[channel.from] {
+                Role::Ports => true,
+                Role::Fifo => !sampled.contains(&channel.from),
+                _ => false,
+            };
+            channel.kind != Kind::Stream || !may_rest
+        };
+        let others = (0..plan.fpgas.len()).filter(|&fpga| fpga != collector);
+        let parts = [collector].into_iter().chain(others).map(|fpga| {
+            let at = |side: usize| self.bridges.iter().filter(is_watched).filter(|b| b.ends[side] == fpga).map(|b| b.pipe).collect::<Vec<_>>();
+            let leaves = |id: &usize| plan.ends(design, *id)[0] == fpga && fpga != collector;
+            (fpga, levels.iter().copied().filter(leaves).collect::<Vec<_>>(), [at(0), at(1)])
+        });
+        let has_part = |(_, levels, watched): &(usize, Vec<usize>, [Vec<usize>; 2])| !levels.is_empty() || !watched.concat().is_empty();
+        let parts: Vec<_> = parts.filter(|part| part.0 == collector || has_part(part)).collect();
+        if !parts.iter().any(has_part) {
+            return;
+        }
+        for (fpga, levels, watched) in parts {
+            let name = &plan.fpgas[fpga];
+            let probe = self.add_pipe(&format!("probe_{name}"), 0, collector, plan.shortest_route(collector, fpga), 2);
+            let width = REPORT_BITS + levels.len().max(1);
+            let report = self.add_pipe(&format!("status_{name}"), width, fpga, plan.shortest_route(fpga, collector), 2);
+            self.reporters.push(Reporter { fpga, probe, report, levels, watched });
+        }
+    }
+}
