@@ -1,1 +1,44 @@
 //! Kerf's multilevel hypergraph partitioner.
+//!
+//! It places weighted vertices on parts (FPGAs) and routes the nets between them over links, within
+//! every part's resources and every link's capacity. It knows nothing of Verilog.
+//!
+//! ```
+//! use kerf_partitioner::{Link, Net, Part, Problem, Vertex, partition};
+//!
+//! let block = Vertex { weight: [40, 0, 0, 0, 0], pin: None, anchor: true };
+//! let net = |source, cost| Net { source, sinks: vec![source + 1], cost, ..Net::default() };
+//! let solution = partition(&Problem {
+//!     vertices: vec![block; 3],
+//!     nets: vec![net(0, 8.0), net(1, 1.0)],
+//!     parts: vec![Part { limit: [100; 5] }; 2],
+//!     links: vec![Link { between: [0, 1], capacity: 7.5, endpoint: [0; 5] }],
+//!     ..Problem::default()
+//! });
+//! assert_eq!(solution.unwrap().cost, 1.0);
+//! ```
+
+mod coarsening;
+mod diagnosis;
+mod exhaustive;
+mod exhaustive_routing;
+mod fabric;
+mod gains;
+mod hypergraph;
+mod initial;
+mod ledger;
+mod multilevel;
+mod placement;
+mod problem;
+mod refinement;
+mod routing;
+mod search;
+mod solution;
+mod state;
+mod subsets;
+mod weight;
+
+pub use problem::{Goal, Link, Net, Part, Problem, Vertex};
+pub use search::partition;
+pub use solution::{Failure, Route, Solution};
+pub use weight::Weight;

@@ -1,0 +1,169 @@
+//! Branch and bound over placements. It finishes on small problems, and stops early on the rest.
+
+use crate::exhaustive_routing::best_routes;
+use crate::fabric::{Fabric, PartSet, members, set_of};
+use crate::hypergraph::Hypergraph;
+use crate::ledger::{Ledger, Score, overload};
+use crate::state::Split;
+use crate::weight::{self, Weight, plus};
+
+/// With more, no affordable number of steps gets anywhere.
+pub(crate) const MAX_FREE_VERTICES: usize = 48;
+/// Steps allowed for bettering a legal split, and for finding one at all.
+pub(crate) const QUICK: usize = 100_000;
+pub(crate) const THOROUGH: usize = 1_500_000;
+/// Keeps one placement that is hard to route from taking the steps of all the others.
+const STEPS_TO_ROUTE: usize = 20_000;
+
+/// The best split on at most `count` parts that `steps` suffice to find, or else `best`.
+pub(crate) fn improve(graph: &Hypergraph, fabric: &Fabric, count: usize, best: Split, steps: usize) -> Split {
+    if graph.free.len() > MAX_FREE_VERTICES {
+        return best;
+    }
+    // Each step scores the whole board.
+    let step_size = (fabric.limits.len() + fabric.ways.len()).div_ceil(32);
+    let steps = steps / step_size;
+    let order = placing_order(graph, fabric);
+    let mut depth_of = vec![0; graph.vertices.len()];
+    order.iter().enumerate().for_each(|(index, &vertex)| depth_of[vertex] = index + 1);
+    let mut closing = vec![Vec::new(); order.len() + 1];
+    for (index, edge) in graph.edges.iter().enumerate() {
+        closing[edge.ends().map(|end| depth_of[end]).fold(0, usize::max)].push(index);
+    }
+    let mut ledger = Ledger::new(fabric);
+    for vertex in &graph.vertices {
+        vertex.pin.into_iter().for_each(|part| ledger.add_vertex(vertex, part));
+    }
+    let part_of = graph.vertices.iter().map(|vertex| vertex.pin.unwrap_or(fabric.host)).collect();
+    let floors =
+        vec![Floor { cost: 0, parts: vec![Traffic::default(); fabric.limits.len()] }; order.len() + 1];
+    let mut search = Search { graph, count, order, closing, ledger, part_of, floors, steps, best };
+    search.descend(0, fabric.required);
+    search.best
+}
+
+/// Heavy vertices, and those bound to the ones before, go first: their choices fail soonest.
+fn placing_order(graph: &Hypergraph, fabric: &Fabric) -> Vec<usize> {
+    let mut waiting = graph.free.clone();
+    let mut order = Vec::new();
+    let size = |weight| weight::fullness(weight, fabric.largest);
+    let heaviest = waiting.iter().map(|&vertex| size(graph.vertices[vertex].weight)).fold(1e-12, f64::max);
+    let urgency = |vertex: usize, waiting: &[usize]| {
+        let (placed, all) = graph.bonds(vertex).fold((0.0, 1.0), |(placed, all), (neighbour, bond)| {
+            (if waiting.contains(&neighbour) { placed } else { placed + bond }, all + bond)
+        });
+        (size(graph.vertices[vertex].weight) / heaviest + placed / all).to_bits()
+    };
+    while let Some(next) = (0..waiting.len()).max_by_key(|&index| urgency(waiting[index], &waiting)) {
+        order.push(waiting.remove(next));
+    }
+    order
+}
+
+/// What the edges whose ends are all placed must take, whichever routes they get.
+#[derive(Clone)]
+struct Floor {
+    cost: u64,
+    parts: Vec<Traffic>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Traffic {
+    bridges: Weight,
+    leaving: u64,
+    entering: u64,
+    /// The largest single load, which no choice of routes can divide.
+    heaviest: u64,
+}
+
+struct Search<'a> {
+    graph: &'a Hypergraph,
+    count: usize,
+    order: Vec<usize>,
+    /// By how many free vertices are placed: the edges whose last end that places, and the floor.
+    closing: Vec<Vec<usize>>,
+    floors: Vec<Floor>,
+    ledger: Ledger<'a>,
+    part_of: Vec<usize>,
+    steps: usize,
+    best: Split,
+}
+
+impl Search<'_> {
+    /// Goes on from `depth` placed vertices, which with the host lie on the parts `in_use`.
+    fn descend(&mut self, depth: usize, in_use: PartSet) {
+        self.steps = self.steps.saturating_sub(1 + self.closing[depth].len() / 4);
+        self.raise_floor(depth);
+        let bound = self.bound(depth);
+        if !bound.fits() || bound >= self.best.score {
+            return;
+        }
+        let Some(&index) = self.order.get(depth) else { return self.route(bound) };
+        let vertex = &self.graph.vertices[index];
+        let full = in_use.count_ones() as usize >= self.count;
+        for part in members(if full { in_use } else { self.ledger.fabric.reachable }) {
+            if self.steps > 0 {
+                self.part_of[index] = part;
+                self.ledger.add_vertex(vertex, part);
+                self.descend(depth + 1, in_use | 1 << part);
+                self.ledger.remove_vertex(vertex, part);
+            }
+        }
+    }
+
+    fn raise_floor(&mut self, depth: usize) {
+        let (above, below) = self.floors.split_at_mut(depth);
+        let floor = &mut below[0];
+        if let Some(previous) = above.last() {
+            floor.cost = previous.cost;
+            floor.parts.copy_from_slice(&previous.parts);
+        }
+        for edge in self.closing[depth].iter().map(|&edge| &self.graph.edges[edge]) {
+            let (root, toll) = (self.part_of[edge.source], &edge.toll);
+            let far = set_of(edge.sinks.iter().map(|&sink| self.part_of[sink])) & !(1 << root);
+            floor.cost += toll.cost * self.ledger.fabric.fewest_links(root, far);
+            let sending = (far != 0).then_some((root, toll.sender, toll.load, toll.back_load));
+            let receiving = members(far).map(|part| (part, toll.receiver, toll.back_load, toll.load));
+            for (part, bridge, leaving, entering) in receiving.chain(sending) {
+                let traffic = &mut floor.parts[part];
+                traffic.bridges = plus(traffic.bridges, bridge);
+                traffic.leaving += leaving;
+                traffic.entering += entering;
+                traffic.heaviest = traffic.heaviest.max(leaving).max(entering);
+            }
+        }
+    }
+
+    /// No split that goes on from here scores lower.
+    fn bound(&self, depth: usize) -> Score {
+        let (fabric, floor) = (self.ledger.fabric, &self.floors[depth]);
+        let mut score = Score { cost: floor.cost, ..self.ledger.score() };
+        if score.bare > 0 {
+            let to_come = self.order[depth..].iter().filter(|&&vertex| self.graph.vertices[vertex].anchor);
+            score.bare -= to_come.take(score.bare).count();
+        }
+        for (part, traffic) in floor.parts.iter().enumerate() {
+            score.excess +=
+                weight::excess(plus(self.ledger.used[part], traffic.bridges), fabric.limits[part]);
+            let capacities = fabric.leaving[part].iter().map(|&way| fabric.ways[way].capacity);
+            let together = overload(
+                traffic.leaving.max(traffic.entering),
+                capacities.clone().fold(0, u64::saturating_add),
+            );
+            score.overload =
+                score.overload.max(together).max(overload(traffic.heaviest, capacities.fold(0, u64::max)));
+        }
+        score
+    }
+
+    fn route(&mut self, bound: Score) {
+        let granted = if self.order.is_empty() { self.steps } else { self.steps.min(STEPS_TO_ROUTE) };
+        let mut left = granted;
+        let found =
+            best_routes(self.graph, &mut self.ledger, &self.part_of, bound, self.best.score, &mut left);
+        self.steps -= granted - left;
+        if let Some(split) = found {
+            self.best = split;
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! First placements of the coarsest hypergraph.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+
+use crate::fabric::{Fabric, PartSet, members};
+use crate::hypergraph::Hypergraph;
+use crate::ledger::Ledger;
+use crate::state::State;
+use crate::weight::{self, plus};
+
+/// A random placement on the `allowed` parts that obeys pins and anchors, but perhaps not the limits.
+///
+/// Most are grown along the edges, which keeps the cut small. The rest are only packed, which does
+/// better where room is short.
+pub(crate) fn place(
+    graph: &Hypergraph,
+    fabric: &Fabric,
+    allowed: PartSet,
+    rng: &mut ChaCha8Rng,
+) -> Vec<usize> {
+    let mut draft =
+        Draft { graph, allowed, ledger: Ledger::new(fabric), part_of: vec![None; graph.vertices.len()] };
+    for (index, vertex) in graph.vertices.iter().enumerate() {
+        vertex.pin.into_iter().for_each(|part| draft.put(index, part));
+    }
+    if rng.random_bool(0.8) {
+        draft.grow(rng);
+    }
+    draft.pack(rng);
+    draft.spread_anchors();
+    draft.part_of.into_iter().flatten().collect()
+}
+
+/// Swaps the free vertices of two whole parts wherever that helps. It fits a good cut to the board's
+/// shape, which single moves cannot.
+pub(crate) fn exchange_parts(state: &mut State, allowed: PartSet) {
+    let mut best = state.score();
+    let most_work = state.work + 40 * state.graph.size;
+    for (a, b) in members(allowed).flat_map(|a| members(allowed).filter(move |&b| b > a).map(move |b| (a, b)))
+    {
+        if state.work > most_work {
+            break;
+        }
+        let mark = state.mark();
+        for &vertex in &state.graph.free {
+            match state.placement.part_of[vertex] {
+                part if part == a => state.shift(vertex, b),
+                part if part == b => state.shift(vertex, a),
+                _ => {}
+            }
+        }
+        if state.score() < best {
+            best = state.score();
+        } else {
+            state.undo(mark);
+        }
+        state.commit();
+    }
+}
+
+struct Draft<'a> {
+    graph: &'a Hypergraph,
+    allowed: PartSet,
+    ledger: Ledger<'a>,
+    part_of: Vec<Option<usize>>,
+}
+
+impl Draft<'_> {
+    fn put(&mut self, vertex: usize, part: usize) {
+        if let Some(from) = self.part_of[vertex].replace(part) {
+            self.ledger.remove_vertex(&self.graph.vertices[vertex], from);
+        }
+        self.ledger.add_vertex(&self.graph.vertices[vertex], part);
+    }
+
+    fn unplaced(&self) -> Vec<usize> {
+        self.graph.free.iter().copied().filter(|&vertex| self.part_of[vertex].is_none()).collect()
+    }
+
+    fn fullness_with(&self, vertex: usize, part: usize) -> f64 {
+        let weight = plus(self.ledger.held[part], self.graph.vertices[vertex].weight);
+        weight::fullness(weight, self.ledger.fabric.aim(part))
+    }
+
+    /// Fills the parts one after another along a walk of the board, so that a pipeline follows the links.
+    fn grow(&mut self, rng: &mut ChaCha8Rng) {
+        let fabric = self.ledger.fabric;
+        let room = weight::sum(members(self.allowed).map(|part| fabric.aim(part)));
+        let even = weight::fullness(self.graph.total, room).min(1.0);
+        let fill = even + (1.0 - even) * rng.random::<f64>().powi(2);
+        let mut waiting: Vec<usize> = members(self.allowed).collect();
+        waiting.shuffle(rng);
+        let mut last = if rng.random_bool(0.7) { fabric.host } else { waiting[0] };
+        while let Some(next) = (0..waiting.len()).min_by_key(|&index| fabric.hops[last][waiting[index]]) {
+            let part = waiting.remove(next);
+            self.grow_part(part, last, if waiting.is_empty() { 1.0 } else { fill }, rng);
+            last = part;
+        }
+    }
+
+    /// Adds the vertex most drawn to `part`, again and again, until the part is `fill` full.
+    fn grow_part(&mut self, part: usize, previous: usize, fill: f64, rng: &mut ChaCha8Rng) {
+        let mut unplaced = self.unplaced();
+        unplaced.shuffle(rng);
+        // A vertex's pull is the share of its bonds that lead into the part, or less so the one before.
+        let mut pulls = vec![0.0; self.part_of.len()];
+        let mut scales = pulls.clone();
+        let mut ranks = vec![0; pulls.len()];
+        let mut heap = BinaryHeap::new();
+        let trailing = if rng.random_bool(0.7) { 0.01 } else { 0.0 };
+        for (rank, &vertex) in unplaced.iter().enumerate() {
+            let mut all = 1.0;
+            for (neighbour, bond) in self.graph.bonds(vertex) {
+                all += bond;
+                pulls[vertex] += match self.part_of[neighbour] {
+                    Some(home) if home == part => bond,
+                    Some(home) if home == previous => bond * trailing,
+                    _ => 0.0,
+                };
+            }
+            (scales[vertex], ranks[vertex]) = (rng.random_range(0.8..1.2) / all, rank);
+            heap.push(((pulls[vertex] * scales[vertex]).to_bits(), rank));
+        }
+        let aim = self.ledger.fabric.aim(part);
+        while let Some((_, rank)) =
+            heap.pop().filter(|_| weight::fullness(self.ledger.held[part], aim) < fill)
+        {
+            let vertex = unplaced[rank];
+            if self.part_of[vertex].is_some() || self.fullness_with(vertex, part) > 1.0 {
+                continue;
+            }
+            self.put(vertex, part);
+            for (neighbour, bond) in
+                self.graph.bonds(vertex).filter(|&(other, _)| self.part_of[other].is_none())
+            {
+                pulls[neighbour] += bond;
+                heap.push(((pulls[neighbour] * scales[neighbour]).to_bits(), ranks[neighbour]));
+            }
+        }
+    }
+
+    /// Puts what is left, roughly heaviest first, where it leaves the most room.
+    fn pack(&mut self, rng: &mut ChaCha8Rng) {
+        let mut unplaced = self.unplaced();
+        unplaced.sort_by_cached_key(|&vertex| {
+            Reverse((self.size(vertex) * rng.random_range(0.7..1.3)).to_bits())
+        });
+        for vertex in unplaced {
+            let roomiest =
+                members(self.allowed).min_by_key(|&part| self.fullness_with(vertex, part).to_bits());
+            self.put(vertex, roomiest.unwrap_or(self.ledger.fabric.host));
+        }
+    }
+
+    /// Gives each part that needs an anchor the lightest one that another part can spare.
+    fn spread_anchors(&mut self) {
+        for part in members(self.allowed) {
+            if self.ledger.fabric.anchored == 0 || self.ledger.anchors[part] > 0 {
+                continue;
+            }
+            let is_spare = |&vertex: &usize| {
+                self.graph.vertices[vertex].anchor
+                    && self.part_of[vertex].is_some_and(|home| self.ledger.anchors[home] > 1)
+            };
+            let spare = self.graph.free.iter().copied().filter(is_spare);
+            if let Some(vertex) = spare.min_by_key(|&vertex| self.size(vertex).to_bits()) {
+                self.put(vertex, part);
+            }
+        }
+    }
+
+    fn size(&self, vertex: usize) -> f64 {
+        weight::fullness(self.graph.vertices[vertex].weight, self.ledger.fabric.largest)
+    }
+}

@@ -1,0 +1,133 @@
+//! The multilevel scheme: coarsen, place, refine on the way back; many times over, keeping the best.
+
+use rand::{RngExt, SeedableRng};
+use std::ops::RangeInclusive;
+
+use rand::rngs::ChaCha8Rng;
+use rayon::prelude::*;
+
+use crate::coarsening::{Level, coarsen, contract};
+use crate::fabric::{Fabric, PartSet, set_of};
+use crate::hypergraph::Hypergraph;
+use crate::refinement::refine;
+use crate::state::{Split, State};
+use crate::{exhaustive, initial};
+
+/// Runs times the size of the hypergraph, and placements times the size of the coarsest level, stay
+/// near these. Effort follows size and never the clock or the thread count.
+const RUN_BUDGET: usize = 60_000;
+const PLACEMENT_BUDGET: usize = 4_000;
+const MAX_RUNS: usize = 16;
+/// Free vertices for each part at the coarsest level. Few let whole stages move; many pack better.
+const VERTICES_PER_PART: RangeInclusive<usize> = 3..=12;
+
+/// The best split found on any one of `subsets`, which are of equal size.
+pub(crate) fn search(graph: &Hypergraph, fabric: &Fabric, subsets: &[PartSet], seed: u64) -> Split {
+    let search = Search { graph, fabric, seed };
+    if graph.free.is_empty() || subsets[0].is_power_of_two() {
+        let part_of = graph.vertices.iter().map(|vertex| vertex.pin.unwrap_or(fabric.host)).collect();
+        return search.uncoarsen(&[], part_of, subsets[0], &mut search.rng(0, 0));
+    }
+    let runs = (RUN_BUDGET / graph.size).clamp(2, MAX_RUNS);
+    let mut best = best_of(runs, |run| {
+        let share: Vec<PartSet> = subsets.iter().copied().skip(run % subsets.len()).step_by(runs).collect();
+        search.run(&share, &mut search.rng(0, run))
+    });
+
+    if subsets.len() > 1 {
+        let holds_best = |subset: &PartSet| search.in_use(&best) & !subset == 0;
+        let winner = subsets.iter().copied().find(holds_best).unwrap_or(subsets[0]);
+        best = best.or_better(best_of(runs / 2, |run| search.run(&[winner], &mut search.rng(1, run))));
+    }
+    best = search.rearrange(best, subsets[0].count_ones() as usize, &mut search.rng(2, 0));
+    for cycle in 0..runs / 2 {
+        let again = best_of(2, |run| search.v_cycle(&best, &mut search.rng(3 + cycle, run)));
+        best = best.or_better(again);
+    }
+    best
+}
+
+fn best_of(runs: usize, run: impl Fn(usize) -> Split + Send + Sync) -> Split {
+    (0..runs).into_par_iter().map(run).reduce_with(Split::or_better).expect("there is at least one run")
+}
+
+struct Search<'a> {
+    graph: &'a Hypergraph,
+    fabric: &'a Fabric,
+    seed: u64,
+}
+
+impl Search<'_> {
+    /// Each run draws from its own stream, so no run depends on which ran before it.
+    fn rng(&self, round: usize, run: usize) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream((round as u64) << 32 | run as u64);
+        rng
+    }
+
+    fn in_use(&self, split: &Split) -> PartSet {
+        set_of(split.part_of.iter().copied()) | self.fabric.required
+    }
+
+    fn coarsen(&self, parts: PartSet, sides: &[usize], rng: &mut ChaCha8Rng) -> Vec<Level> {
+        let target = parts.count_ones() as usize * rng.random_range(VERTICES_PER_PART);
+        coarsen(self.graph, self.fabric, target, sides, rng)
+    }
+
+    fn run(&self, subsets: &[PartSet], rng: &mut ChaCha8Rng) -> Split {
+        let sides = vec![0; self.graph.vertices.len()];
+        let levels = self.coarsen(subsets[0], &sides, rng);
+        let coarsest = levels.last().map_or(self.graph, |level| &level.graph);
+        let affordable = PLACEMENT_BUDGET.max(self.graph.size / 4) / coarsest.size;
+        let wanted = (self.graph.size / 500).clamp(4, 48);
+        // Trying every subset once may overdraw the budget, but only so far.
+        let tries = affordable.min(wanted).max(subsets.len().min(4 * affordable)).max(1);
+        let placed = subsets.iter().cycle().take(tries).map(|&allowed| {
+            let part_of = initial::place(coarsest, self.fabric, allowed, rng);
+            let mut state = State::new(coarsest, self.fabric, part_of);
+            refine(&mut state, allowed, rng);
+            (state, allowed)
+        });
+        let (mut state, allowed) = placed
+            .reduce(|best, next| if next.0.score() < best.0.score() { next } else { best })
+            .expect("there is at least one try");
+        initial::exchange_parts(&mut state, allowed);
+        self.uncoarsen(&levels, state.placement.part_of, allowed, rng)
+    }
+
+    /// Keeps the cut, and searches the whole board for the best `count` parts to put its pieces on.
+    fn rearrange(&self, split: Split, count: usize, rng: &mut ChaCha8Rng) -> Split {
+        let level = contract(self.graph, self.fabric, &split.part_of);
+        let pieces = State::new(&level.graph, self.fabric, level.gather(&split.part_of)).into_split();
+        let moved = exhaustive::improve(&level.graph, self.fabric, count, pieces, exhaustive::QUICK);
+        let again = self.uncoarsen(&[], level.scatter(&moved.part_of), self.in_use(&moved), rng);
+        split.or_better(again)
+    }
+
+    /// Coarsens again without crossing the cut, so that refinement can move other clusters than before.
+    fn v_cycle(&self, split: &Split, rng: &mut ChaCha8Rng) -> Split {
+        let allowed = self.in_use(split);
+        let levels = self.coarsen(allowed, &split.part_of, rng);
+        let part_of = levels.iter().fold(split.part_of.clone(), |finer, level| level.gather(&finer));
+        self.uncoarsen(&levels, part_of, allowed, rng)
+    }
+
+    /// Refines a placement of the coarsest level at every level down to the finest.
+    fn uncoarsen(
+        &self,
+        levels: &[Level],
+        mut part_of: Vec<usize>,
+        allowed: PartSet,
+        rng: &mut ChaCha8Rng,
+    ) -> Split {
+        let mut refined = |graph, part_of| {
+            let mut state = State::new(graph, self.fabric, part_of);
+            refine(&mut state, allowed, rng);
+            state.into_split()
+        };
+        for level in levels.iter().rev() {
+            part_of = level.scatter(&refined(&level.graph, part_of).part_of);
+        }
+        refined(self.graph, part_of)
+    }
+}

@@ -1,0 +1,108 @@
+//! What the partitioner is asked.
+
+use crate::weight::Weight;
+
+/// A hypergraph, the board to split it over, and what counts as a good split.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Problem {
+    /// What is to be placed.
+    pub vertices: Vec<Vertex>,
+    /// The traffic between vertices.
+    pub nets: Vec<Net>,
+    /// The FPGAs; 1 to 64 of them.
+    pub parts: Vec<Part>,
+    /// The links between parts. Two parts may share several.
+    pub links: Vec<Link>,
+    /// The part that always counts as used.
+    pub host: usize,
+    /// How many parts to use.
+    pub goal: Goal,
+    /// Accepts a split with a link over capacity, if none within capacity is found on that many parts.
+    pub allow_overload: bool,
+    /// The same problem and seed give the same answer, on any number of threads.
+    pub seed: u64,
+}
+
+/// Blocks that stay together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Vertex {
+    /// The resources that it takes.
+    pub weight: Weight,
+    /// The part that it must be on.
+    pub pin: Option<usize>,
+    /// Whether it holds a real block, and not only FIFOs or glue.
+    pub anchor: bool,
+}
+
+/// Traffic from one vertex to others. With several sinks, it pays once for each link that it crosses.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Net {
+    /// The vertex that sends.
+    pub source: usize,
+    /// The vertices that receive.
+    pub sinks: Vec<usize>,
+    /// What each link crossed adds to the objective.
+    pub cost: f64,
+    /// Counted against the capacity of each link crossed, in the direction of travel.
+    pub load: f64,
+    /// Counted against the opposite direction, for credits.
+    pub back_load: f64,
+    /// The bridge at the sending end of each hop.
+    pub sender: Weight,
+    /// The bridge at the receiving end of each hop.
+    pub receiver: Weight,
+}
+
+/// An FPGA.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    /// The most that it may hold, bridges and endpoints included. Counts above 2⁴⁰ − 1 are taken as that.
+    pub limit: Weight,
+}
+
+/// A full-duplex link.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Link {
+    /// Two different parts.
+    pub between: [usize; 2],
+    /// The load that each direction can carry, to within one part in 10⁹. It may be infinite.
+    pub capacity: f64,
+    /// Charged once to each of the two parts, if any net uses the link.
+    pub endpoint: Weight,
+}
+
+/// How many parts to use. The host always counts, and a part that only forwards never does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// The cheapest split on the fewest parts that hold the vertices.
+    #[default]
+    Fewest,
+    /// This many parts, each with an anchor.
+    ///
+    /// A fair share outranks cost, but never causes a failure. In the resource of which the vertices
+    /// need most against the host's limit, no part's vertices should pass the larger of 1.3 × total /
+    /// parts and the largest vertex.
+    Exactly(usize),
+}
+
+impl Problem {
+    /// A malformed problem is a fault in the calling program, so it is no [`Failure`](crate::Failure).
+    pub(crate) fn assert_well_formed(&self) {
+        let is_part = |part: usize| part < self.parts.len();
+        assert!(self.parts.len() <= 64, "a problem has at most 64 parts");
+        assert!(is_part(self.host), "the host is not a part");
+        for (index, vertex) in self.vertices.iter().enumerate() {
+            assert!(vertex.pin.is_none_or(is_part), "vertex {index} is pinned to no part");
+        }
+        for (index, net) in self.nets.iter().enumerate() {
+            let ends_exist = net.sinks.iter().chain([&net.source]).all(|&end| end < self.vertices.len());
+            assert!(ends_exist, "net {index} has an end that is no vertex");
+            let sound = [net.cost, net.load, net.back_load].iter().all(|x| x.is_finite() && *x >= 0.0);
+            assert!(sound, "net {index} has a cost or load that is negative or not finite");
+        }
+        for (index, &Link { between: [a, b], capacity, .. }) in self.links.iter().enumerate() {
+            assert!(is_part(a) && is_part(b) && a != b, "link {index} does not join two parts");
+            assert!(capacity > 0.0, "link {index} has no capacity");
+        }
+    }
+}

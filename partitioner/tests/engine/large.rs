@@ -1,0 +1,93 @@
+//! Problems past the reach of the exhaustive search.
+
+use kerf_partitioner::*;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::common::*;
+
+/// Random clusters in a chain, one for each part of a ring, with 5 % to spare. Gives the chain's cost too.
+fn planted(seed: u64, vertices: usize, parts: usize) -> (Problem, f64) {
+    let rng = &mut rng(seed);
+    let mut problem = Problem { vertices: vec![block(0); vertices], seed, ..ring(parts, 0, 10.0) };
+    let mut order: Vec<usize> = (0..vertices).collect();
+    order.shuffle(rng);
+    let clusters: Vec<&[usize]> = order.chunks(vertices / parts).collect();
+    problem.vertices[order[0]].pin = Some(0);
+    let mut limit = [0; 5];
+    for cluster in &clusters {
+        for (index, &vertex) in cluster.iter().enumerate() {
+            problem.vertices[vertex].weight = [100, 150, 4, 3, 2].map(|most| rng.random_range(0..most));
+            for other in [index + 1, rng.random_range(0..cluster.len()), rng.random_range(0..cluster.len())] {
+                let inner =
+                    net(vertex, cluster[other % cluster.len()], f64::from(rng.random_range(2..6)), 1.0);
+                problem.nets.push(Net { receiver: [5, 5, 0, 0, 0], ..inner });
+            }
+        }
+        let total = |r: usize| cluster.iter().map(|&vertex| problem.vertices[vertex].weight[r]).sum::<u64>();
+        limit = std::array::from_fn(|r| limit[r].max(total(r) * 105 / 100));
+    }
+    problem.parts.fill(Part { limit });
+    for pair in clusters.windows(2) {
+        problem.nets.extend((1..4).map(|index| net(pair[0][index], pair[1][index + 3], 1.0, 3.0)));
+    }
+    (problem, 3.0 * (parts - 1) as f64)
+}
+
+#[test]
+fn a_planted_cut_is_found() {
+    for (seed, (vertices, parts)) in (0..).zip([(200, 2), (400, 4), (1000, 4), (1000, 8), (20_000, 8)]) {
+        let (problem, cost) = planted(seed, vertices, parts);
+        assert_eq!(solved(&problem).cost, cost, "{vertices} vertices on {parts} parts");
+    }
+}
+
+#[test]
+fn a_long_pipeline_goes_once_round_the_ring() {
+    let mut problem =
+        Problem { vertices: vec![block(10); 600], goal: Goal::Exactly(6), ..ring(6, 1100, 4.0) };
+    problem.vertices[0] = Vertex { pin: Some(0), ..Vertex::default() };
+    problem.nets = (0..600).map(|index| net(index, (index + 1) % 600, 1.0, 3.0)).collect();
+    assert_eq!(solved(&problem).cost, 6.0);
+}
+
+#[test]
+fn every_answer_keeps_every_limit() {
+    let mut legal = 0;
+    for seed in 0..60 {
+        let problem = random_problem(seed, [15, 40, 120, 300][seed as usize % 4], 2 + seed as usize % 7);
+        match partition(&problem) {
+            Ok(solution) => {
+                assert!(audit(&problem, &solution).overload == 1.0 || problem.allow_overload, "seed {seed}");
+                legal += 1;
+            }
+            Err(Failure::Overloaded(solution)) => {
+                assert!(audit(&problem, &solution).overload > 1.0 && !problem.allow_overload, "seed {seed}");
+            }
+            Err(Failure::NoneFound { need, limit, .. }) => assert!(need > limit, "seed {seed}"),
+            Err(_) => {}
+        }
+    }
+    assert!(legal >= 25, "{legal}");
+}
+
+#[test]
+fn a_placement_given_back_as_pins_is_routed_at_no_more_cost() {
+    let (mut problem, _) = planted(9, 400, 4);
+    let first = solved(&problem);
+    problem.vertices.iter_mut().zip(&first.part_of).for_each(|(vertex, &part)| vertex.pin = Some(part));
+    assert!(solved(&problem).cost <= first.cost);
+}
+
+#[test]
+fn the_thread_count_changes_nothing() {
+    for seed in 0..3 {
+        let problem =
+            Problem { allow_overload: true, goal: Goal::Exactly(5), ..random_problem(seed, 200, 6) };
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| solved(&problem))
+        };
+        assert_eq!(on(1), on(5));
+    }
+}
