@@ -37,6 +37,7 @@ module kerf_receiver #(
 );
     localparam SLOT_BITS = $clog2(SLOTS);
     localparam SLOT_MASK = SLOTS - 1;
+    localparam INDEX_BITS = SLOTS > 1 ? SLOT_BITS : 1;
     localparam DEPTH_BITS = $clog2(DEPTH);
     // The beats before the present one that a word can reach back into.
     localparam EARLIER = (WIDTH + BEAT - 1) / BEAT;
@@ -87,9 +88,9 @@ module kerf_receiver #(
             // verilator lint_off UNUSEDSIGNAL
             wire [(EARLIER+1)*BEAT-1:0] window = {beat, earlier};
             // verilator lint_on UNUSEDSIGNAL
-            wire [BITS-1:0]             slot = fetched & SLOT_MASK[BITS-1:0];
-            reg  [BITS-1:0]             shown = 0;
-            wire [SLOTS*WIDTH-1:0]      row;
+            wire [INDEX_BITS-1:0]       slot = fetched[INDEX_BITS-1:0] & SLOT_MASK[INDEX_BITS-1:0];
+            reg  [INDEX_BITS-1:0]       shown = 0;
+            wire [WIDTH-1:0]            row[0:SLOTS-1];
 
             always @(posedge link_clk) if (arrives) earlier <= window[(EARLIER+1)*BEAT-1:BEAT];
 
@@ -103,13 +104,11 @@ module kerf_receiver #(
                     .write_clk(link_clk), .write(arrives && completes[i]),
                     .write_address(carried[DEPTH_BITS-1:SLOT_BITS]), .write_data(window[START+:WIDTH]),
                     .read_clk(clk), .read(fetch && slot == i),
-                    .read_address(fetched[DEPTH_BITS-1:SLOT_BITS]), .read_data(row[i*WIDTH+:WIDTH])
+                    .read_address(fetched[DEPTH_BITS-1:SLOT_BITS]), .read_data(row[i])
                 );
             end
 
-            kerf_select #(.WIDTH(WIDTH), .COUNT(SLOTS), .BITS(BITS)) word (
-                .choices(row), .index(shown), .chosen(out_data)
-            );
+            assign out_data = row[shown];
         end else begin : no_payload
             assign out_data = 1'b0;
         end

@@ -10,7 +10,7 @@ pub fn endpoint_cost(lanes: u32) -> Resources {
     // One build of a one-lane core is the only figure at hand. Each further lane is taken as half of it.
     let core = Resources { lut: 1450, ff: 800, bram18: 1, ..Resources::default() } * u64::from(lanes + 1);
     let beat = beat_bits(lanes);
-    core + logic(200 + beat, 80 + 2 * beat)
+    core + logic(80 + beat, 60 + 2 * beat)
 }
 
 /// The sending end of one hop, with its share of the endpoint's arbiter and multiplexers.
@@ -19,8 +19,8 @@ pub fn sender_cost(width: u32, depth: u32, lanes: u32) -> Resources {
     let (bits, row) = (layout.count_bits(), layout.slots * width);
     let buffer = layout.slots * lut_ram(width, layout.sender_rows());
     let slicer = mux(row, layout.row_beats());
-    let share = 40 + row.min(layout.beat_bits);
-    logic(60 + 22 * bits + buffer + slicer + share, 30 + 10 * bits)
+    let share = 20 + row.min(layout.beat_bits) * 2 / 3;
+    logic(40 + 15 * bits + buffer + slicer + share, 30 + 9 * bits)
 }
 
 /// The receiving end of one hop, with its share of the endpoint's arbiter and multiplexers.
@@ -28,7 +28,7 @@ pub fn receiver_cost(width: u32, depth: u32, lanes: u32) -> Resources {
     let layout = Layout::new(width, depth, lanes);
     let (bits, slots) = (layout.count_bits(), layout.slots);
     let earlier = if layout.row_beats() > 1 { width.next_multiple_of(layout.beat_bits) } else { 0 };
-    let control = logic(80 + 14 * bits + 4 * slots + mux(slots * width, slots), 30 + 9 * bits + earlier);
+    let control = logic(50 + 11 * bits + 4 * slots + mux(slots * width, slots), 30 + 8 * bits + earlier);
     control + ram(width, depth / slots) * u64::from(slots)
 }
 
@@ -79,6 +79,8 @@ fn ram(width: u32, words: u32) -> Resources {
     if words <= 64 {
         logic(lut_ram(width, words), width)
     } else {
-        Resources { bram18: bram18.into(), ..logic(width, width) }
+        // A narrow memory may still go into LUTs, and a deep one needs a multiplexer after its blocks.
+        let beside = if words > 512 { width } else { width.min(32) };
+        Resources { bram18: bram18.into(), ..logic(2 * beside, beside) }
     }
 }

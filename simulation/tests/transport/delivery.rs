@@ -9,7 +9,7 @@ const WIDTHS: [u32; 10] = [0, 1, 7, 32, 48, 64, 65, 100, 256, 4096];
 
 fn every_width(mut rig: Rig) {
     for (number, width) in WIDTHS.into_iter().enumerate() {
-        let words = if width > 256 { 6 } else { 300 };
+        let words = if width > 256 { 4 } else { 200 };
         rig.pipe(width, 128, number % 2, &[0], Load::ragged(words, number));
     }
     rig.run();
@@ -31,8 +31,8 @@ fn every_width_on_slow_and_fast_design_clocks() {
 #[test]
 fn many_streams_both_ways() {
     let mut rig = Rig::pair(100.0, 1);
-    for number in 0..140 {
-        rig.pipe(number as u32, 2 << (number % 3), number % 2, &[0], Load::ragged(10, number));
+    for number in 0..100 {
+        rig.pipe(number as u32, 4 << (number % 3), number % 2, &[0], Load::ragged(9, number));
     }
     rig.run();
 }

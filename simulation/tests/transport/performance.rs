@@ -100,3 +100,16 @@ fn the_link_model_meets_the_ceiling_formula() {
     assert!((link.ceiling_gbps() - 7.564).abs() < 0.0005);
     assert!((share * link.line_rate_gbps / link.ceiling_gbps() - 1.0).abs() < 1e-5, "{share}");
 }
+
+#[test]
+fn a_forwarded_stream_keeps_its_rate_beside_light_ones() {
+    let mut rig = Rig { warm_up: 600, cycles: 1600, ..Rig::ring() };
+    let depth = depth_for(&rig.network.links[0], 32, 100.0, 1.0);
+    rig.pipe(32, depth, 0, &[0, 1], Load::full(ENDLESS));
+    for width in [0, 8, 16, 64] {
+        rig.pipe(width, 32, 0, &[0], Load { write_percent: 10, ..Load::full(ENDLESS) });
+    }
+    flood(&mut rig, 256, 1, 1.0);
+    let rate = rig.rate(&rig.run(), 0);
+    assert!(rate >= 0.999, "{rate}");
+}

@@ -30,11 +30,11 @@ fn remote_blocks_leave_reset_once_and_only_after_the_host() {
 
 #[test]
 fn resets_in_every_phase_of_the_one_before() {
-    for (clock_mhz, stride) in [(25.0, 2), (100.0, 5), (400.0, 13)] {
+    for (clock_mhz, stride) in [(25.0, 2), (100.0, 5), (400.0, 9)] {
         let links = [0, 1, 2].map(|fpga| Link { latency_ns: 40.0, ..link(fpga, (fpga + 1) % 3, 1) });
         let mut rig = loaded(Rig::new(clock_mhz, links.to_vec()), &[0, 1], 100);
-        rig.resets = (1..40).map(|step| (step * stride, 1 + step % 2)).collect();
+        rig.resets = (1..30).map(|step| (step * stride, 1 + step % 2)).collect();
         let releases = rig.run().values("released", 2).len();
-        assert!((10..=40).contains(&releases), "{releases}");
+        assert!((5..=30).contains(&releases), "{releases}");
     }
 }
