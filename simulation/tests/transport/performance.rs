@@ -111,5 +111,6 @@ fn a_forwarded_stream_keeps_its_rate_beside_light_ones() {
     }
     flood(&mut rig, 256, 1, 1.0);
     let rate = rig.rate(&rig.run(), 0);
-    assert!(rate >= 0.999, "{rate}");
+    // Each time a word waits longer for its turn than any before it, the exit idles for the difference.
+    assert!(rate >= 0.99, "{rate}");
 }

@@ -16,16 +16,17 @@ fn loaded(mut rig: Rig, far: &[usize], words: u32) -> Rig {
 
 #[test]
 fn remote_blocks_leave_reset_once_and_only_after_the_host() {
-    // Before the links are up; of one cycle in mid-stream; long; and two back to back.
-    let resets = vec![(5, 1), (800, 1), (800, 900), (600, 1), (1, 1)];
+    // Before the links are up; of one cycle in mid-stream; long; two back to back; and one while the
+    // release of those is still being acknowledged.
+    let resets = vec![(5, 1), (800, 1), (800, 900), (600, 1), (1, 1), (440, 1)];
     let log = loaded(Rig { resets, ..Rig::ring() }, &[0, 1], 150).run();
     let ends = log.values("reset_end", 0);
     for fpga in 1..4 {
         let releases = log.values("released", fpga);
         let resets_before = releases.iter().map(|&time| ends.iter().filter(|&&end| end < time).count());
-        assert_eq!(resets_before.collect::<Vec<_>>(), [1, 2, 3, 5]);
+        assert_eq!(resets_before.collect::<Vec<_>>(), [1, 2, 3, 5, 6]);
     }
-    assert!(log.value("up", 0) < 600.0);
+    assert!(log.value("up", 0) < 700.0);
 }
 
 #[test]
