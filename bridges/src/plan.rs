@@ -54,7 +54,8 @@ impl Plan {
 
     /// A route with the fewest links between two FPGAs.
     pub fn shortest_route(&self, from: usize, to: usize) -> Vec<usize> {
-        shortest_route(&self.links.iter().map(|link| link.between).collect::<Vec<_>>(), from, to).unwrap_or_default()
+        shortest_route(&self.links.iter().map(|link| link.between).collect::<Vec<_>>(), from, to)
+            .unwrap_or_default()
     }
 }
 

@@ -63,8 +63,14 @@ pub struct System<'a> {
 impl<'a> System<'a> {
     /// Lays out the pipes.
     pub fn new(design: &'a Design, plan: &'a Plan) -> Self {
-        let network = Network { clock_mhz: plan.clock_mhz, fpgas: plan.fpgas.clone(), links: plan.links.clone(), pipes: Vec::new() };
-        let mut system = Self { design, plan, network, bridges: Vec::new(), reporters: Vec::new(), names: HashSet::new() };
+        let network = Network {
+            clock_mhz: plan.clock_mhz,
+            fpgas: plan.fpgas.clone(),
+            links: plan.links.clone(),
+            pipes: Vec::new(),
+        };
+        let mut system =
+            Self { design, plan, network, bridges: Vec::new(), reporters: Vec::new(), names: HashSet::new() };
         for crossing in &plan.crossings {
             system.add_bridge(crossing.channel, crossing.route.clone(), crossing.depth);
         }
@@ -78,14 +84,20 @@ impl<'a> System<'a> {
         &self.network
     }
 
-    /// Each channel that goes through a pipe, with that pipe.
-    pub fn bridged(&self) -> impl Iterator<Item = (usize, &Pipe)> {
-        self.bridges.iter().map(|bridge| (bridge.channel, &self.network.pipes[bridge.pipe]))
+    /// Each channel that goes through a pipe, with that pipe and the FPGAs at its ends.
+    pub fn bridged(&self) -> impl Iterator<Item = (usize, &Pipe, [usize; 2])> {
+        self.bridges.iter().map(|bridge| (bridge.channel, &self.network.pipes[bridge.pipe], bridge.ends))
     }
 
     /// The blocks that the plan puts on `fpga`.
     pub fn blocks(&self, fpga: usize) -> impl Iterator<Item = BlockId> {
-        (0..self.design.netlist.blocks.len()).filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
+        (0..self.design.netlist.blocks.len())
+            .filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
+    }
+
+    /// All that `fpga` holds.
+    pub fn resources(&self, fpga: usize) -> Resources {
+        self.overhead(fpga) + self.blocks(fpga).map(|block| self.design.costs[block].resources).sum()
     }
 
     /// What Kerf adds to `fpga`: Aurora cores, bridges and control cells.
@@ -101,7 +113,9 @@ impl<'a> System<'a> {
                 total += CELL_COST + Resources { lut: bits * rows, ff: 2 * bits, ..Resources::default() };
             }
         }
-        for (index, reporter) in self.reporters.iter().enumerate().filter(|(_, reporter)| reporter.fpga == fpga) {
+        for (index, reporter) in
+            self.reporters.iter().enumerate().filter(|(_, reporter)| reporter.fpga == fpga)
+        {
             let cells = if index == 0 { 1 + self.reporters.len() } else { 1 };
             total += CELL_COST * cells as u64 + WATCH_COST * reporter.watched.concat().len() as u64;
         }
@@ -109,7 +123,8 @@ impl<'a> System<'a> {
     }
 
     fn add_pipe(&mut self, name: &str, width: usize, from: usize, route: Vec<usize>, depth: u32) -> usize {
-        let mut name: String = name.replace(']', "").chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        let mut name: String =
+            name.replace(']', "").chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
         while !self.names.insert(name.clone()) {
             name = format!("{name}_{}", self.names.len());
         }
@@ -137,11 +152,18 @@ impl<'a> System<'a> {
             let Some(streams) = streams.get(&done.from) else { continue };
             let known = self.bridges.iter().position(|bridge| bridge.channel == id);
             let bridge = known.unwrap_or_else(|| self.add_bridge(id, Vec::new(), LOCAL_DONE_DEPTH));
-            let (ends, depth) = (self.bridges[bridge].ends, self.network.pipes[self.bridges[bridge].pipe].depth);
+            let (ends, depth) =
+                (self.bridges[bridge].ends, self.network.pipes[self.bridges[bridge].pipe].depth);
             for &(stream, fpga) in streams {
                 let Pipe { name, route, .. } = self.network.pipes[stream].clone();
                 let mark = self.add_pipe(&format!("{name}_mark"), MARK_BITS, ends[0], route, depth);
-                let pass = self.add_pipe(&format!("{name}_pass"), 0, fpga, self.plan.shortest_route(fpga, ends[1]), depth);
+                let pass = self.add_pipe(
+                    &format!("{name}_pass"),
+                    0,
+                    fpga,
+                    self.plan.shortest_route(fpga, ends[1]),
+                    depth,
+                );
                 self.bridges[bridge].fences.push(Fence { stream, mark, pass, fpga });
             }
         }
@@ -150,8 +172,11 @@ impl<'a> System<'a> {
     fn add_status(&mut self) {
         let (design, plan) = (self.design, self.plan);
         let flow = &design.dataflow;
-        let Some(collector) = flow.idle_pins.first().and_then(|pin| plan.fpga_of(design, pin.block)) else { return };
-        let levels: Vec<_> = (0..flow.channels.len()).filter(|&id| flow.channels[id].kind == Kind::Status).collect();
+        let Some(collector) = flow.idle_pins.first().and_then(|pin| plan.fpga_of(design, pin.block)) else {
+            return;
+        };
+        let levels: Vec<_> =
+            (0..flow.channels.len()).filter(|&id| flow.channels[id].kind == Kind::Status).collect();
         let sampled: HashSet<_> = levels.iter().map(|&id| flow.channels[id].from).collect();
         // A word that could be resting in a FIFO or at a port of an idle design is not on its way.
         let is_watched = |bridge: &&Bridge| {
@@ -165,20 +190,41 @@ impl<'a> System<'a> {
         };
         let others = (0..plan.fpgas.len()).filter(|&fpga| fpga != collector);
         let parts = [collector].into_iter().chain(others).map(|fpga| {
-            let at = |side: usize| self.bridges.iter().filter(is_watched).filter(|b| b.ends[side] == fpga).map(|b| b.pipe).collect::<Vec<_>>();
+            let at = |side: usize| {
+                self.bridges
+                    .iter()
+                    .filter(is_watched)
+                    .filter(|b| b.ends[side] == fpga)
+                    .map(|b| b.pipe)
+                    .collect::<Vec<_>>()
+            };
             let leaves = |id: &usize| plan.ends(design, *id)[0] == fpga && fpga != collector;
             (fpga, levels.iter().copied().filter(leaves).collect::<Vec<_>>(), [at(0), at(1)])
         });
-        let has_part = |(_, levels, watched): &(usize, Vec<usize>, [Vec<usize>; 2])| !levels.is_empty() || !watched.concat().is_empty();
+        let has_part = |(_, levels, watched): &(usize, Vec<usize>, [Vec<usize>; 2])| {
+            !levels.is_empty() || !watched.concat().is_empty()
+        };
         let parts: Vec<_> = parts.filter(|part| part.0 == collector || has_part(part)).collect();
         if !parts.iter().any(has_part) {
             return;
         }
         for (fpga, levels, watched) in parts {
             let name = &plan.fpgas[fpga];
-            let probe = self.add_pipe(&format!("probe_{name}"), 0, collector, plan.shortest_route(collector, fpga), 2);
+            let probe = self.add_pipe(
+                &format!("probe_{name}"),
+                0,
+                collector,
+                plan.shortest_route(collector, fpga),
+                2,
+            );
             let width = REPORT_BITS + levels.len().max(1);
-            let report = self.add_pipe(&format!("status_{name}"), width, fpga, plan.shortest_route(fpga, collector), 2);
+            let report = self.add_pipe(
+                &format!("status_{name}"),
+                width,
+                fpga,
+                plan.shortest_route(fpga, collector),
+                2,
+            );
             self.reporters.push(Reporter { fpga, probe, report, levels, watched });
         }
     }

@@ -80,13 +80,16 @@ impl Design {
 
     /// The name that `module` has in [`Self::sources`]: its own, unless Kerf needs that for a module of its own.
     pub fn exported_name(&self, module: &str) -> String {
-        let is_reserved = module.starts_with("kerf_") || module.strip_suffix("_split") == Some(&self.netlist.top);
+        let is_reserved =
+            module.starts_with("kerf_") || module.strip_suffix("_split") == Some(&self.netlist.top);
         format!("{module}{}", if is_reserved { "_block" } else { "" })
     }
 
     /// The paths of the Verilog files that the design's modules are in.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.hierarchy.iter().map(|&module| self.library.sources[self.library.source_of(module)].path.as_path())
+        self.hierarchy
+            .iter()
+            .map(|&module| self.library.sources[self.library.source_of(module)].path.as_path())
     }
 
     /// The files that the instances among `blocks` need.

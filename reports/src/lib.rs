@@ -1,1 +1,13 @@
-//! Kerf's terminal and JSON reports.
+//! Kerf's reports: plain values that serialise to JSON, and their views for a terminal and a browser.
+
+mod document;
+mod inspection;
+mod report;
+mod summary;
+
+pub use document::Document;
+pub use inspection::{Block, Channel, Inspection, Tie};
+pub use report::{Clock, Cut, Fpga, Link, Report, Run, Simulation};
+
+/// The version of `report.json` and of `kerf inspect --json`.
+pub const FORMAT: u32 = 1;

@@ -1,6 +1,7 @@
 //! The drop-in for the original top: every FPGA, joined by link models, behind the original's ports.
 
 use kerf_bridges::network::{Instance, Network};
+use kerf_netlist::{Design, Netlist, identifier};
 
 /// The file name and text of each model that a [`DropIn`] needs.
 pub const MODELS: &[(&str, &str)] = &[
@@ -30,8 +31,8 @@ pub struct Port {
 pub struct DropIn<'a> {
     /// The module's name.
     pub module: String,
-    /// Declarations for its `#( )` header.
-    pub parameters: Vec<String>,
+    /// The original top's parameters, each with the one value for which the split holds.
+    pub parameters: Vec<(String, String)>,
     /// The original top's ports.
     pub ports: Vec<Port>,
     /// The name of the clock port.
@@ -42,10 +43,43 @@ pub struct DropIn<'a> {
     pub network: &'a Network,
 }
 
-impl DropIn<'_> {
+/// The name of the drop-in for `design`, as Verilog spells it.
+pub(crate) fn module_name(design: &Design) -> String {
+    identifier(&format!("{}_split", design.netlist.top))
+}
+
+impl<'a> DropIn<'a> {
+    /// The drop-in for `design`, which has a clock port.
+    pub fn new(design: &Design, network: &'a Network, fpga_modules: Vec<String>) -> Self {
+        let netlist = &design.netlist;
+        let pins = netlist.blocks[Netlist::PORTS].pins.iter().zip(&netlist.port_nets);
+        let ports = pins.map(|(pin, &net)| Port {
+            name: identifier(&pin.name),
+            direction: pin.direction.flipped().keyword(),
+            shape: netlist.nets[net].packed().trim_end().to_owned(),
+        });
+        let ports: Vec<_> = ports.collect();
+        let clock =
+            design.dataflow.interface.clocks.first().map_or("1'b0", |&pin| &ports[pin].name).to_owned();
+        Self {
+            module: module_name(design),
+            parameters: netlist.parameters.clone(),
+            ports,
+            clock,
+            fpga_modules,
+            network,
+        }
+    }
+
     /// The text of the module.
     pub fn verilog(&self) -> String {
         let mut sections = vec![self.header(), "    wire kerf_up;".to_owned()];
+        let guards = self.parameters.iter().map(|(name, value)| {
+            format!(
+                "    initial if ({name} != {value}) $fatal(1, \"%m was split for other parameter values\");"
+            )
+        });
+        sections.extend(guards.reduce(|lines, line| lines + "\n" + &line));
         sections.extend((0..self.network.links.len()).map(|link| self.link(link)));
         sections.extend((0..self.network.fpgas.len()).map(|fpga| self.fpga(fpga)));
         sections.join("\n\n") + "\nendmodule\n"
@@ -58,7 +92,9 @@ impl DropIn<'_> {
         let parameters = if self.parameters.is_empty() {
             String::new()
         } else {
-            format!("#(\n    {}\n) ", self.parameters.join(",\n    "))
+            let declarations =
+                self.parameters.iter().map(|(name, value)| format!("parameter {name} = {value}"));
+            format!("#(\n    {}\n) ", declarations.collect::<Vec<_>>().join(",\n    "))
         };
         format!(
             "`timescale 1ns / 1ps\n\n\

@@ -8,7 +8,6 @@ mod block_control;
 mod boards;
 mod checker;
 mod examples;
-mod hypergraph;
 mod init;
 mod inspect;
 mod output_folder;

@@ -67,13 +67,16 @@ impl Stitching<'_, '_> {
     }
 
     fn rewire_payload(&mut self, channel: &Channel, vector: &str) {
-        let slots = channel.end.payload.iter().map(|&(slot, place)| (slot, Rewired::Bit(vector.to_owned(), place)));
+        let slots =
+            channel.end.payload.iter().map(|&(slot, place)| (slot, Rewired::Bit(vector.to_owned(), place)));
         self.signals.rewired.extend(slots);
     }
 
     fn supply_payload(&mut self, channel: &Channel, exit: &str) {
         if !channel.payload.is_empty() {
-            let line = self.signals.supply(&channel.payload, &slice(&format!("{exit}_data"), 0, channel.payload.len()));
+            let line = self
+                .signals
+                .supply(&channel.payload, &slice(&format!("{exit}_data"), 0, channel.payload.len()));
             self.lines.push(line);
         }
     }
@@ -81,21 +84,35 @@ impl Stitching<'_, '_> {
     /// Dones come last, because one that cannot be held up stands between its block and the start.
     pub fn bridges(&mut self) {
         let system = self.signals.system;
-        let mut bridges: Vec<_> = system.bridges.iter().map(|bridge| (bridge, &system.design.dataflow.channels[bridge.channel])).collect();
+        let mut bridges: Vec<_> = system
+            .bridges
+            .iter()
+            .map(|bridge| (bridge, &system.design.dataflow.channels[bridge.channel]))
+            .collect();
         bridges.sort_by_key(|(_, channel)| channel.kind == Kind::Done);
         for (bridge, channel) in bridges {
             let [sends, receives] = bridge.ends.map(|fpga| fpga == self.signals.fpga);
-            let fences: Vec<_> = bridge.fences.iter().filter(|fence| fence.fpga == self.signals.fpga).collect();
+            let fences: Vec<_> =
+                bridge.fences.iter().filter(|fence| fence.fpga == self.signals.fpga).collect();
             if sends || receives || !fences.is_empty() {
                 let [from, to] = bridge.ends.map(|fpga| &system.plan.fpgas[fpga]);
-                self.lines.push(format!("\n    // The {} {}, from {from} to {to}.", channel.kind, channel.name));
+                self.lines
+                    .push(format!("\n    // The {} {}, from {from} to {to}.", channel.kind, channel.name));
             }
             fences.into_iter().for_each(|fence| self.fence(fence));
             if sends {
-                if channel.kind == Kind::Done { self.send_done(bridge, channel) } else { self.send(bridge, channel) }
+                if channel.kind == Kind::Done {
+                    self.send_done(bridge, channel)
+                } else {
+                    self.send(bridge, channel)
+                }
             }
             if receives {
-                if channel.kind == Kind::Done { self.show_done(bridge, channel) } else { self.receive(bridge, channel) }
+                if channel.kind == Kind::Done {
+                    self.show_done(bridge, channel)
+                } else {
+                    self.receive(bridge, channel)
+                }
             }
         }
     }
@@ -150,7 +167,9 @@ impl Stitching<'_, '_> {
         }
         let mark = |token: &str, index: usize| slice(token, width + MARK_BITS * index, MARK_BITS);
         for (index, fence) in bridge.fences.iter().enumerate() {
-            let tally = self.clocked("kerf_tally", fence.stream, "tally").bundle(&self.entry(fence.stream), &["valid", "ready"]);
+            let tally = self
+                .clocked("kerf_tally", fence.stream, "tally")
+                .bundle(&self.entry(fence.stream), &["valid", "ready"]);
             self.lines.push(tally.port("total", mark(&token, index)).to_string());
         }
 
@@ -178,14 +197,26 @@ impl Stitching<'_, '_> {
         }
         end.ready.into_iter().for_each(|slot| self.rewire(slot, &ready));
 
-        let entries: Vec<_> = [pipe].into_iter().chain(bridge.fences.iter().map(|fence| fence.mark)).map(|pipe| self.entry(pipe)).collect();
+        let entries: Vec<_> = [pipe]
+            .into_iter()
+            .chain(bridge.fences.iter().map(|fence| fence.mark))
+            .map(|pipe| self.entry(pipe))
+            .collect();
         let results = (width > 0).then(|| slice(&token, 0, width));
         self.assign(&format!("{}_data", entries[0]), &concatenate(results.into_iter().chain(held).collect()));
         for (index, entry) in entries[1..].iter().enumerate() {
             self.assign(&format!("{entry}_data"), &mark(&token, index));
         }
-        let fork = self.cell("kerf_fork", pipe, "fork").parameter("WAYS", entries.len()).port("in_valid", valid).port("in_ready", ready);
-        self.lines.push(fork.port("out_valid", Self::gather(&entries, "valid")).port("out_ready", Self::gather(&entries, "ready")).to_string());
+        let fork = self
+            .cell("kerf_fork", pipe, "fork")
+            .parameter("WAYS", entries.len())
+            .port("in_valid", valid)
+            .port("in_ready", ready);
+        self.lines.push(
+            fork.port("out_valid", Self::gather(&entries, "valid"))
+                .port("out_ready", Self::gather(&entries, "ready"))
+                .to_string(),
+        );
     }
 
     /// What `slot` is connected to on this FPGA.
@@ -212,21 +243,30 @@ impl Stitching<'_, '_> {
 
     fn show_done(&mut self, bridge: &Bridge, channel: &Channel) {
         let (pipe, end) = (bridge.pipe, &channel.end);
-        let exits: Vec<_> = [pipe].into_iter().chain(bridge.fences.iter().map(|fence| fence.pass)).map(|pipe| self.exit(pipe)).collect();
+        let exits: Vec<_> = [pipe]
+            .into_iter()
+            .chain(bridge.fences.iter().map(|fence| fence.pass))
+            .map(|pipe| self.exit(pipe))
+            .collect();
         let mut done = self.wire(pipe, "arrived", None);
         let proceed = end.ready.map_or_else(|| "1'b1".to_owned(), |slot| self.net(slot));
         let join = self.cell("kerf_join", pipe, "join").parameter("WAYS", exits.len());
-        let join = join.port("in_valid", Self::gather(&exits, "valid")).port("in_ready", Self::gather(&exits, "ready"));
+        let join = join
+            .port("in_valid", Self::gather(&exits, "valid"))
+            .port("in_ready", Self::gather(&exits, "ready"));
         self.lines.push(join.port("out_valid", &done).port("out_ready", proceed).to_string());
 
         // A block that is always started never holds its done.
         let channels = &self.signals.system.design.dataflow.channels;
-        let is_called = |slots: &[Slot; 2]| channels.iter().any(|other| other.kind == Kind::Start && other.end.valid == slots[0]);
+        let is_called = |slots: &[Slot; 2]| {
+            channels.iter().any(|other| other.kind == Kind::Start && other.end.valid == slots[0])
+        };
         if let Some(slots) = end.start.filter(is_called) {
             let [start, accepted] = slots.map(|slot| self.net(slot));
             let shown = self.wire(pipe, "shown", None);
             let held = slice(&format!("{}_data", exits[0]), channel.payload.len(), 1);
-            let hold = self.clocked("kerf_done_hold", pipe, "hold").port("start", start).port("ready", accepted);
+            let hold =
+                self.clocked("kerf_done_hold", pipe, "hold").port("start", start).port("ready", accepted);
             self.lines.push(hold.port("pulse", &done).port("held", held).port("done", &shown).to_string());
             done = shown;
         }

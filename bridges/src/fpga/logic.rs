@@ -19,7 +19,8 @@ pub(super) struct Logic {
 impl Logic {
     pub fn new(signals: &mut Signals, edge: &Edge) -> Self {
         let netlist = signals.netlist;
-        let mut blocks: Vec<_> = signals.system.blocks(signals.fpga).filter(|&block| block != Netlist::PORTS).collect();
+        let mut blocks: Vec<_> =
+            signals.system.blocks(signals.fpga).filter(|&block| block != Netlist::PORTS).collect();
         let instances: Vec<_> = blocks.iter().filter_map(|&block| instance(signals, block)).collect();
         for glue in blocks.iter().filter_map(|&block| netlist.blocks[block].glue()) {
             signals.require(&glue.reads);
@@ -27,7 +28,8 @@ impl Logic {
         }
         // These nets are used by name, so each of their bits that is an alias needs its `assign`.
         let mut named = BTreeSet::new();
-        let ports = netlist.blocks[Netlist::PORTS].pins.iter().zip(&netlist.port_nets).filter(|_| signals.fpga == 0);
+        let ports =
+            netlist.blocks[Netlist::PORTS].pins.iter().zip(&netlist.port_nets).filter(|_| signals.fpga == 0);
         for (pin, &net) in ports.filter(|(pin, _)| pin.direction != Direction::Output).collect::<Vec<_>>() {
             signals.require(&pin.bits);
             named.insert(net);
@@ -41,7 +43,9 @@ impl Logic {
         while let Some(fragment) = pending.pop() {
             match *fragment {
                 Fragment::Net(net) => drop(named.insert(net)),
-                Fragment::Helper(helper) if helpers.insert(helper) => pending.extend(&netlist.helpers[helper].text),
+                Fragment::Helper(helper) if helpers.insert(helper) => {
+                    pending.extend(&netlist.helpers[helper].text)
+                }
                 _ => {}
             }
         }
@@ -55,12 +59,20 @@ impl Logic {
         for text in glue.iter().flat_map(|glue| &glue.texts) {
             body.push(format!("\n    {}", signals.text(text).replace('\n', "\n    ")));
         }
-        let helpers: Vec<_> = helpers.iter().map(|&helper| format!("    {}", signals.text(&netlist.helpers[helper].text))).collect();
+        let helpers: Vec<_> = helpers
+            .iter()
+            .map(|&helper| format!("    {}", signals.text(&netlist.helpers[helper].text)))
+            .collect();
         let nets: Vec<_> = signals.used.difference(&edge.declared).copied().collect();
-        let declarations = nets.into_iter().map(|net| declaration(signals, net, variables.contains(&net))).chain(helpers).collect();
+        let declarations = nets
+            .into_iter()
+            .map(|net| declaration(signals, net, variables.contains(&net)))
+            .chain(helpers)
+            .collect();
 
         let is_system_verilog = blocks.iter().map(|&block| &netlist.blocks[block]).any(|block| {
-            block.glue().is_some() && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
+            block.glue().is_some()
+                && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
         });
         Self { declarations, body, blocks, is_system_verilog }
     }
@@ -94,7 +106,11 @@ fn aliases(signals: &mut Signals, id: NetId, is_variable: bool) -> Vec<String> {
             let part;
             (part, run) = run.split_at(net.select(run).1);
             let origins: Vec<_> = part.iter().map(|&bit| netlist.origin(bit)).collect();
-            lines.push(format!("    assign {} = {};", signals.expression(part), signals.read_if_here(&origins)));
+            lines.push(format!(
+                "    assign {} = {};",
+                signals.expression(part),
+                signals.read_if_here(&origins)
+            ));
         }
     }
     lines
@@ -102,7 +118,8 @@ fn aliases(signals: &mut Signals, id: NetId, is_variable: bool) -> Vec<String> {
 
 fn declaration(signals: &mut Signals, id: NetId, is_variable: bool) -> String {
     let net = &signals.netlist.nets[id];
-    let initial = net.initial.as_ref().filter(|_| is_variable).map(|value| format!(" = {value}")).unwrap_or_default();
+    let initial =
+        net.initial.as_ref().filter(|_| is_variable).map(|value| format!(" = {value}")).unwrap_or_default();
     let kind = if is_variable { "reg" } else { "wire" };
     format!("    {}{kind} {}{}{}{initial};", net.attributes, net.packed(), signals.name(id), net.unpacked())
 }

@@ -56,7 +56,10 @@ impl System<'_> {
         }
         let logic = logic::Logic::new(&mut signals, &edge);
         if let Some(net) = signals.stranded.first().and_then(|&bit| netlist.net_of(bit)) {
-            return Err(Stranded { net: netlist.nets[net].path.clone(), fpga: self.plan.fpgas[fpga].clone() });
+            return Err(Stranded {
+                net: netlist.nets[net].path.clone(),
+                fpga: self.plan.fpgas[fpga].clone(),
+            });
         }
 
         let mut name = format!("{}_{}", netlist.top, self.plan.fpgas[fpga]);
@@ -65,8 +68,19 @@ impl System<'_> {
         }
         let module = identifier(&name);
         let ports = [edge.ports, transport.ports].concat().join(",\n    ");
-        let sections = [logic.declarations, edge.head, vec![transport.body.trim_end().to_owned()], edge.body, stitches, logic.body];
-        let body: Vec<_> = sections.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n").trim_start_matches('\n').to_owned()).collect();
+        let sections = [
+            logic.declarations,
+            edge.head,
+            vec![transport.body.trim_end().to_owned()],
+            edge.body,
+            stitches,
+            logic.body,
+        ];
+        let body: Vec<_> = sections
+            .iter()
+            .filter(|lines| !lines.is_empty())
+            .map(|lines| lines.join("\n").trim_start_matches('\n').to_owned())
+            .collect();
         let verilog = format!(
             "`timescale 1ns / 1ps\n\n\
              // The part of {} that runs on {}, written by Kerf. Each kerf_link port group goes to the user\n\
@@ -77,6 +91,11 @@ impl System<'_> {
             body.join("\n\n"),
         );
         let extension = if logic.is_system_verilog { "sv" } else { "v" };
-        Ok(TopLevel { module, file_name: format!("{}.{extension}", file_stem(&name)), verilog, blocks: logic.blocks })
+        Ok(TopLevel {
+            module,
+            file_name: format!("{}.{extension}", file_stem(&name)),
+            verilog,
+            blocks: logic.blocks,
+        })
     }
 }

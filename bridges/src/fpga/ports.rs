@@ -22,7 +22,11 @@ pub(super) struct Edge {
 impl Edge {
     pub fn new(signals: &mut Signals) -> Self {
         let mut edge = Self::default();
-        if signals.fpga == 0 { edge.host(signals) } else { edge.remote(signals) }
+        if signals.fpga == 0 {
+            edge.host(signals)
+        } else {
+            edge.remote(signals)
+        }
         edge
     }
 
@@ -32,7 +36,12 @@ impl Edge {
         self.ports.push("input wire kerf_clk".to_owned());
         self.body.extend(interface.clocks.first().map(|&pin| signals.supply(port(pin), "kerf_clk")));
         if let Some(reset) = interface.resets.first() {
-            self.body.push(signals.supply(port(reset.pin), if reset.level { "kerf_block_reset" } else { "!kerf_block_reset" }));
+            self.body.push(
+                signals.supply(
+                    port(reset.pin),
+                    if reset.level { "kerf_block_reset" } else { "!kerf_block_reset" },
+                ),
+            );
         }
     }
 
@@ -41,22 +50,41 @@ impl Edge {
         let interface = &design.dataflow.interface;
         let name = |pin: usize| &netlist.nets[netlist.port_nets[pin]].identifier;
         let clock = interface.clocks.first().map_or("1'b0", |&pin| name(pin));
-        let reset = interface.resets.first().map(|reset| format!("{}{}", if reset.level { "" } else { "!" }, name(reset.pin)));
+        let reset = interface
+            .resets
+            .first()
+            .map(|reset| format!("{}{}", if reset.level { "" } else { "!" }, name(reset.pin)));
         self.head.push(format!("    wire kerf_clk = {clock};"));
         self.head.push(format!("    wire kerf_design_reset = {};", reset.as_deref().unwrap_or("1'b0")));
         self.body.push("    assign kerf_up = kerf_ready;".to_owned());
 
         // Until every FPGA runs, the design's inputs are held off.
         let inputs = interface.streams.iter().filter(|stream| stream.is_input);
-        let handshakes: BTreeSet<_> = inputs.filter_map(|stream| Some([stream.valid.pin, stream.ready?.pin])).flatten().collect();
+        let handshakes: BTreeSet<_> =
+            inputs.filter_map(|stream| Some([stream.valid.pin, stream.ready?.pin])).flatten().collect();
         let held = handshakes.into_iter().filter(|_| !signals.system.network.pipes.is_empty());
         self.gates.extend(held.map(|pin| (pin, "kerf_ready".to_owned())));
 
-        let variables: BTreeSet<_> = netlist.blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| &glue.variables).collect();
-        let is_idle = |pin| !signals.system.reporters.is_empty() && design.dataflow.idle_pins.iter().any(|slot| (slot.block, slot.pin) == (Netlist::PORTS, pin));
+        let variables: BTreeSet<_> =
+            netlist.blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| &glue.variables).collect();
+        let is_idle = |pin| {
+            !signals.system.reporters.is_empty()
+                && design
+                    .dataflow
+                    .idle_pins
+                    .iter()
+                    .any(|slot| (slot.block, slot.pin) == (Netlist::PORTS, pin))
+        };
         for (pin, &id) in netlist.port_nets.iter().enumerate() {
-            let (net, direction) = (&netlist.nets[id], netlist.blocks[Netlist::PORTS].pins[pin].direction.flipped());
-            self.ports.push(format!("{}{} wire {}{}", net.attributes, direction.keyword(), net.packed(), net.identifier));
+            let (net, direction) =
+                (&netlist.nets[id], netlist.blocks[Netlist::PORTS].pins[pin].direction.flipped());
+            self.ports.push(format!(
+                "{}{} wire {}{}",
+                net.attributes,
+                direction.keyword(),
+                net.packed(),
+                net.identifier
+            ));
             if variables.contains(&id) || is_idle(pin) || self.gates.iter().any(|gate| gate.0 == pin) {
                 signals.renamed.insert(id, kerf_netlist::identifier(&format!("kerf_w_{}", net.path)));
             } else {
@@ -82,13 +110,14 @@ impl Edge {
     pub fn joins(&self, signals: &mut Signals) -> Vec<String> {
         let netlist = signals.netlist;
         let mut lines = Vec::new();
-        for (pin, &id) in netlist.port_nets.iter().enumerate().filter(|_| signals.fpga == 0) {
-            if self.declared.contains(&id) {
+        for (pin, &id) in netlist.port_nets.iter().enumerate() {
+            if signals.fpga != 0 || self.declared.contains(&id) {
                 continue;
             }
             let found = &netlist.blocks[Netlist::PORTS].pins[pin];
             let (outer, inner) = (netlist.nets[id].identifier.clone(), signals.name(id).to_owned());
-            let (target, value) = if found.direction == Direction::Output { (inner, outer) } else { (outer, inner) };
+            let (target, value) =
+                if found.direction == Direction::Output { (inner, outer) } else { (outer, inner) };
             let gate = self.gates.iter().find(|gate| gate.0 == pin).map(|(_, wire)| match found.width {
                 1 => format!(" & {wire}"),
                 width => format!(" & {{{width}{{{wire}}}}}"),

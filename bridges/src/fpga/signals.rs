@@ -59,7 +59,8 @@ impl<'a> Signals<'a> {
 
     pub fn is_here(&self, bit: Bit) -> bool {
         let System { design, plan, .. } = self.system;
-        let is_placed = |driver| self.remade.contains(&driver) || plan.fpga_of(design, driver) == Some(self.fpga);
+        let is_placed =
+            |driver| self.remade.contains(&driver) || plan.fpga_of(design, driver) == Some(self.fpga);
         self.supplied.contains(&bit) || design.dataflow.driver(bit).is_none_or(is_placed)
     }
 
@@ -71,7 +72,12 @@ impl<'a> Signals<'a> {
             match flow.driver(bit).filter(|_| !self.is_here(bit)) {
                 Some(driver) if flow.roles[driver] == Role::Remade => {
                     self.remade.insert(driver);
-                    pending.extend(self.netlist.blocks[driver].glue().into_iter().flat_map(|glue| glue.reads.iter().chain(&glue.edges)));
+                    pending.extend(
+                        self.netlist.blocks[driver]
+                            .glue()
+                            .into_iter()
+                            .flat_map(|glue| glue.reads.iter().chain(&glue.edges)),
+                    );
                 }
                 Some(_) => drop(self.stranded.insert(bit)),
                 None => {}
@@ -112,7 +118,9 @@ impl<'a> Signals<'a> {
                 }
                 None => {
                     let run = bits.iter().take(64).take_while(|bit| bit.is_constant());
-                    let (value, length) = run.fold((0u64, 0), |(value, at), &bit| (value | u64::from(bit == Bit::ONE) << at, at + 1));
+                    let (value, length) = run.fold((0u64, 0), |(value, at), &bit| {
+                        (value | u64::from(bit == Bit::ONE) << at, at + 1)
+                    });
                     (format!("{length}'{}{value:x}", if length == 1 { 'b' } else { 'h' }), length)
                 }
             };
@@ -125,7 +133,9 @@ impl<'a> Signals<'a> {
     /// What pin `pin` of instance `block` is connected to.
     pub fn connection(&mut self, block: BlockId, pin: usize) -> String {
         let found = &self.netlist.blocks[block].pins[pin];
-        let rewired: Vec<_> = (0..found.bits.len()).map(|index| self.rewired.get(&Slot { block, pin, index }).cloned()).collect();
+        let rewired: Vec<_> = (0..found.bits.len())
+            .map(|index| self.rewired.get(&Slot { block, pin, index }).cloned())
+            .collect();
         let runs = rewired.chunk_by(|a, b| match (a, b) {
             (Some(Rewired::Bit(a, low)), Some(Rewired::Bit(b, high))) => a == b && low + 1 == *high,
             _ => a.is_none() && b.is_none(),
@@ -141,7 +151,8 @@ impl<'a> Signals<'a> {
                     if found.is_read {
                         self.require(own);
                     }
-                    let own: Vec<_> = own.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect();
+                    let own: Vec<_> =
+                        own.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect();
                     parts.extend(self.parts(&own));
                 }
             }

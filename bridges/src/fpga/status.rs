@@ -15,7 +15,11 @@ impl Stitching<'_, '_> {
     }
 
     fn levels(&self, reporter: &Reporter) -> Vec<kerf_netlist::Bit> {
-        reporter.levels.iter().map(|&channel| self.signals.system.design.dataflow.channels[channel].payload[0]).collect()
+        reporter
+            .levels
+            .iter()
+            .map(|&channel| self.signals.system.design.dataflow.channels[channel].payload[0])
+            .collect()
     }
 
     fn source(&mut self, reporter: &Reporter) -> String {
@@ -63,7 +67,8 @@ impl Stitching<'_, '_> {
         for ((reporter, probe), report) in reporters.iter().zip(probes).zip(reports) {
             self.assign(&format!("{probe}_data"), "1'b0");
             for (index, level) in self.levels(reporter).into_iter().enumerate() {
-                let line = self.signals.supply(&[level], &slice(&format!("{report}_data"), REPORT_BITS + index, 1));
+                let line =
+                    self.signals.supply(&[level], &slice(&format!("{report}_data"), REPORT_BITS + index, 1));
                 self.lines.push(line);
             }
         }

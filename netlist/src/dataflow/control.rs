@@ -265,7 +265,8 @@ impl<'a> Recognition<'a> {
         let proceed = done.ready.filter(|&slot| wiring.pin(slot).is_read && wiring.bit(slot).is_some());
         let start = self.bundle(block, Kind::Start, false).filter(|start| wiring.pin(start.valid).is_read);
         let start = start.and_then(|start| Some([start.valid, start.ready?]));
-        let start = start.filter(|slots| proceed.is_none() && slots.iter().all(|&slot| wiring.bit(slot).is_some()));
+        let start =
+            start.filter(|slots| proceed.is_none() && slots.iter().all(|&slot| wiring.bit(slot).is_some()));
         if proceed.is_none() && (start.is_none() || started == Some(None)) {
             return Err("it has no ap_continue, and no start at which room could be reserved".to_owned());
         }

@@ -90,7 +90,7 @@ impl Rig {
         let port = |name: &str, direction| Port { name: name.to_owned(), direction, shape: String::new() };
         let dropin = DropIn {
             module: "top_split".to_owned(),
-            parameters: vec!["parameter N = 1".to_owned()],
+            parameters: vec![("N".to_owned(), "1".to_owned())],
             ports: vec![port("clk", "input"), port("\\reset! ", "input")],
             clock: "clk".to_owned(),
             fpga_modules: fpgas.clone().map(|fpga| format!("top_f{fpga}")).collect(),

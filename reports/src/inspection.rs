@@ -1,0 +1,122 @@
+//! What `kerf inspect` shows.
+
+use kerf_constraints::Resources;
+use serde::Serialize;
+
+use crate::document::{Document, counted, grouped};
+
+/// A design as Kerf understands it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Inspection {
+    /// [`FORMAT`](crate::FORMAT).
+    pub format: u32,
+    /// The top module.
+    pub top: String,
+    /// What can be placed.
+    pub blocks: Vec<Block>,
+    /// What can be cut.
+    pub channels: Vec<Channel>,
+    /// What cannot.
+    pub ties: Vec<Tie>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// An instance, or a piece of glue.
+#[derive(Clone, Debug, Serialize)]
+pub struct Block {
+    /// Its path below the top.
+    pub name: String,
+    /// Its module, unless it is glue.
+    pub module: Option<String>,
+    /// `block`, `fifo` or `glue`.
+    pub kind: &'static str,
+    /// What it takes.
+    pub resources: Resources,
+    /// Where that comes from: `kerf.yaml`, `report` or `estimate`.
+    pub source: String,
+    /// Blocks with the same number are tied. Group 0 holds the design's ports.
+    pub group: usize,
+}
+
+/// A connection with a handshake.
+#[derive(Clone, Debug, Serialize)]
+pub struct Channel {
+    /// Its name in plans and reports.
+    pub name: String,
+    /// `stream`, `start`, `done` or `status`.
+    pub kind: String,
+    /// The block that sends, or `(ports)`.
+    pub from: String,
+    /// The block that receives, or `(ports)`.
+    pub to: String,
+    /// Payload bits.
+    pub width: usize,
+}
+
+/// A reason why two blocks must share an FPGA.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tie {
+    /// The two blocks.
+    pub between: [String; 2],
+    /// The net that joins them.
+    pub net: String,
+    /// The file in which it is connected.
+    pub file: String,
+    /// The line there.
+    pub line: usize,
+    /// Why it cannot be cut.
+    pub reason: String,
+}
+
+impl Inspection {
+    /// For a terminal.
+    pub fn view(&self) -> Document {
+        let count = |kind| self.blocks.iter().filter(|block| block.kind == kind).count() as u64;
+        let groups = self.blocks.iter().map(|block| block.group + 1).max().unwrap_or(1) as u64;
+        let counts = [
+            counted(count("block"), "block"),
+            counted(count("fifo"), "FIFO"),
+            counted(self.channels.len() as u64, "channel"),
+            counted(self.ties.len() as u64, "tie"),
+            counted(groups, "group"),
+        ];
+        let mut document = Document::new(format!("{}: {}", self.top, counts.join(", ")), false);
+
+        let mut blocks: Vec<_> = self.blocks.iter().collect();
+        blocks.sort_by_key(|block| (block.group, block.kind));
+        let figures = |resources: Resources| resources.to_array().map(grouped);
+        let rows = blocks.into_iter().map(|block| {
+            let head = [block.group.to_string(), block.kind.to_owned()];
+            head.into_iter()
+                .chain(figures(block.resources))
+                .chain([block.source.clone(), block.name.clone()])
+                .collect()
+        });
+        let sums = figures(self.blocks.iter().map(|block| block.resources).sum());
+        let total = [String::new(), "total".to_owned()]
+            .into_iter()
+            .chain(sums)
+            .chain([String::new(), String::new()])
+            .collect();
+        document.table(
+            &[">Group", "Kind", ">LUT", ">FF", ">DSP", ">BRAM18", ">URAM", "Figures from", "Block"],
+            rows.chain([total]),
+        );
+
+        let rows = self.channels.iter().map(|channel| {
+            vec![channel.kind.clone(), channel.width.to_string(), channel.name.clone(), channel.to.clone()]
+        });
+        document.table(&["Kind", ">Bits", "Channel", "To"], rows);
+        let ties = self.ties.iter().map(|Tie { between: [a, b], net, file, line, reason }| {
+            format!("{a} is tied to {b}\n  by {net} at {file}:{line}: {reason}")
+        });
+        document.lines(ties);
+        document.lines([
+            "Each group stays on one FPGA. Group 0 holds the design's ports, and stays on the host."
+                .to_owned(),
+        ]);
+        document.lines(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
+        document
+    }
+}

@@ -1,0 +1,127 @@
+//! The contents of `report.json`.
+
+use kerf_constraints::Resources;
+use serde::{Deserialize, Serialize};
+
+/// One split, and how it compares with the unsplit design.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    /// [`FORMAT`](crate::FORMAT).
+    pub format: u32,
+    /// The top module.
+    pub top: String,
+    /// The board's preset or file.
+    pub board: String,
+    /// The design's clock.
+    pub clock: Clock,
+    /// Each FPGA in use, the host first.
+    pub fpgas: Vec<Fpga>,
+    /// Each channel between two FPGAs.
+    pub cuts: Vec<Cut>,
+    /// Each link in use.
+    pub links: Vec<Link>,
+    /// The comparison.
+    pub simulation: Simulation,
+    /// What the user should know about the design and the plan.
+    pub warnings: Vec<String>,
+}
+
+/// The design's clock.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Clock {
+    /// Its frequency.
+    pub mhz: f64,
+    /// `--clock`, `kerf.yaml`, `HLS target` or `default`.
+    pub source: String,
+}
+
+/// One FPGA's load.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fpga {
+    /// Its name on the board.
+    pub name: String,
+    /// Its part, if the board names one.
+    pub part: Option<String>,
+    /// The instance paths of its blocks and FIFOs. None if it only forwards.
+    pub blocks: Vec<String>,
+    /// What it holds, bridges and Aurora cores included.
+    pub used: Resources,
+    /// The bridges' and Aurora cores' part of that.
+    pub bridges: Resources,
+    /// What it may hold, after ceilings.
+    pub limit: Resources,
+    /// Where its blocks' figures come from: `kerf.yaml`, `report` or `estimate`.
+    pub sources: Vec<String>,
+}
+
+/// A channel between two FPGAs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cut {
+    /// The channel's name.
+    pub channel: String,
+    /// `stream`, `start`, `done` or `status`.
+    pub kind: String,
+    /// The FPGA that sends.
+    pub from: String,
+    /// The FPGA that receives.
+    pub to: String,
+    /// Payload bits.
+    pub width: usize,
+    /// The FPGAs on its way, both ends included.
+    pub route: Vec<String>,
+    /// Words of buffer at each hop. Status has none.
+    pub depth: u32,
+    /// Payload at the unsplit design's rate.
+    pub demand_gbps: f64,
+    /// Where that rate comes from: `measured`, `report` or `bound`. Status is `sampled`.
+    pub traffic: String,
+}
+
+/// One link's load.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Link {
+    /// Its two FPGAs.
+    pub between: [String; 2],
+    /// What each direction carries.
+    pub capacity_gbps: f64,
+    /// At the unsplit design's rate, with headers and credits: from the first FPGA to the second, then back.
+    pub load_gbps: [f64; 2],
+}
+
+/// The comparison of split with unsplit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Simulation {
+    /// `rtl`, `model` or `none`.
+    pub engine: String,
+    /// The RTL simulator, if one was used.
+    pub simulator: Option<String>,
+    /// The seed of the stimulus.
+    pub seed: u64,
+    /// None when data was not compared.
+    pub equal: Option<bool>,
+    /// The unsplit run's known output words. Each was compared with two split runs.
+    pub words_compared: u64,
+    /// How the split differs or hangs, or why it could not be compared.
+    pub failure: Option<String>,
+    /// The model's steady rate for the split.
+    pub predicted_words_per_cycle: Option<f64>,
+    /// The original design.
+    pub unsplit: Run,
+    /// The split, at full rate.
+    pub split: Run,
+    /// What weakens the evidence.
+    pub warnings: Vec<String>,
+}
+
+/// The speed of one run, in cycles of the design's clock from the moment all links are up.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Run {
+    /// Until the last output word or done.
+    pub cycles: Option<u64>,
+    /// Until the first output word.
+    pub latency_cycles: Option<u64>,
+    /// The steady rate at the outputs.
+    pub words_per_cycle: Option<f64>,
+    /// What the model gives for `cycles`.
+    pub predicted_cycles: Option<u64>,
+}

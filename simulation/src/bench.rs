@@ -1,0 +1,187 @@
+//! All that a test bench needs to know of a design, in a form that can be stored beside the split.
+
+use kerf_bridges::System;
+use kerf_netlist::{Design, Direction, Field, Kind, Netlist, Slot, identifier};
+use serde::{Deserialize, Serialize};
+
+/// Some bits of a port.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Bits {
+    pub port: usize,
+    pub low: usize,
+    pub width: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Port {
+    pub name: String,
+    pub width: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Purpose {
+    Input,
+    Output,
+    Start,
+    Done,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stream {
+    pub name: String,
+    pub purpose: Purpose,
+    pub valid: Bits,
+    pub ready: Option<Bits>,
+    pub payload: Vec<Bits>,
+}
+
+impl Stream {
+    pub fn width(&self) -> usize {
+        self.payload.iter().map(|bits| bits.width).sum()
+    }
+
+    pub fn is_driven(&self) -> bool {
+        matches!(self.purpose, Purpose::Input | Purpose::Start)
+    }
+}
+
+/// A handshake inside the design, as hierarchical names below its top.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Probe {
+    pub channel: String,
+    pub clock: Option<String>,
+    pub valid: String,
+    pub ready: Option<String>,
+}
+
+/// One of the two things that are simulated.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Subject {
+    pub module: String,
+    /// In the split, the entry and then the exit of each bridged channel.
+    pub probes: Vec<Probe>,
+    pub stall_hooks: Vec<String>,
+}
+
+/// The ports of a design and the places to watch in it, unsplit and split.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bench {
+    pub(crate) clock_mhz: f64,
+    pub(crate) ports: Vec<Port>,
+    pub(crate) clocks: Vec<usize>,
+    /// Each with the level at which it resets.
+    pub(crate) resets: Vec<(usize, bool)>,
+    pub(crate) streams: Vec<Stream>,
+    /// Each with whether it may change with each start.
+    pub(crate) scalars: Vec<(usize, bool)>,
+    pub(crate) idle: Option<usize>,
+    pub(crate) levels: Vec<usize>,
+    pub(crate) unsplit: Subject,
+    pub(crate) split: Subject,
+    /// A bound on the cycles that a word spends on links, on any way through the split.
+    pub(crate) link_cycles: u64,
+}
+
+impl Bench {
+    /// The bench for the unsplit design.
+    pub fn new(design: &Design, clock_mhz: f64) -> Self {
+        let (netlist, interface) = (&design.netlist, &design.dataflow.interface);
+        let bit = |slot: Slot| Bits { port: slot.pin, low: slot.index, width: 1 };
+        let streams = interface.streams.iter().map(|stream| Stream {
+            name: stream.name.clone(),
+            purpose: match stream.kind {
+                Kind::Start => Purpose::Start,
+                Kind::Done => Purpose::Done,
+                _ if stream.is_input => Purpose::Input,
+                _ => Purpose::Output,
+            },
+            valid: bit(stream.valid),
+            ready: stream.ready.map(bit),
+            payload: stream
+                .payload
+                .iter()
+                .map(|&Field { first, width }| Bits { width, ..bit(first) })
+                .collect(),
+        });
+        let probes =
+            design.dataflow.channels.iter().filter(|channel| channel.kind != Kind::Status).filter_map(
+                |channel| {
+                    // A done that cannot be held up may be a level, but there is one for each start.
+                    let (valid, ready) =
+                        channel.end.start.map_or((channel.end.valid, channel.end.ready), |[start, ready]| {
+                            (start, Some(ready))
+                        });
+                    let ready = ready.and_then(|slot| probe(netlist, slot));
+                    Some(Probe {
+                        channel: channel.name.clone(),
+                        clock: None,
+                        valid: probe(netlist, valid)?,
+                        ready,
+                    })
+                },
+            );
+        let pins = &netlist.blocks[Netlist::PORTS].pins;
+        let inouts = (0..pins.len()).filter(|&pin| pins[pin].direction == Direction::Inout);
+        Self {
+            clock_mhz,
+            ports: pins.iter().map(|pin| Port { name: pin.name.clone(), width: pin.width }).collect(),
+            clocks: interface.clocks.clone(),
+            resets: interface.resets.iter().map(|reset| (reset.pin, reset.level)).collect(),
+            streams: streams.collect(),
+            scalars: interface.scalars.iter().map(|scalar| (scalar.pin, scalar.per_start)).collect(),
+            idle: interface.idle,
+            levels: interface.levels.iter().copied().chain(inouts).collect(),
+            unsplit: Subject {
+                module: identifier(&netlist.top),
+                probes: probes.collect(),
+                stall_hooks: Vec::new(),
+            },
+            split: Subject::default(),
+            link_cycles: 0,
+        }
+    }
+
+    /// Adds the drop-in for `system`, through which no word spends over `link_cycles` on links.
+    pub fn add_split(&mut self, design: &Design, system: &System, link_cycles: f64) {
+        let network = system.network();
+        let fpga = |fpga: usize| format!("kerf_fpga_{}", network.fpgas[fpga]);
+        let probes = system.bridged().flat_map(|(channel, pipe, ends)| {
+            [(ends[0], "in"), (ends[1], "out")].map(|(at, side)| {
+                let wire = |wire| format!("{}.kerf_{}_{side}_{wire}", fpga(at), pipe.name);
+                let channel = design.dataflow.channels[channel].name.clone();
+                Probe {
+                    channel,
+                    clock: Some(format!("{}.kerf_clk", fpga(at))),
+                    valid: wire("valid"),
+                    ready: Some(wire("ready")),
+                }
+            })
+        });
+        let stall_hooks =
+            network.stall_hooks().into_iter().map(|(at, hook)| format!("{}.{hook}", fpga(at))).collect();
+        self.split =
+            Subject { module: crate::dropin::module_name(design), probes: probes.collect(), stall_hooks };
+        self.link_cycles = link_cycles.ceil() as u64;
+    }
+
+    pub(crate) fn find(&self, purpose: Purpose) -> Option<usize> {
+        self.streams.iter().position(|stream| stream.purpose == purpose)
+    }
+
+    /// The streams with `purpose`, each with its index.
+    pub(crate) fn all(&self, purpose: Purpose) -> impl Iterator<Item = (usize, &Stream)> {
+        self.streams.iter().enumerate().filter(move |(_, stream)| stream.purpose == purpose)
+    }
+
+    pub(crate) fn whole(&self, port: usize) -> Bits {
+        Bits { port, low: 0, width: self.ports[port].width }
+    }
+}
+
+fn probe(netlist: &Netlist, slot: Slot) -> Option<String> {
+    let block = &netlist.blocks[slot.block];
+    let pin = &block.pins[slot.pin];
+    let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
+    Some(if pin.width == 1 { path } else { format!("{path}[{}]", slot.index) })
+}

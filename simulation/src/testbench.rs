@@ -1,0 +1,282 @@
+//! Wires the bench cells of `rtl/bench` to a design's ports.
+
+use kerf_bridges::network::Instance;
+use kerf_netlist::identifier;
+
+use crate::bench::{Bench, Bits, Purpose, Stream, Subject};
+
+/// The top module of a test bench.
+pub(crate) const TOP: &str = "kerf_bench";
+
+macro_rules! cells {
+    ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../rtl/bench/", $file)))),*] };
+}
+
+pub(crate) const CELLS: &[(&str, &str)] = cells![
+    "kerf_bench_control.sv",
+    "kerf_bench_dice.sv",
+    "kerf_bench_done.sv",
+    "kerf_bench_field.sv",
+    "kerf_bench_probe.sv",
+    "kerf_bench_room.sv",
+    "kerf_bench_sink.sv",
+    "kerf_bench_source.sv",
+];
+
+/// The name under which the bench knows a stream, in its log and its arguments.
+pub(crate) fn stream_key(stream: usize) -> String {
+    format!("s{stream}")
+}
+
+/// Likewise for an input field, and for a port that is logged at the end of a run.
+pub(crate) fn field_key(bits: Bits) -> String {
+    format!("p{}_{}", bits.port, bits.low)
+}
+
+struct Writer<'a> {
+    bench: &'a Bench,
+    lines: Vec<String>,
+    dice: usize,
+}
+
+/// The test bench for the unsplit design or, if `is_split`, for the drop-in.
+pub(crate) fn verilog(bench: &Bench, is_split: bool) -> String {
+    let subject = if is_split { &bench.split } else { &bench.unsplit };
+    let mut writer = Writer { bench, lines: Vec::new(), dice: 0 };
+    writer.design(subject);
+    for (index, stream) in bench.streams.iter().enumerate() {
+        writer.lines.push(format!("\n    // {}", stream.name));
+        if stream.is_driven() { writer.source(index, stream) } else { writer.sink(index, stream) }
+    }
+    writer.plain_ports();
+    writer.inside(subject);
+    writer.control(subject, is_split);
+    let keys = (0..bench.streams.len()).map(stream_key);
+    let wires: Vec<_> = keys.map(|key| format!("    wire {key}_moved, {key}_complete, {key}_load, {key}_is_last;\n    wire [31:0] {key}_count;\n")).collect();
+    format!(
+        "`timescale 1ns / 1ps\n\n\
+         // Drives {} and logs what it gives. Written by Kerf, which runs it and compares the logs.\n\
+         module {TOP};\n    \
+         wire clk, reset, watch, run, stalling, is_long, finished, report;\n    \
+         wire [31:0] seed, log;\n    \
+         wire [63:0] cycle;\n{}{}\nendmodule\n",
+        subject.module,
+        wires.concat(),
+        writer.lines.join("\n"),
+    )
+}
+
+fn net(bits: Bits) -> String {
+    format!("p{}[{}:{}]", bits.port, bits.low + bits.width - 1, bits.low)
+}
+
+/// `terms` joined by `operator`, or `otherwise` if there are none.
+fn combine(terms: impl Iterator<Item = String>, operator: &str, otherwise: &str) -> String {
+    let terms: Vec<_> = terms.collect();
+    if terms.is_empty() { otherwise.to_owned() } else { format!("{operator}{{{}}}", terms.join(", ")) }
+}
+
+impl Writer<'_> {
+    fn push(&mut self, instance: Instance) {
+        self.lines.push(instance.to_string());
+    }
+
+    fn named(module: &str, key: &str, role: &str) -> Instance {
+        Instance::new(module, format!("{key}_{role}"))
+            .parameter("NAME", format!("\"{key}\""))
+            .port("clk", "clk")
+    }
+
+    fn design(&mut self, subject: &Subject) {
+        let mut design = Instance::new(&subject.module, "dut");
+        for (index, port) in self.bench.ports.iter().enumerate() {
+            let wire =
+                if self.bench.clocks.contains(&index) { "clk".to_owned() } else { format!("p{index}") };
+            self.lines.push(format!("    wire [{}:0] p{index};  // {}", port.width - 1, port.name));
+            design = design.port(&identifier(&port.name), wire);
+        }
+        self.push(design);
+        for &(port, level) in &self.bench.resets {
+            self.lines.push(format!("    assign p{port} = {}reset;", if level { "" } else { "!" }));
+        }
+    }
+
+    /// A wire that stalls at random.
+    fn stall(&mut self) -> String {
+        self.dice += 1;
+        let wire = format!("stall{}", self.dice);
+        self.lines.push(format!("    wire {wire};"));
+        let dice = Instance::new("kerf_bench_dice", format!("{wire}_dice")).parameter("SALT", self.dice);
+        self.push(
+            dice.port("clk", "clk").port("enable", "stalling").port("seed", "seed").port("stall", &wire),
+        );
+        wire
+    }
+
+    fn field(&mut self, bits: Bits, load: &str, index: &str, is_last: &str) {
+        let name = self.bench.ports[bits.port].name.to_ascii_lowercase();
+        let style = match () {
+            () if name.ends_with("keep") || name.ends_with("strb") => 1,
+            () if name.ends_with("last") => 2,
+            () => 0,
+        };
+        let field = Self::named("kerf_bench_field", &field_key(bits), "field")
+            .parameter("SALT", bits.port + 1000 * bits.low)
+            .parameter("WIDTH", bits.width)
+            .parameter("STYLE", style);
+        self.push(
+            field
+                .port("seed", "seed")
+                .port("load", load)
+                .port("index", index)
+                .port("is_last", is_last)
+                .port("data", net(bits)),
+        );
+    }
+
+    fn source(&mut self, index: usize, stream: &Stream) {
+        let key = stream_key(index);
+        let stall = self.stall();
+        // A long run needs fewer starts, and once the last one is done the inputs have nothing more to give.
+        let close = if stream.purpose == Purpose::Start {
+            format!("is_long && {key}_count >= 2")
+        } else {
+            "finished".to_owned()
+        };
+        let source = Self::named("kerf_bench_source", &key, "source")
+            .port("run", "run")
+            .port("stall", stall)
+            .port("close", close)
+            .port("report", "report")
+            .port("log", "log")
+            .port("valid", net(stream.valid))
+            .port("ready", stream.ready.map_or("1'b1".to_owned(), net))
+            .bundle(&key, &["load", "is_last", "moved"])
+            .port("offered", format!("{key}_count"))
+            .port("spent", format!("{key}_complete"));
+        self.push(source);
+        for &bits in &stream.payload {
+            self.field(bits, &format!("{key}_load"), &format!("{key}_count"), &format!("{key}_is_last"));
+        }
+    }
+
+    fn sink(&mut self, index: usize, stream: &Stream) {
+        let key = stream_key(index);
+        let mut valid = net(stream.valid);
+        if let Some(ready) = stream.ready {
+            let stall = self.stall();
+            let room =
+                Instance::new("kerf_bench_room", format!("{key}_room")).port("clk", "clk").port("run", "run");
+            self.push(room.port("stall", stall).bundle(&key, &["moved"]).port("ready", net(ready)));
+        } else if let Some(start) =
+            self.bench.find(Purpose::Start).filter(|_| stream.purpose == Purpose::Done)
+        {
+            self.lines.push(format!("    wire {key}_pulse;"));
+            let once = Instance::new("kerf_bench_done", format!("{key}_once")).port("clk", "clk");
+            self.push(
+                once.port("accepted", format!("{}_moved", stream_key(start)))
+                    .port("done", valid)
+                    .bundle(&key, &["pulse"]),
+            );
+            valid = format!("{key}_pulse");
+        }
+        let data = combine(stream.payload.iter().rev().copied().map(net), "", "1'b0");
+        let ready = stream.ready.map_or("1'b1".to_owned(), net);
+        let sink = Self::logger(&key, stream.width(), "watch")
+            .port("valid", valid)
+            .port("ready", ready)
+            .port("data", data);
+        self.push(sink.bundle(&key, &["count", "moved", "complete"]));
+    }
+
+    fn logger(key: &str, width: usize, when: &str) -> Instance {
+        Self::named("kerf_bench_sink", key, "sink")
+            .parameter("WIDTH", width.max(1))
+            .port("watch", when)
+            .port("cycle", "cycle")
+            .port("log", "log")
+    }
+
+    fn plain_ports(&mut self) {
+        let bench = self.bench;
+        self.lines.push("\n    // Ports without a handshake".to_owned());
+        for &(port, per_start) in &bench.scalars {
+            let start = bench.find(Purpose::Start).filter(|_| per_start).map(stream_key);
+            self.field(
+                bench.whole(port),
+                &start.map_or("reset".to_owned(), |key| format!("{key}_load")),
+                "32'd0",
+                "1'b0",
+            );
+        }
+        for bits in bench.levels.iter().chain(&bench.idle).map(|&port| bench.whole(port)) {
+            let sink = Self::logger(&field_key(bits), bits.width, "report")
+                .port("valid", "1'b1")
+                .port("ready", "1'b1");
+            self.push(sink.port("data", net(bits)).port("count", "").port("moved", "").port("complete", ""));
+        }
+    }
+
+    fn inside(&mut self, subject: &Subject) {
+        let below = |path: &String| format!("dut.{path}");
+        for (index, probe) in subject.probes.iter().enumerate() {
+            let key = format!("c{index}");
+            self.lines.push(format!("\n    wire {key}_moved;  // {}", probe.channel));
+            let cell = Self::named("kerf_bench_probe", &key, "probe")
+                .port("own_clk", probe.clock.as_ref().map_or("clk".to_owned(), below))
+                .port("run", "run")
+                .port("cycle", "cycle")
+                .port("report", "report")
+                .port("log", "log")
+                .port("valid", below(&probe.valid))
+                .port("ready", probe.ready.as_ref().map_or("1'b1".to_owned(), below));
+            self.push(cell.bundle(&key, &["moved"]));
+        }
+        for hook in &subject.stall_hooks {
+            let stall = self.stall();
+            self.lines.push(format!("    always @(posedge clk) {} <= {stall};", below(hook)));
+        }
+    }
+
+    /// The unsplit run is over when its starts are done or, without any, an input is spent. Each later run
+    /// is offered the same words, and is over when it has given as many.
+    fn control(&mut self, subject: &Subject, is_split: bool) {
+        let bench = self.bench;
+        let wires = |driven: bool, wire: &'static str| {
+            let chosen =
+                bench.streams.iter().enumerate().filter(move |(_, stream)| stream.is_driven() == driven);
+            chosen.map(move |(index, _)| format!("{}_{wire}", stream_key(index)))
+        };
+        let [start, done] =
+            [Purpose::Start, Purpose::Done].map(|purpose| bench.find(purpose).map(stream_key));
+        let worked = match (&start, &done) {
+            (Some(start), Some(done)) => format!("{start}_complete && {done}_count >= {start}_count"),
+            (Some(start), None) => format!("{start}_complete"),
+            _ => combine(wires(true, "complete"), "|", "1'b1"),
+        };
+        let rested = bench
+            .idle
+            .map_or("1'b1".to_owned(), |port| format!("(p{port} === 1'b1 || !$test$plusargs(\"idle\"))"));
+        self.lines.extend([
+            "\n    reg follows = 1'b0;".to_owned(),
+            "    initial follows = $test$plusargs(\"follow\") != 0;".to_owned(),
+            format!("    wire worked = {worked};"),
+            format!("    assign finished = {};", if start.is_some() { "worked && !follows" } else { "1'b0" }),
+            format!("    wire matched = {};", combine(wires(false, "complete"), "&", "1'b1")),
+            format!("    reg rested = 1'b0;\n    always @(posedge clk) rested <= {rested};"),
+        ]);
+        let control = Instance::new("kerf_bench_control", "control")
+            .parameter("PERIOD_NS", format!("{:.3}", 1000.0 / bench.clock_mhz))
+            .port("up", if is_split { "dut.kerf_up" } else { "1'b1" })
+            .port("goal", "follows ? matched && rested : worked")
+            .port("input_moved", combine(wires(true, "moved"), "|", "1'b0"))
+            .port("output_moved", combine(wires(false, "moved"), "|", "1'b0"))
+            .port(
+                "inner_moved",
+                combine((0..subject.probes.len()).map(|index| format!("c{index}_moved")), "|", "1'b0"),
+            );
+        let shared =
+            ["clk", "reset", "watch", "run", "cycle", "seed", "stalling", "is_long", "report", "log"];
+        self.push(shared.into_iter().fold(control, |control, wire| control.port(wire, wire)));
+    }
+}

@@ -1,0 +1,163 @@
+//! What one run logged.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::io::BufRead;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// It did its work and came to rest.
+    Quiet,
+    /// It did its work, and its outputs went on.
+    Endless,
+    Hang,
+    /// The links never came up.
+    Down,
+    Timeout,
+}
+
+/// The words of one port. Each hex digit is a byte: its value, and above that which of its bits are unknown.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Words {
+    digits: Vec<u8>,
+    pub cycles: Vec<u64>,
+}
+
+impl Words {
+    pub fn len(&self) -> usize {
+        self.cycles.len()
+    }
+
+    pub fn get(&self, index: usize) -> &[u8] {
+        let stride = self.digits.len() / self.len();
+        &self.digits[index * stride..][..stride]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    fn push(&mut self, cycle: u64, radix: &str, text: &str) {
+        self.cycles.push(cycle);
+        if radix == "h" {
+            self.digits
+                .extend(text.chars().map(|digit| digit.to_digit(16).map_or(0xf0, |value| value as u8)));
+        } else {
+            let digit = |bits: &[u8]| {
+                bits.iter().fold(0, |digit, bit| {
+                    digit << 1 | if matches!(bit, b'0' | b'1') { bit - b'0' } else { 0x10 }
+                })
+            };
+            self.digits.extend(text.as_bytes().rchunks(4).rev().map(digit));
+        }
+    }
+
+    /// Marks as unknown each bit that `other`, a run with unknowns taken the other way, has differently.
+    pub fn mark_unknowns(&mut self, other: &Self) {
+        for (digit, other) in self.digits.iter_mut().zip(&other.digits) {
+            *digit |= (*digit ^ other) << 4;
+        }
+    }
+
+    /// One word on each line.
+    pub fn to_hex(&self) -> String {
+        self.iter().fold(String::new(), |text, word| text + &hex(word) + "\n")
+    }
+}
+
+pub(crate) fn hex(word: &[u8]) -> String {
+    word.iter().fold(String::new(), |mut text, digit| {
+        let _ = if digit >> 4 == 0 { write!(text, "{digit:x}") } else { write!(text, "x") };
+        text
+    })
+}
+
+/// Whether `found` has each bit that `expected` knows.
+pub(crate) fn agrees(expected: &[u8], found: &[u8]) -> bool {
+    expected
+        .iter()
+        .zip(found)
+        .all(|(expected, found)| ((expected ^ found) | found >> 4) & !(expected >> 4) & 0xf == 0)
+}
+
+/// Whether any of the `width` bits of `word` is known.
+pub(crate) fn is_known(word: &[u8], width: usize) -> bool {
+    (word.iter().map(|digit| (digit >> 4).count_ones()).sum::<u32>() as usize) < width
+}
+
+/// What a probe saw.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Activity {
+    pub words: u64,
+    pub first: u64,
+    pub last: u64,
+    /// The handshake at the end of the run.
+    pub valid: bool,
+    pub ready: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trace {
+    pub ending: Ending,
+    pub last_cycle: u64,
+    /// By their key in the test bench.
+    pub outputs: HashMap<String, Words>,
+    /// How many words each input was offered, and whether the last is still waiting.
+    pub offered: HashMap<String, (u64, bool)>,
+    pub probes: Vec<Activity>,
+}
+
+impl Trace {
+    /// Reads a log, unless the run was cut short.
+    pub fn read(log: impl BufRead, probes: usize) -> Option<Self> {
+        let mut trace = Self {
+            ending: Ending::Down,
+            last_cycle: 0,
+            outputs: HashMap::new(),
+            offered: HashMap::new(),
+            probes: vec![Activity::default(); probes],
+        };
+        let mut has_ended = false;
+        for line in log.lines() {
+            let line = line.ok()?;
+            let mut parts = line.split(' ').filter(|part| !part.is_empty());
+            let (kind, key) = (parts.next()?, parts.next()?);
+            let mut number = || parts.next()?.parse::<u64>().ok();
+            match kind {
+                "h" | "b" => {
+                    let cycle = number()?;
+                    trace.outputs.entry(key.to_owned()).or_default().push(cycle, kind, parts.next()?);
+                }
+                "offered" => drop(trace.offered.insert(key.to_owned(), (number()?, number()? == 1))),
+                "probe" => {
+                    let seen = Activity {
+                        words: number()?,
+                        first: number()?,
+                        last: number()?,
+                        valid: number()? == 1,
+                        ready: number()? == 1,
+                    };
+                    *trace.probes.get_mut(key[1..].parse::<usize>().ok()?)? = seen;
+                }
+                _ => {
+                    let endings = [
+                        ("quiet", Ending::Quiet),
+                        ("endless", Ending::Endless),
+                        ("hang", Ending::Hang),
+                        ("down", Ending::Down),
+                        ("timeout", Ending::Timeout),
+                    ];
+                    trace.ending = endings.into_iter().find(|(word, _)| *word == key)?.1;
+                    trace.last_cycle = number()?;
+                    has_ended = true;
+                }
+            }
+        }
+        has_ended.then_some(trace)
+    }
+
+    pub fn words(&self, key: &str) -> &Words {
+        static NONE: Words = Words { digits: Vec::new(), cycles: Vec::new() };
+        self.outputs.get(key).unwrap_or(&NONE)
+    }
+}

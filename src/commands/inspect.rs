@@ -1,0 +1,27 @@
+//! `kerf inspect`.
+
+use std::path::PathBuf;
+
+use kerf::Error;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that holds the Verilog
+    design: PathBuf,
+    /// The top module, if more than one could be it
+    #[arg(long, value_name = "NAME")]
+    top: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let inspection = kerf::inspect(&arguments.design, arguments.top.as_deref())?;
+    if arguments.json {
+        super::print(format_args!("{}\n", serde_json::to_string_pretty(&inspection).unwrap_or_default()));
+    } else {
+        super::print(inspection.view());
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! What `split` and `simulate` share: the stored setup of a comparison, and its entry in the report.
+
+use std::path::Path;
+
+use kerf_reports::{FORMAT, Report, Run, Simulation};
+use kerf_simulation::{Bench, Experiment, Inputs, Reference, Timing};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Outcome;
+use crate::error::{Error, Result};
+use crate::output::Stage;
+
+pub(crate) const SETUP: &str = "sim/setup.json";
+pub(crate) const REPORT: &str = "report.json";
+pub(crate) const PAGE: &str = "report.html";
+
+/// All that `kerf simulate` needs besides the Verilog.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub format: u32,
+    pub bench: Bench,
+    pub inputs: Inputs,
+    /// The share of the unsplit rate that the links allow.
+    pub share: f64,
+    /// What the links add to the slowest path.
+    pub link_cycles: f64,
+}
+
+fn run(timing: Timing) -> Run {
+    let Timing { cycles, latency_cycles, words_per_cycle, .. } = timing;
+    Run { cycles, latency_cycles, words_per_cycle, predicted_cycles: None }
+}
+
+impl Setup {
+    /// Enters the unsplit design's timing, and what the model makes of it for the split.
+    pub fn model(&self, simulation: &mut Simulation, unsplit: Timing) {
+        let predicted = unsplit.predict(self.share, self.link_cycles);
+        simulation.unsplit = run(unsplit);
+        simulation.split = Run { predicted_cycles: predicted.cycles, ..run(predicted) };
+        simulation.predicted_words_per_cycle = predicted.words_per_cycle;
+    }
+
+    /// Simulates the split, and enters the result. Any error is the run's failure, not a reason to stop it.
+    pub fn compare(
+        &self,
+        simulation: &mut Simulation,
+        experiment: &Experiment,
+        reference: &Reference,
+    ) -> Result<()> {
+        self.model(simulation, reference.timing);
+        simulation.split = Run { predicted_cycles: simulation.split.predicted_cycles, ..Run::default() };
+        let verdict = experiment.compare(&self.bench, reference)?;
+        simulation.split = Run { predicted_cycles: simulation.split.predicted_cycles, ..run(verdict.timing) };
+        simulation.equal = Some(verdict.failure.is_none());
+        simulation.words_compared = verdict.words_compared;
+        simulation.warnings = reference.warnings.clone();
+        let help = "a block may depend on when its words arrive: keep it with its neighbours, with `together:` in kerf.yaml. \
+                    Each run's output words are in the sim folder";
+        verdict.failure.map_or(Ok(()), |failure| Err(Error::differs(failure, help)))
+    }
+}
+
+/// Stages the report, with `failure` in it.
+pub(crate) fn conclude(stage: &Stage, mut report: Report, failure: Option<Error>) -> Result<Outcome> {
+    report.simulation.failure = failure.as_ref().map(Error::to_string);
+    store(stage, REPORT, &report)?;
+    stage.write(PAGE, report.page().to_html())?;
+    Ok(Outcome { report, failure })
+}
+
+pub(crate) fn store(stage: &Stage, name: &str, value: &impl Serialize) -> Result<()> {
+    stage.write(
+        name,
+        serde_json::to_string_pretty(value).map_err(Error::file("write", Path::new(name)))? + "\n",
+    )
+}
+
+/// Reads back a file that [`store`] wrote.
+pub(crate) fn load<T: DeserializeOwned>(out: &Path, name: &str) -> Result<T> {
+    let path = out.join(name);
+    let unusable = |cause: String| {
+        Error::input(
+            format!("cannot read {}: {cause}", path.display()),
+            "name a folder that `kerf split` wrote, or split the design again",
+        )
+    };
+    let bytes = std::fs::read(&path).map_err(|cause| unusable(cause.to_string()))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let value: serde_json::Value =
+        serde_json::from_str(&text).map_err(|cause| unusable(cause.to_string()))?;
+    if value["format"] != FORMAT {
+        return Err(unusable(format!(
+            "it has format {}, and this version of Kerf reads format {FORMAT}",
+            value["format"]
+        )));
+    }
+    serde_json::from_value(value).map_err(|cause| unusable(cause.to_string()))
+}

@@ -1,0 +1,79 @@
+//! Lays out the Verilog of the output folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use kerf_bridges::{System, cells_for, file_stem};
+use kerf_netlist::{Design, SourceSet};
+use kerf_simulation::dropin::{DropIn, MODELS};
+use kerf_simulation::{SPLIT_FILES, UNSPLIT_FILES};
+
+use crate::error::Result;
+use crate::output::Stage;
+
+/// Files being written below `base`, and the list of them for a tool that runs there.
+struct Listing<'a> {
+    stage: &'a Stage,
+    base: &'a Path,
+    lines: Vec<String>,
+}
+
+impl Listing<'_> {
+    fn add(&mut self, name: String, text: &str) -> Result<()> {
+        self.stage.write(self.base.join(&name), text)?;
+        self.lines.push(name);
+        Ok(())
+    }
+
+    /// Adds the Verilog to `folder`. Data files go to the base, because tools open them from where they run.
+    fn add_sources(&mut self, folder: &str, sources: &SourceSet) -> Result<()> {
+        sources.verilog.iter().try_for_each(|(name, text)| self.add(format!("{folder}/{name}"), text))?;
+        sources.data.iter().try_for_each(|(name, from)| self.stage.copy(self.base.join(name), from))
+    }
+
+    fn finish(self, list: &str) -> Result<()> {
+        self.stage.write(self.base.join(list), self.lines.join("\n") + "\n")
+    }
+}
+
+/// Writes the untouched design into `sim/`, for the comparison.
+pub(crate) fn unsplit(stage: &Stage, design: &Design) -> Result<()> {
+    let mut listing = Listing { stage, base: Path::new(""), lines: Vec::new() };
+    listing.add_sources("sim/original", &design.all_sources())?;
+    listing.finish(UNSPLIT_FILES)
+}
+
+/// Writes `fpga/` and `system/`.
+pub(crate) fn split(stage: &Stage, design: &Design, system: &System) -> Result<()> {
+    let network = system.network();
+    let mut whole = Listing { stage, base: Path::new(""), lines: Vec::new() };
+    let (mut modules, mut blocks, mut listed) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (fpga, name) in network.fpgas.iter().enumerate() {
+        let top = system.top_level(fpga)?;
+        let folder = format!("fpga/{name}");
+        let mut own = Listing { stage, base: Path::new(&folder), lines: Vec::new() };
+        own.add(top.file_name, &top.verilog)?;
+        cells_for(&top.verilog)
+            .into_iter()
+            .try_for_each(|(file, text)| own.add(format!("kerf/{file}"), text))?;
+        // The drop-in is made of the FPGAs' own files, each cell from the first that has it.
+        whole.lines.extend(
+            own.lines
+                .iter()
+                .filter(|&file| listed.insert(file.clone()))
+                .map(|file| format!("{folder}/{file}")),
+        );
+        own.add_sources("src", &design.sources(top.blocks.iter().copied()))?;
+        own.finish("files.f")?;
+        modules.push(top.module);
+        blocks.extend(top.blocks);
+    }
+    let dropin = DropIn::new(design, network, modules);
+    whole.add(format!("system/{}_split.v", file_stem(&design.netlist.top)), &dropin.verilog())?;
+    MODELS
+        .iter()
+        .filter(|_| !network.links.is_empty())
+        .try_for_each(|(file, text)| whole.add(format!("system/{file}"), text))?;
+    whole.add_sources("system/src", &design.sources(blocks))?;
+    whole.finish(SPLIT_FILES)
+}

@@ -1,0 +1,95 @@
+//! A first `kerf.yaml` for a design.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kerf_constraints::Frequency;
+use kerf_netlist::{Kind, Netlist, Role};
+
+use crate::error::Error;
+use crate::project::{DESIGN_FILE, Project, design_file};
+
+/// Writes a commented `kerf.yaml` into `folder`, which must have none, and returns its path.
+pub fn init(folder: &Path, top: Option<&str>) -> Result<PathBuf, Error> {
+    if let Some(path) = design_file(folder) {
+        return Err(Error::input(
+            format!("{} already exists", path.display()),
+            "move it away first, if you want a new one",
+        ));
+    }
+    let text = template(&Project::read(folder, top)?);
+    let path = folder.join(DESIGN_FILE);
+    File::create_new(&path)
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .map_err(Error::file("write", &path))?;
+    Ok(path)
+}
+
+/// `name` as YAML takes it for text. A JSON string is a YAML one.
+fn quoted(name: &str) -> String {
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '.');
+    let is_reserved = ["null", "true", "false"].contains(&name.to_lowercase().as_str());
+    if is_word && !is_reserved { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+}
+
+fn template(project: &Project) -> String {
+    let design = &project.design;
+    let (netlist, flow) = (&design.netlist, &design.dataflow);
+    let blocks: Vec<_> = (0..flow.roles.len()).filter(|&block| flow.roles[block] == Role::Block).collect();
+    let name = |block: &usize| quoted(&netlist.blocks[*block].name);
+    let places: String = blocks.iter().map(|block| format!("#   {}: f0\n", name(block))).collect();
+    let pair: Vec<_> = blocks.iter().take(2).map(name).collect();
+
+    let modules = blocks
+        .iter()
+        .filter_map(|&block| Some((&netlist.blocks[block].instance()?.module, design.costs[block])));
+    let modules: indexmap::IndexMap<_, _> = modules.collect();
+    let resources = modules.iter().map(|(module, cost)| {
+        let [lut, ff, dsp, bram18, uram] = cost.resources.to_array();
+        format!(
+            "#   {}: {{lut: {lut}, ff: {ff}, dsp: {dsp}, bram18: {bram18}, uram: {uram}}}  # {}\n",
+            quoted(module),
+            cost.origin
+        )
+    });
+
+    let streams =
+        flow.interface.streams.iter().filter(|stream| stream.is_input && stream.kind == Kind::Stream);
+    let streams = streams.map(|stream| {
+        format!("#     {}: {{file: {}.hex}}\n", quoted(&stream.name), kerf_bridges::file_stem(&stream.name))
+    });
+    let scalars =
+        flow.interface.scalars.iter().map(|scalar| &netlist.blocks[Netlist::PORTS].pins[scalar.pin].name);
+    let ports: String =
+        streams.chain(scalars.map(|name| format!("#     {}: {{value: 1}}\n", quoted(name)))).collect();
+    let amount = if flow.interface.streams.iter().any(|stream| stream.kind == Kind::Start) {
+        "starts: 4"
+    } else {
+        "words: 4096"
+    };
+    let clock = project.clock(None);
+    format!(
+        "# Kerf's settings for this design. Every key but `format` is optional.\n\
+         format: 1\n\
+         top: {}\n\n\
+         # The design's clock. This figure is the {}.\n\
+         # clock: {}\n\n\
+         # A preset from `kerf boards`, or a board file beside this one.\n\
+         # board: ring4\n\n\
+         # Pins blocks to FPGAs, by instance path. `*` is a wildcard.\n\
+         # place:\n{places}\n\
+         # Keeps the blocks of each list on one FPGA.\n\
+         # together:\n#   - [{}]\n\n\
+         # Resources by module, in place of the figures that Kerf found.\n\
+         # resources:\n{}\n\
+         # What the simulation feeds the design, in place of seeded random words.\n\
+         # stimulus:\n#   {amount}\n#   ports:\n{ports}",
+        quoted(&netlist.top),
+        clock.source,
+        Frequency::from_mhz(clock.mhz),
+        pair.join(", "),
+        resources.collect::<String>(),
+    )
+}

@@ -1,0 +1,56 @@
+//! A design as Kerf understands it.
+
+use std::path::Path;
+
+use kerf_netlist::{BlockId, Role};
+use kerf_reports::{Block, Channel, FORMAT, Inspection, Tie};
+
+use crate::error::Error;
+use crate::project::Project;
+
+/// Reads the design in `folder`: its blocks, channels and resources, and what ties blocks together.
+pub fn inspect(folder: &Path, top: Option<&str>) -> Result<Inspection, Error> {
+    let design = Project::read(folder, top)?.design;
+    let (netlist, flow) = (&design.netlist, &design.dataflow);
+    let name = |block: BlockId| netlist.blocks[block].name.clone();
+    let blocks = netlist.blocks.iter().enumerate().filter_map(|(id, block)| {
+        let kind = match flow.roles[id] {
+            Role::Block => "block",
+            Role::Fifo => "fifo",
+            Role::Glue => "glue",
+            _ => return None,
+        };
+        let module = block.instance().map(|instance| instance.module.clone());
+        let cost = design.costs[id];
+        Some(Block {
+            name: name(id),
+            module,
+            kind,
+            resources: cost.resources,
+            source: cost.origin.to_string(),
+            group: flow.groups[id]?,
+        })
+    });
+    let channels = flow.channels.iter().map(|channel| Channel {
+        name: channel.name.clone(),
+        kind: channel.kind.to_string(),
+        from: name(channel.from),
+        to: name(channel.to),
+        width: channel.payload.len(),
+    });
+    let ties = flow.ties.iter().map(|tie| Tie {
+        between: tie.between.map(name),
+        net: tie.net.clone(),
+        file: tie.location.path().display().to_string(),
+        line: tie.location.line(),
+        reason: tie.reason.clone(),
+    });
+    Ok(Inspection {
+        format: FORMAT,
+        top: netlist.top.clone(),
+        blocks: blocks.collect(),
+        channels: channels.collect(),
+        ties: ties.collect(),
+        warnings: design.warnings.clone(),
+    })
+}

@@ -1,0 +1,105 @@
+//! What `split` and `simulate` can be told. The comments on the fields are the command's help.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+use kerf_constraints::Frequency;
+use kerf_simulation::Simulator;
+
+const DEFAULT_OUT: &str = "kerf-out";
+const DEFAULT_SEED: u64 = 1;
+
+/// How a split is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Simulate both designs, and compare every output word
+    Rtl,
+    /// Predict the split's speed, but check no data
+    Model,
+    /// Run no simulator at all
+    None,
+}
+
+fn simulator() -> impl TypedValueParser<Value = Simulator> {
+    let choose = |name: String| {
+        if name.eq_ignore_ascii_case("icarus") { Simulator::Icarus } else { Simulator::Verilator }
+    };
+    PossibleValuesParser::new(["verilator", "icarus"]).map(choose)
+}
+
+/// The arguments of [`split`](crate::split).
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct SplitOptions {
+    /// The folder that holds the Verilog
+    pub design: PathBuf,
+    /// A board file, or a preset from `kerf boards` (default: the one in kerf.yaml, else ring4)
+    #[arg(long, value_name = "FILE|PRESET")]
+    pub board: Option<String>,
+    /// The top module, if more than one could be it
+    #[arg(long, value_name = "NAME")]
+    pub top: Option<String>,
+    /// Spread the design over exactly this many FPGAs (default: the fewest that hold it)
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub fpgas: Option<u32>,
+    /// The output folder
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    pub out: PathBuf,
+    /// How to check the split (default: rtl if a simulator is installed, else model)
+    #[arg(long, ignore_case = true)]
+    pub sim: Option<Engine>,
+    /// Seeds the partitioner and the stimulus
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+    /// The design's clock, such as 200MHz (default: kerf.yaml, else the HLS target, else 100 MHz)
+    #[arg(long, value_name = "F")]
+    pub clock: Option<Frequency>,
+    /// The RTL simulator (default: the first of these that is installed)
+    #[arg(long, value_parser = simulator(), ignore_case = true)]
+    pub simulator: Option<Simulator>,
+    /// Follow a plan.yaml from an earlier run, edited or not
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// Accept a split that a link slows down
+    #[arg(long)]
+    pub allow_slowdown: bool,
+}
+
+impl SplitOptions {
+    /// The command's defaults, for the design in `folder`.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { design: folder.into(), out: DEFAULT_OUT.into(), seed: DEFAULT_SEED, ..Self::default() }
+    }
+}
+
+/// The arguments of [`simulate`](crate::simulate).
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct SimulateOptions {
+    /// A folder that `kerf split` wrote
+    pub out: PathBuf,
+    /// Seeds the stimulus and the stalls (default: as in the last run)
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The RTL simulator (default: as in the last run, else the first of these that is installed)
+    #[arg(long, value_parser = simulator(), ignore_case = true)]
+    pub simulator: Option<Simulator>,
+    /// How many times the top is started
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub starts: Option<u32>,
+    /// How many words each input stream without a file is offered
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub words: Option<u64>,
+    /// Take `stimulus:` from this kerf.yaml, not from the one that the split was made with
+    #[arg(long, value_name = "FILE")]
+    pub stimulus: Option<PathBuf>,
+}
+
+impl SimulateOptions {
+    /// The command's defaults, for the output folder `out`.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,105 @@
+//! The output folder. Files are made elsewhere first, and Kerf replaces or removes only those that it wrote.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use kerf_netlist::OUTPUT_MARK;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::error::{Error, Result};
+
+const MARK_HEAD: &str = "# Kerf wrote these files, and touches no others in this folder.";
+
+/// The files of one run, before they go to the output folder.
+pub(crate) struct Stage {
+    folder: TempDir,
+}
+
+impl Stage {
+    pub fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("kerf-out").tempdir();
+        Ok(Self { folder: folder.map_err(Error::file("make a folder in", &std::env::temp_dir()))? })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.path().join(name);
+        make_parent(&path).and_then(|()| fs::write(&path, contents)).map_err(Error::file("write", &path))
+    }
+
+    pub fn copy(&self, name: impl AsRef<Path>, from: &Path) -> Result<()> {
+        self.write(name, fs::read(from).map_err(Error::file("read", from))?)
+    }
+
+    fn files(&self) -> BTreeSet<PathBuf> {
+        let files =
+            WalkDir::new(self.path()).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|entry| Some(entry.path().strip_prefix(self.path()).ok()?.to_owned())).collect()
+    }
+
+    /// Refuses if something that Kerf did not write is where a staged file, or one of `later`, would go.
+    pub fn check(&self, out: &Path, later: &[&str]) -> Result<()> {
+        let own = own_files(out);
+        for name in self.files().into_iter().chain(later.iter().map(PathBuf::from)) {
+            let path = out.join(&name);
+            let is_taken = path.symlink_metadata().is_ok_and(|found| found.is_dir() || !own.contains(&name));
+            let folders = path.ancestors().skip(1).filter(|folder| folder.is_file());
+            if let Some(obstacle) = folders.chain(is_taken.then_some(path.as_path())).next() {
+                let cause = format!("{} is in the way, and Kerf did not write it", obstacle.display());
+                return Err(Error::input(cause, "move it, or choose another folder with --out"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the staged files into `out`, and removes those of Kerf's earlier ones that `is_outdated` picks.
+    pub fn commit(self, out: &Path, is_outdated: impl Fn(&Path) -> bool) -> Result<()> {
+        self.check(out, &[])?;
+        let (earlier, new) = (own_files(out), self.files());
+        let (stale, kept): (BTreeSet<_>, _) =
+            earlier.difference(&new).cloned().partition(|name| is_outdated(name));
+        let commit = || -> std::io::Result<()> {
+            // Everything reaches the folder's own file system first, so a full disk changes nothing.
+            fs::create_dir_all(out)?;
+            let landing = tempfile::Builder::new().prefix(".kerf-new").tempdir_in(out)?;
+            let landed = |index: usize| landing.path().join(index.to_string());
+            for (index, name) in new.iter().enumerate() {
+                fs::copy(self.path().join(name), landed(index))?;
+                make_parent(&out.join(name))?;
+            }
+            let mark = |names: BTreeSet<PathBuf>| {
+                let lines: String = names.iter().map(|name| format!("{}\n", name.display())).collect();
+                fs::write(landed(new.len()), format!("{MARK_HEAD}\n{lines}"))?;
+                fs::rename(landed(new.len()), out.join(OUTPUT_MARK))
+            };
+            mark(&earlier | &new)?;
+            new.iter().enumerate().try_for_each(|(index, name)| fs::rename(landed(index), out.join(name)))?;
+            for name in &stale {
+                // The file may be gone already, and a folder that holds anything else stays.
+                fs::remove_file(out.join(name)).ok();
+                name.ancestors()
+                    .skip(1)
+                    .filter(|folder| *folder != Path::new(""))
+                    .for_each(|folder| drop(fs::remove_dir(out.join(folder))));
+            }
+            mark(&kept | &new)
+        };
+        commit().map_err(Error::file("write to", out))
+    }
+}
+
+fn make_parent(path: &Path) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// The files that earlier runs wrote in `out`.
+fn own_files(out: &Path) -> BTreeSet<PathBuf> {
+    let list = fs::read_to_string(out.join(OUTPUT_MARK)).unwrap_or_default();
+    let is_inside = |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_)));
+    list.lines().skip(1).map(PathBuf::from).filter(is_inside).collect()
+}

@@ -1,0 +1,139 @@
+//! Why no split meets the limits, in the design's and the board's own names.
+
+use kerf_constraints::Resource;
+use kerf_netlist::{BlockId, Netlist, Role};
+use kerf_partitioner::Failure;
+
+use super::Planner;
+use super::wishes::why_together;
+use crate::error::Error;
+
+const MORE_ROOM: &str = "use a board with larger FPGAs, or raise `ceilings:` in the board file";
+
+fn amount(count: u64, resource: usize) -> String {
+    format!("{count} {}s", Resource::ALL[resource])
+}
+
+impl Planner<'_> {
+    /// `part` cannot hold `need` of a resource, bridges included.
+    pub(super) fn none_found(&self, part: usize, resource: usize, need: u64) -> Error {
+        let fpga = &self.board.fpgas[part];
+        let limit = fpga.limit[Resource::ALL[resource]];
+        let need = amount(need, resource);
+        let cause = format!(
+            "no split was found that fits: the best one needs {need} on {}, bridges included, and the limit is {limit}",
+            fpga.name
+        );
+        Error::no_fit(cause, format!("allow more FPGAs, {MORE_ROOM}"))
+    }
+
+    /// The error for any failure but an overloaded link.
+    pub(super) fn explain(&self, failure: &Failure) -> Error {
+        let board = self.board;
+        let name = |part: usize| &board.fpgas[part].name;
+        match *failure {
+            Failure::VertexTooBig { vertex, resource, need, limit } => {
+                let (what, help) = self.describe(vertex, Resource::ALL[resource]);
+                Error::no_fit(
+                    format!(
+                        "{what} needs {}, and no FPGA of {} may hold more than {limit}",
+                        amount(need, resource),
+                        board.name
+                    ),
+                    help,
+                )
+            }
+            Failure::NotEnough { resource, need, available, parts } => {
+                let holders = if parts == 1 { "1 FPGA".to_owned() } else { format!("{parts} FPGAs") };
+                let cause = format!(
+                    "the design needs {}, and {holders} of {} may hold at most {available}",
+                    amount(need, resource),
+                    board.name
+                );
+                Error::no_fit(
+                    cause,
+                    if parts < board.fpgas.len() { "raise --fpgas, or leave it out" } else { MORE_ROOM },
+                )
+            }
+            Failure::PinnedTooBig { part, resource, need, limit } => {
+                let pinned =
+                    (0..self.vertices.pins.len()).filter(|&vertex| self.vertices.pins[vertex] == Some(part));
+                let members: Vec<_> = pinned.flat_map(|vertex| self.members(vertex)).collect();
+                let largest = self.largest(&members, Resource::ALL[resource]);
+                let largest_name = &self.design.netlist.blocks[largest].name;
+                let cause = format!(
+                    "the blocks that must be on {} need {}, and its limit is {limit}; the largest is {largest_name}",
+                    name(part),
+                    amount(need, resource)
+                );
+                let help = match self.design.dataflow.groups[largest] {
+                    Some(0) => format!(
+                        "{largest_name} stays with the design's ports, because {}",
+                        why_together(self.design, largest, Netlist::PORTS)
+                    ),
+                    _ => format!("pin fewer blocks there, {MORE_ROOM}"),
+                };
+                Error::no_fit(cause, help)
+            }
+            Failure::TooFewAnchors { anchors, wanted } => Error::no_fit(
+                format!(
+                    "--fpgas {wanted} needs a block for each FPGA, but ties and pins leave blocks for only {anchors}"
+                ),
+                "lower --fpgas; `kerf inspect` shows what ties blocks together",
+            ),
+            Failure::TooManyPinnedParts { pinned, wanted } => Error::no_fit(
+                format!("blocks are placed on {pinned} FPGAs, the host among them, but --fpgas is {wanted}"),
+                "raise --fpgas, or leave it out",
+            ),
+            Failure::Unreachable { part } => Error::no_fit(
+                format!("no links lead from the host, {}, to {}", name(board.host), name(part)),
+                "add a link to the board file, or use fewer FPGAs",
+            ),
+            Failure::TooFewParts { available, wanted } => Error::no_fit(
+                format!("--fpgas is {wanted}, but {} has only {available}", board.name),
+                "lower --fpgas, or choose a larger board with --board",
+            ),
+            Failure::NoneFound { part, resource, need, limit } => {
+                let spare = board.fpgas[part].limit[Resource::ALL[resource]].saturating_sub(limit);
+                self.none_found(part, resource, need + spare)
+            }
+            Failure::Overloaded(_) => {
+                Error::no_fit("a link is overloaded", "pass --allow-slowdown to accept that")
+            }
+        }
+    }
+
+    fn members(&self, vertex: usize) -> Vec<BlockId> {
+        (1..self.design.costs.len())
+            .filter(|&block| self.vertices.of(self.design, block) == Some(vertex))
+            .collect()
+    }
+
+    fn largest(&self, blocks: &[BlockId], resource: Resource) -> BlockId {
+        blocks
+            .iter()
+            .copied()
+            .max_by_key(|&block| self.design.costs[block].resources[resource])
+            .unwrap_or(Netlist::PORTS)
+    }
+
+    /// What `vertex` holds, and what could be done about its size.
+    fn describe(&self, vertex: usize, resource: Resource) -> (String, String) {
+        let design = self.design;
+        let mut members = self.members(vertex);
+        members.retain(|&block| design.dataflow.roles[block] != Role::Glue);
+        let largest = self.largest(&members, resource);
+        let (name, origin) = (&design.netlist.blocks[largest].name, design.costs[largest].origin);
+        members.retain(|&block| block != largest);
+        if members.is_empty() {
+            let help =
+                format!("divide it into dataflow processes, {MORE_ROOM}; its figures come from: {origin}");
+            return (format!("block {name}"), help);
+        }
+        let reason = why_together(design, largest, self.largest(&members, resource));
+        (
+            format!("{name}, with the {} more that must stay with it,", members.len()),
+            format!("{reason}; loosen that, {MORE_ROOM}"),
+        )
+    }
+}

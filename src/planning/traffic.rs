@@ -1,0 +1,67 @@
+//! How many words each channel carries.
+
+use kerf_netlist::{Channel, Design, Kind};
+use kerf_simulation::Reference;
+
+/// The rate taken for a start or a done when nothing is known.
+const CALL_RATE: f64 = 1.0 / 32.0;
+
+/// What a rate rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The words counted in the unsplit run.
+    Measured,
+    /// A bound from the HLS reports: no block moves more words for a start than it takes cycles.
+    Report,
+    /// A word in every cycle.
+    Bound,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        ["measured", "report", "bound"][self as usize]
+    }
+}
+
+/// For each channel, its words a cycle.
+pub(crate) struct Traffic(Vec<(f64, Basis)>);
+
+impl Traffic {
+    pub fn new(design: &Design, reference: Option<&Reference>) -> Self {
+        let rate = |channel: &Channel| {
+            let measured = reference.and_then(|reference| reference.rates.get(&channel.name));
+            let words = match channel.kind {
+                Kind::Stream => [channel.from, channel.to]
+                    .into_iter()
+                    .filter_map(|block| design.costs[block].latency)
+                    .min()
+                    .map(|cycles| cycles.max(1)),
+                _ => Some(1),
+            };
+            let reported = words
+                .zip(design.target.interval)
+                .map(|(words, interval)| words as f64 / interval.max(1) as f64);
+            match (channel.kind, measured, reported) {
+                (Kind::Status, ..) => (0.0, Basis::Measured),
+                (_, Some(&rate), _) => (rate.min(1.0), Basis::Measured),
+                (_, _, Some(rate)) if rate < 1.0 => (rate, Basis::Report),
+                (Kind::Stream, ..) if !channel.payload.is_empty() => (1.0, Basis::Bound),
+                _ => (CALL_RATE, Basis::Bound),
+            }
+        };
+        Self(design.dataflow.channels.iter().map(rate).collect())
+    }
+
+    pub fn rate(&self, channel: usize) -> f64 {
+        self.0[channel].0
+    }
+
+    pub fn basis(&self, channel: usize) -> Basis {
+        self.0[channel].1
+    }
+
+    /// The rate if it is known for sure, and else 0: a mere bound overloads no link.
+    pub fn certain_rate(&self, channel: usize) -> f64 {
+        if self.basis(channel) == Basis::Measured { self.rate(channel) } else { 0.0 }
+    }
+}

@@ -1,0 +1,109 @@
+//! The design and the board as the partitioner's problem.
+
+use kerf_bridges::network::{
+    self, credit_bits, depth_for, endpoint_cost, receiver_cost, sender_cost, wire_bits,
+};
+use kerf_constraints::{Board, Resources};
+use kerf_netlist::{Channel, Kind, Role};
+use kerf_partitioner::{Goal, Link, Net, Part, Problem, Vertex};
+
+use super::{Planner, Traffic};
+
+/// What each hop costs beside its traffic, in Gb/s: an idle channel still takes two bridges.
+const HOP_COST: f64 = 0.01;
+
+/// Channels run in bursts: buffers are sized for this many times the mean rate, up to a word a cycle.
+const BURSTINESS: f64 = 8.0;
+/// The same for starts and dones, which come evenly.
+const CALL_MARGIN: f64 = 2.0;
+
+pub(super) fn transport_link(board: &Board, link: usize) -> network::Link {
+    let kerf_constraints::Link { between, lanes, line_rate_gbps, latency_ns, .. } = board.links[link];
+    network::Link { between, lanes, line_rate_gbps, latency_ns }
+}
+
+/// The words a cycle that buffers must be able to pass on `channel`, whose mean is `rate`.
+pub(super) fn peak_rate(channel: &Channel, rate: f64) -> f64 {
+    let is_data = channel.kind == Kind::Stream && !channel.payload.is_empty();
+    (rate * if is_data { BURSTINESS } else { CALL_MARGIN }).min(1.0)
+}
+
+/// What `channel` at `rate` takes from `link`, in Gb/s: in its own direction, and in the other for credits.
+pub(super) fn load(channel: &Channel, rate: f64, link: &network::Link, clock_mhz: f64) -> [f64; 2] {
+    let width = channel.payload.len() as u32;
+    [wire_bits(width, link.lanes), credit_bits(width, link.lanes)]
+        .map(|bits| bits * rate * clock_mhz / 1000.0)
+}
+
+impl Planner<'_> {
+    /// The problem with `spare` kept free on each FPGA, and the channel of each of its nets.
+    pub(super) fn problem(&self, traffic: &Traffic, spare: &[Resources]) -> (Problem, Vec<usize>) {
+        let (design, board) = (self.design, self.board);
+        let mut weights = vec![Resources::default(); self.vertices.pins.len()];
+        let mut anchors = vec![false; weights.len()];
+        for block in 0..design.costs.len() {
+            if let Some(vertex) = self.vertices.of(design, block) {
+                weights[vertex] += design.costs[block].resources;
+                anchors[vertex] |= design.dataflow.roles[block] == Role::Block;
+            }
+        }
+        let vertices = (0..weights.len()).map(|id| Vertex {
+            weight: weights[id].to_array(),
+            pin: self.vertices.pins[id],
+            anchor: anchors[id],
+        });
+
+        // A net does not know which links it will take, so it is costed for the dearest kind.
+        let mut kinds: Vec<_> = (0..board.links.len())
+            .map(|link| network::Link { between: [0, 0], ..transport_link(board, link) })
+            .collect();
+        kinds.dedup();
+        let channels =
+            design.dataflow.channels.iter().enumerate().filter(|(_, channel)| channel.kind != Kind::Status);
+        let nets = channels.filter_map(|(id, channel)| {
+            let (source, sink) =
+                (self.vertices.of(design, channel.from)?, self.vertices.of(design, channel.to)?);
+            let width = channel.payload.len() as u32;
+            let mut net = Net {
+                source,
+                sinks: vec![sink],
+                cost: HOP_COST + traffic.rate(id) * f64::from(width) * self.clock_mhz / 1000.0,
+                ..Net::default()
+            };
+            for link in &kinds {
+                let [forth, back] = load(channel, traffic.certain_rate(id), link, self.clock_mhz);
+                let depth = depth_for(link, width, self.clock_mhz, peak_rate(channel, traffic.rate(id)));
+                let larger = |known: [u64; 5], cost: Resources| {
+                    Resources::from_fn(|kind| cost[kind].max(known[kind as usize])).to_array()
+                };
+                (net.load, net.back_load) = (net.load.max(forth), net.back_load.max(back));
+                net.sender = larger(net.sender, sender_cost(width, depth, link.lanes));
+                net.receiver = larger(net.receiver, receiver_cost(width, depth, link.lanes));
+            }
+            (source != sink).then_some((net, id))
+        });
+        let (nets, channels) = nets.unzip();
+
+        let parts = board
+            .fpgas
+            .iter()
+            .zip(spare)
+            .map(|(fpga, &spare)| Part { limit: fpga.limit.saturating_sub(spare).to_array() });
+        let links = board.links.iter().map(|link| Link {
+            between: link.between,
+            capacity: link.capacity_gbps(),
+            endpoint: endpoint_cost(link.lanes).to_array(),
+        });
+        let problem = Problem {
+            vertices: vertices.collect(),
+            nets,
+            parts: parts.collect(),
+            links: links.collect(),
+            host: board.host,
+            goal: self.options.fpgas.map_or(Goal::Fewest, |count| Goal::Exactly(count as usize)),
+            allow_overload: self.options.allow_slowdown,
+            seed: self.options.seed,
+        };
+        (problem, channels)
+    }
+}

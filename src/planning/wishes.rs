@@ -1,0 +1,195 @@
+//! The user's say in the placement: pins and groups from `kerf.yaml`, and a stored plan.
+
+use std::collections::{HashMap, VecDeque};
+
+use kerf_constraints::{Board, PlanFile};
+use kerf_netlist::{BlockId, Design, Netlist};
+use petgraph::unionfind::UnionFind;
+use wildmatch::WildMatch;
+
+use crate::error::{Error, Result};
+use crate::project::{Project, suggest};
+
+/// What the partitioner moves: groups of tied blocks, joined further by `together:`.
+pub(super) struct Vertices {
+    /// For each group of tied blocks.
+    pub of_group: Vec<usize>,
+    /// For each vertex, the FPGA of the board that it must be on.
+    pub pins: Vec<Option<usize>>,
+}
+
+/// Makes an error that points at the text `about` in the file that a name came from.
+pub(super) type Complain<'a> = &'a dyn Fn(&str, String, String) -> kerf_constraints::Error;
+
+impl Vertices {
+    pub fn new(project: &Project, board: &Board, stored: Option<&PlanFile>) -> Result<Self> {
+        let (design, file) = (&project.design, &project.file);
+        let flow = &design.dataflow;
+        let names = Names::new(design);
+        let in_file: Complain = &|about, message, help| file.complain(about, message, help);
+        check_ports(project, board, in_file)?;
+
+        let mut sets = UnionFind::<usize>::new(flow.group_count);
+        for patterns in &file.together {
+            let blocks: Vec<_> =
+                patterns.iter().map(|pattern| names.matching(pattern, in_file)).collect::<Result<_>>()?;
+            let groups: Vec<_> = blocks.concat().into_iter().filter_map(|block| flow.groups[block]).collect();
+            for &group in &groups {
+                sets.union(groups[0], group);
+            }
+        }
+        let mut numbers = HashMap::new();
+        let number = |group| {
+            let next = numbers.len();
+            *numbers.entry(sets.find(group)).or_insert(next)
+        };
+        let of_group: Vec<_> = (0..flow.group_count).map(number).collect();
+
+        // Each pin, with the block that it was put on and whether by its own name, which outranks a wildcard.
+        let mut wanted: HashMap<BlockId, (usize, bool)> = HashMap::new();
+        let mut pins = vec![None; numbers.len()];
+        pins[of_group[0]] = Some((board.host, Netlist::PORTS));
+        let in_plan = |about: &str, message, help| {
+            stored.map_or_else(
+                || in_file(about, String::new(), String::new()),
+                |plan| plan.complain(about, message, help),
+            )
+        };
+        for (places, complain) in
+            [(Some(&file.place), in_file), (stored.map(|plan| &plan.place), &in_plan as Complain)]
+        {
+            let mut places: Vec<_> = places.into_iter().flatten().collect();
+            places.sort_by_key(|(pattern, _)| !names.exact.contains_key(pattern.as_str()));
+            for (pattern, fpga) in places {
+                let (device, is_exact) =
+                    (find_fpga(board, fpga, complain)?, names.exact.contains_key(pattern.as_str()));
+                for block in names.matching(pattern, complain)? {
+                    if wanted.get(&block).is_some_and(|&(_, was_exact)| was_exact && !is_exact) {
+                        continue;
+                    }
+                    wanted.insert(block, (device, is_exact));
+                    let Some(group) = flow.groups[block] else { continue };
+                    let (known, other) = *pins[of_group[group]].get_or_insert((device, block));
+                    if known != device {
+                        let name = |block: BlockId| &design.netlist.blocks[block].name;
+                        let cause = format!(
+                            "{} is to go on {fpga}, but must stay with {} on {}",
+                            name(block),
+                            name(other),
+                            board.fpgas[known].name
+                        );
+                        return Err(complain(pattern, cause, why_together(design, block, other)).into());
+                    }
+                }
+            }
+        }
+        Ok(Self { of_group, pins: pins.into_iter().map(|pin| pin.map(|(device, _)| device)).collect() })
+    }
+
+    pub fn of(&self, design: &Design, block: BlockId) -> Option<usize> {
+        design.dataflow.groups[block].map(|group| self.of_group[group])
+    }
+}
+
+struct Names<'a> {
+    design: &'a Design,
+    exact: HashMap<&'a str, BlockId>,
+}
+
+impl<'a> Names<'a> {
+    fn new(design: &'a Design) -> Self {
+        let placed = design
+            .netlist
+            .blocks
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter(|(id, _)| design.dataflow.groups[*id].is_some());
+        Self { design, exact: placed.map(|(id, block)| (block.name.as_str(), id)).collect() }
+    }
+
+    /// The block that `pattern` names, or else the instances that it matches or that lie in a region that it matches.
+    /// Their glue follows by its ties.
+    fn matching(&self, pattern: &str, complain: Complain) -> Result<Vec<BlockId>> {
+        if let Some(&block) = self.exact.get(pattern) {
+            return Ok(vec![block]);
+        }
+        let instances =
+            || self.design.netlist.blocks.iter().enumerate().filter(|(_, block)| block.instance().is_some());
+        let patterns = [pattern.to_owned(), format!("{pattern}.*")].map(|pattern| WildMatch::new(&pattern));
+        let found: Vec<_> = instances()
+            .filter(|(_, block)| patterns.iter().any(|pattern| pattern.matches(&block.name)))
+            .map(|(id, _)| id)
+            .collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let help = match instances()
+            .find(|(_, block)| pattern.strip_prefix(&block.name).is_some_and(|rest| rest.starts_with('.')))
+        {
+            Some((_, outer)) => format!("Kerf keeps {} whole, so name that", outer.name),
+            None => suggest(
+                pattern,
+                instances().map(|(_, block)| block.name.as_str()),
+                "`kerf inspect` lists the blocks",
+            ),
+        };
+        Err(complain(pattern, format!("{pattern} names no block"), help).into())
+    }
+}
+
+pub(super) fn find_fpga(board: &Board, name: &str, complain: Complain) -> Result<usize> {
+    board.fpgas.iter().position(|fpga| fpga.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let known: Vec<_> = board.fpgas.iter().map(|fpga| fpga.name.as_str()).collect();
+        Error::from(complain(
+            name,
+            format!("{} has no FPGA {name}", board.name),
+            format!("it has {}", known.join(", ")),
+        ))
+    })
+}
+
+fn check_ports(project: &Project, board: &Board, complain: Complain) -> Result<()> {
+    let design = &project.design;
+    let streams = design.dataflow.interface.streams.iter().map(|stream| stream.name.as_str());
+    let known: Vec<_> = streams
+        .chain(design.netlist.blocks[Netlist::PORTS].pins.iter().map(|pin| pin.name.as_str()))
+        .collect();
+    for (port, fpga) in &project.file.ports {
+        if !known.contains(&port.as_str()) {
+            let help = suggest(port, known, "name a port of the top, or the stem of a stream's ports");
+            return Err(complain(port, format!("the design has no port {port}"), help).into());
+        }
+        if find_fpga(board, fpga, complain)? != board.host {
+            let help = format!(
+                "all ports stay on the host, {}; the board file's `host:` says which FPGA that is",
+                board.fpgas[board.host].name
+            );
+            return Err(
+                complain(port, format!("this version of Kerf cannot move {port} to {fpga}"), help).into()
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The first tie on a shortest chain of them from `block` to `other`.
+pub(super) fn why_together(design: &Design, block: BlockId, other: BlockId) -> String {
+    let mut neighbours: HashMap<BlockId, Vec<_>> = HashMap::new();
+    for tie in &design.dataflow.ties {
+        let [a, b] = tie.between;
+        neighbours.entry(a).or_default().push((b, tie));
+        neighbours.entry(b).or_default().push((a, tie));
+    }
+    let mut queue = VecDeque::from([other]);
+    while let Some(here) = queue.pop_front() {
+        for (next, tie) in neighbours.remove(&here).unwrap_or_default() {
+            if next == block && block != other {
+                let name = &design.netlist.blocks[here].name;
+                return format!("it is tied to {name} by {} at {}: {}", tie.net, tie.location, tie.reason);
+            }
+            queue.push_back(next);
+        }
+    }
+    "another entry under `place:` or `together:` asks for that".to_owned()
+}

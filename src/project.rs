@@ -1,0 +1,69 @@
+//! A design folder with its `kerf.yaml`.
+
+use std::path::{Path, PathBuf};
+
+use kerf_constraints::{Board, DesignFile, Frequency, nearest};
+use kerf_netlist::Design;
+use kerf_reports::Clock;
+
+use crate::error::Result;
+
+pub(crate) const DESIGN_FILE: &str = "kerf.yaml";
+const DEFAULT_BOARD: &str = "ring4";
+const DEFAULT_CLOCK_MHZ: f64 = 100.0;
+
+pub(crate) struct Project {
+    pub folder: PathBuf,
+    pub file: DesignFile,
+    pub design: Design,
+}
+
+impl Project {
+    pub fn read(folder: &Path, top: Option<&str>) -> Result<Self> {
+        let file = design_file(folder).map(|path| DesignFile::read(&path)).transpose()?.unwrap_or_default();
+        let design = Design::read(folder, top.or(file.top.as_deref()), &file.resources)?;
+        if let Some(unknown) =
+            file.resources.keys().find(|name| design.modules().all(|module| module != *name))
+        {
+            let help = suggest(unknown, design.modules(), "`resources:` goes by module, not by instance");
+            return Err(file.complain(unknown, format!("the design has no module {unknown}"), help).into());
+        }
+        Ok(Self { folder: folder.to_owned(), file, design })
+    }
+
+    pub fn board(&self, flag: Option<&str>) -> Result<Board> {
+        Ok(match flag {
+            Some(name) => Board::load(name, Path::new(""))?,
+            None => Board::load(self.file.board.as_deref().unwrap_or(DEFAULT_BOARD), &self.folder)?,
+        })
+    }
+
+    pub fn clock(&self, flag: Option<Frequency>) -> Clock {
+        let choices = [
+            (flag.map(Frequency::mhz), "--clock"),
+            (self.file.clock.map(Frequency::mhz), DESIGN_FILE),
+            (self.design.target.clock_ns.map(|period| 1000.0 / period), "HLS target"),
+        ];
+        let (mhz, source) = choices
+            .into_iter()
+            .find_map(|(mhz, source)| Some((mhz?, source)))
+            .unwrap_or((DEFAULT_CLOCK_MHZ, "default"));
+        Clock { mhz, source: source.to_owned() }
+    }
+}
+
+/// The design file in `folder`, however its name is spelled: one that went unread would lose its pins silently.
+pub(crate) fn design_file(folder: &Path) -> Option<PathBuf> {
+    let is_design_file = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| {
+            [DESIGN_FILE, "kerf.yml"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        })
+    };
+    let found = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_design_file);
+    found.min_by_key(|path| (!path.ends_with(DESIGN_FILE), path.clone()))
+}
+
+/// What to tell someone who typed a name that is not among `known`.
+pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+    nearest(typed, known).map_or_else(|| otherwise.to_owned(), |near| format!("did you mean {near}?"))
+}

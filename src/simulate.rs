@@ -1,0 +1,57 @@
+//! The comparison again, from an output folder alone.
+
+use std::path::Path;
+
+use kerf_constraints::DesignFile;
+use kerf_reports::{Report, Simulation};
+use kerf_simulation::{Experiment, Inputs, Progress, Simulator};
+
+use crate::Outcome;
+use crate::comparison::{REPORT, SETUP, Setup, conclude, load};
+use crate::error::Error;
+use crate::options::SimulateOptions;
+use crate::output::Stage;
+
+/// Compiles the Verilog in an output folder as it now stands, compares split with unsplit, and updates the report.
+pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome, Error> {
+    let out = &options.out;
+    let setup: Setup = load(out, SETUP)?;
+    let mut report: Report = load(out, REPORT)?;
+    let mut inputs = match &options.stimulus {
+        Some(path) => Inputs::read(
+            &setup.bench,
+            &DesignFile::read(path)?.stimulus,
+            path.parent().unwrap_or(Path::new("")),
+        )?,
+        None => setup.inputs.clone(),
+    };
+    inputs.starts = options.starts.or(inputs.starts);
+    inputs.words = options.words.or(inputs.words);
+
+    let was_used = |simulator: &Simulator| {
+        report.simulation.simulator.as_deref() == Some(simulator.name()) && simulator.is_installed()
+    };
+    let earlier = [Simulator::Verilator, Simulator::Icarus].into_iter().find(was_used);
+    let simulator =
+        options.simulator.or(earlier).or_else(Simulator::installed).unwrap_or(Simulator::Verilator);
+    let seed = options.seed.unwrap_or(report.simulation.seed);
+    simulator.require()?;
+
+    let stage = Stage::new()?;
+    let experiment = Experiment::new(simulator, seed, inputs, out, stage.path(), progress)?;
+    let mut simulation = Simulation {
+        engine: "rtl".to_owned(),
+        simulator: Some(simulator.name().to_owned()),
+        seed,
+        ..Simulation::default()
+    };
+    let reference = experiment.reference(&setup.bench).map_err(Error::from);
+    let failure =
+        reference.and_then(|reference| setup.compare(&mut simulation, &experiment, &reference)).err();
+    report.simulation = simulation;
+    let outcome = conclude(&stage, report, failure)?;
+    stage.commit(out, |name| {
+        name.starts_with("sim") && name.extension().is_some_and(|found| found == "hex")
+    })?;
+    Ok(outcome)
+}

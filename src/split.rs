@@ -1,0 +1,142 @@
+//! The whole flow: read, weigh, partition, bridge, simulate, report.
+
+use std::path::Path;
+
+use kerf_bridges::System;
+use kerf_constraints::PlanFile;
+use kerf_netlist::Netlist;
+use kerf_reports::{FORMAT, Simulation};
+use kerf_simulation::{Bench, DEFAULT_STARTS, Experiment, Inputs, Progress, Reference, Simulator, Timing};
+
+use crate::comparison::{PAGE, REPORT, SETUP, Setup, conclude, store};
+use crate::error::{Error, Result};
+use crate::options::{Engine, SplitOptions};
+use crate::output::Stage;
+use crate::planning::{Planner, Traffic};
+use crate::project::Project;
+use crate::{Outcome, emit, report};
+
+const PLAN: &str = "plan.yaml";
+
+/// Splits a design and writes the output folder. After an `Err`, that folder is as it was.
+pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Error> {
+    progress("Reading the design", None);
+    let project = Project::read(&options.design, options.top.as_deref())?;
+    let design = &project.design;
+    check_usable(&project, &options.out)?;
+    let (board, clock) = (project.board(options.board.as_deref())?, project.clock(options.clock));
+    let stored = options.plan.as_deref().map(PlanFile::read).transpose()?;
+    let planner = Planner::new(&project, &board, clock.mhz, stored.as_ref(), options)?;
+    let mut bench = Bench::new(design, clock.mhz);
+    let inputs = Inputs::read(&bench, &project.file.stimulus, &project.folder)?;
+    planner.check_possible()?;
+
+    let simulator = options.simulator.or_else(Simulator::installed);
+    let engine = options.sim.unwrap_or(if simulator.is_some() { Engine::Rtl } else { Engine::Model });
+    let simulator = match engine {
+        Engine::Rtl => Some(simulator.unwrap_or(Simulator::Verilator).require()?),
+        Engine::Model => simulator,
+        Engine::None => None,
+    };
+    let stage = Stage::new()?;
+    emit::unsplit(&stage, design)?;
+    stage.check(&options.out, &[PLAN, REPORT, PAGE])?;
+    let experiment = simulator.map(|simulator| {
+        Experiment::new(simulator, options.seed, inputs.clone(), stage.path(), stage.path(), progress)
+    });
+    let experiment = experiment.transpose()?;
+    let reference =
+        experiment.as_ref().map(|experiment| run_unsplit(&project, experiment, &bench)).transpose();
+    let (reference, trouble) = match reference {
+        Err(error) if error.is_bad_input() => return Err(error),
+        Err(error) => (None, Some(error)),
+        Ok(reference) => (reference, None),
+    };
+
+    progress("Partitioning", None);
+    let traffic = Traffic::new(design, reference.as_ref());
+    let split = planner.plan(&traffic)?;
+    let system = System::new(design, &split.plan);
+    emit::split(&stage, design, &system)?;
+    match options.plan.as_deref().filter(|plan| is_same(plan, &options.out.join(PLAN))) {
+        // An input is never changed, even where an output belongs.
+        Some(plan) => stage.copy(PLAN, plan)?,
+        None => stage.write(PLAN, split.to_file(design).to_yaml())?,
+    }
+    bench.add_split(design, &system, split.longest_wait);
+    let setup = Setup { format: FORMAT, bench, inputs, share: split.share, link_cycles: split.link_cycles };
+    store(&stage, SETUP, &setup)?;
+    stage.check(&options.out, &[])?;
+
+    let mut report = report::describe(design, &board, clock, &split, &system, &traffic);
+    report.simulation = Simulation {
+        engine: format!("{engine:?}").to_lowercase(),
+        simulator: simulator
+            .filter(|_| engine == Engine::Rtl || reference.is_some())
+            .map(|simulator| simulator.name().to_owned()),
+        seed: options.seed,
+        ..Simulation::default()
+    };
+    let failure = match (engine, experiment.as_ref().zip(reference.as_ref())) {
+        (Engine::Rtl, Some((experiment, reference))) => {
+            setup.compare(&mut report.simulation, experiment, reference).err()
+        }
+        (Engine::Rtl, None) => trouble,
+        (Engine::Model, _) => {
+            let starts = setup.inputs.starts.unwrap_or(DEFAULT_STARTS);
+            let estimate = || Timing::from_report(design.target.latency, design.target.interval, starts);
+            setup.model(
+                &mut report.simulation,
+                reference.as_ref().map_or_else(estimate, |reference| reference.timing),
+            );
+            report
+                .simulation
+                .warnings
+                .extend(trouble.map(|error| format!("traffic and timing were not measured: {error}")));
+            None
+        }
+        (Engine::None, _) => None,
+    };
+    drop(experiment);
+    let outcome = conclude(&stage, report, failure)?;
+    stage.commit(&options.out, |_| true)?;
+    Ok(outcome)
+}
+
+/// A simulator reads the modules that Kerf only outlined, so it may be the first to meet a syntax error.
+fn run_unsplit(project: &Project, experiment: &Experiment, bench: &Bench) -> Result<Reference> {
+    let outcome = experiment.reference(bench);
+    if let Err(kerf_simulation::Error::Rejected { complaint, .. }) = &outcome {
+        project.design.check_syntax(complaint)?;
+    }
+    Ok(outcome?)
+}
+
+fn is_same(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+}
+
+fn check_usable(project: &Project, out: &Path) -> Result<()> {
+    let design = &project.design;
+    if design.dataflow.interface.clocks.is_empty() {
+        let top = &design.netlist.blocks[Netlist::PORTS].location;
+        let help =
+            "the bridges run on the design's clock: name that port, or one that it feeds, like clk or ap_clk";
+        return Err(Error::input(
+            format!("{top}: module {} has no port that Kerf knows as a clock", design.netlist.top),
+            help,
+        ));
+    }
+    // Kerf never reads its own output as a design, so such a folder would vanish from the next run.
+    let holds_sources = design.files().any(|file| {
+        let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&project.folder));
+        folders.any(|folder| is_same(folder, out))
+    });
+    if holds_sources {
+        return Err(Error::input(
+            format!("{} holds the design's own sources", out.display()),
+            "give --out a folder of its own",
+        ));
+    }
+    Ok(())
+}
