@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use kerf_constraints::Resources;
-use kerf_netlist::{BlockId, Design, Kind, Role};
+use kerf_netlist::{BlockId, Design, Kind, Netlist, Role};
 
 use crate::network::{Network, Pipe};
 use crate::plan::Plan;
@@ -178,15 +178,14 @@ impl<'a> System<'a> {
         let levels: Vec<_> =
             (0..flow.channels.len()).filter(|&id| flow.channels[id].kind == Kind::Status).collect();
         let sampled: HashSet<_> = levels.iter().map(|&id| flow.channels[id].from).collect();
-        // A word that could be resting in a FIFO or at a port of an idle design is not on its way.
+        // An idle design may hold words that nobody has asked for yet: at its inputs, in a FIFO, or in a block
+        // that has no idle of its own. Those are not on their way, wherever the split keeps them.
         let is_watched = |bridge: &&Bridge| {
             let channel = &flow.channels[bridge.channel];
-            let may_rest = match flow.roles[channel.from] {
-                Role::Ports => true,
-                Role::Fifo => !sampled.contains(&channel.from),
-                _ => false,
-            };
-            channel.kind != Kind::Stream || !may_rest
+            let is_due = channel.to == Netlist::PORTS || channel.payload.is_empty();
+            channel.kind != Kind::Stream
+                || sampled.contains(&channel.from)
+                || is_due && flow.roles[channel.from] == Role::Block
         };
         let others = (0..plan.fpgas.len()).filter(|&fpga| fpga != collector);
         let parts = [collector].into_iter().chain(others).map(|fpga| {

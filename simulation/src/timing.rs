@@ -43,7 +43,10 @@ impl Timing {
     /// Measures `trace` over as many words as `reference` has.
     pub(crate) fn measure(bench: &Bench, trace: &Trace, reference: &Trace) -> Self {
         let times = |purpose| {
-            let keys = bench.all(purpose).map(|(index, _)| stream_key(index));
+            // Beside a real stream, an output with only a valid is a side note, and would blur the figures.
+            let has_streams = bench.all(purpose).any(|(_, stream)| stream.ready.is_some());
+            let counted = bench.all(purpose).filter(|(_, stream)| stream.ready.is_some() == has_streams);
+            let keys = counted.map(|(index, _)| stream_key(index));
             let mut times: Vec<_> = keys
                 .flat_map(|key| trace.words(&key).cycles.iter().take(reference.words(&key).len()))
                 .copied()

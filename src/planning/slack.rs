@@ -55,13 +55,17 @@ impl Delays {
         let ranks = |id: usize| (rank[ends(id).0], rank[ends(id).1]);
         let mut forward: Vec<_> = carried.into_iter().filter(|&id| ranks(id).0 != ranks(id).1).collect();
         forward.sort_by_key(|&id| ranks(id).0);
-        let mut ways_out = vec![0; exit + 1];
-        forward.iter().filter(|&&id| ends(id).0 != Netlist::PORTS).for_each(|&id| ways_out[ranks(id).0] += 1);
-        // A path that comes from no fork can simply run later.
+        // Tied blocks fork as one. A path that comes from no fork, such as an input's, can simply run later.
+        let fork = |id: usize| {
+            let is_input = ends(id).0 == Netlist::PORTS && channels[id].kind == Kind::Stream;
+            design.dataflow.groups[ends(id).0].filter(|_| !is_input)
+        };
+        let mut ways_out = vec![0; design.dataflow.group_count];
+        forward.iter().filter_map(|&id| fork(id)).for_each(|group| ways_out[group] += 1);
         let (mut arrival, mut is_forked) = (vec![0.0f64; exit + 1], vec![false; exit + 1]);
         for &id in &forward {
             let (from, to) = ranks(id);
-            is_forked[from] |= ways_out[from] > 1;
+            is_forked[from] |= fork(id).is_some_and(|group| ways_out[group] > 1);
             is_forked[to] |= is_forked[from];
             arrival[to] = arrival[to].max(arrival[from] + delays[id]);
         }
@@ -72,7 +76,7 @@ impl Delays {
         Self { slack, longest: arrival.into_iter().fold(0.0, f64::max) }
     }
 
-    /// Adds room to each stream that has slack, but for those in `dictated`.
+    /// Adds room to each stream and start that has slack, but for those in `dictated`.
     pub fn add_buffers(
         &self,
         design: &Design,
@@ -89,7 +93,7 @@ impl Delays {
                 (self.slack[id] * (1.0 + JITTER) * peak_rate(channel, traffic.rate(id))).ceil() as u32;
             let is_tied = design.dataflow.groups[channel.from] == design.dataflow.groups[channel.to];
             // Less than half a hop is only the difference between a narrow word and a wide one.
-            if channel.kind != Kind::Stream
+            if channel.kind == Kind::Done
                 || is_tied
                 || dictated.contains(&id)
                 || self.slack[id] < shortest_hop / 2.0

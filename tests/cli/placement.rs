@@ -103,10 +103,10 @@ fn an_fpga_that_only_forwards_is_not_counted_but_is_emitted() {
 }
 
 #[test]
-fn a_port_on_another_fpga_needs_no_cut_back_to_the_host() {
+fn a_port_may_be_named_only_for_the_host() {
     let project = Project::graph(&Graph::chain(2, 16));
-    project.configure(&["place: {a: f0, b: f1}", "ports: {out_r: f1}", "stimulus: {words: 100}"]);
-    let report = project.splits_equal("");
-    let cuts: Vec<_> = list(&report.0["cuts"]).iter().map(|cut| &cut["channel"]).collect();
-    assert_eq!(cuts, ["a.out0"]);
+    project.configure(&["ports: {out_r: f0}"]);
+    project.splits("--fpgas 2");
+    project.configure(&["ports: {out_r: f1}"]);
+    project.split("--fpgas 2").fails(2, &["out_r", "host"]);
 }

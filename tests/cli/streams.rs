@@ -17,7 +17,7 @@ fn a_lone_last_word_is_not_held_for_company() {
 #[test]
 fn a_stalled_stream_does_not_block_a_busy_one_on_its_link() {
     // `joiner` reads nothing from `stalled` until `gather` has had every word of `busy`.
-    const WORDS: usize = 700;
+    const WORDS: usize = 1500;
     let streams = |names: &[&str]| names.iter().map(|name| Stream::axis(name, 16)).collect();
     let node = |name, inputs: &[&str], output| Node::new(name, streams(inputs), streams(&[output]));
     let project = Project::graph(&Graph {

@@ -19,8 +19,10 @@ fn is_odd(tokens: &Tokens, piece: &Piece) -> bool {
         return true;
     }
     match piece.part {
-        // These go to the parser in any case.
-        Part::Header | Part::Port | Part::Constant => false,
+        // These go to the parser in any case, but one that runs on hides what follows it.
+        Part::Header | Part::Port | Part::Constant => {
+            tokens.get(range.end) == "endmodule" && !is_closed(tokens, piece)
+        }
         Part::Other => tokens.kind(range.start) != Kind::Keyword && tokens.get(range.start) != ";",
         Part::Instance => (range.start + 1..range.end - 1)
             .any(|at| tokens.get(at) == ")" && tokens.get(at + 1) == "." || tokens.kind(at) == Kind::Keyword),
@@ -31,6 +33,11 @@ fn is_odd(tokens: &Tokens, piece: &Piece) -> bool {
                 || (range.start..range.end - 1).any(|at| cannot_follow(tokens, at))
         }
     }
+}
+
+fn is_closed(tokens: &Tokens, piece: &Piece) -> bool {
+    let close = if tokens.get(piece.tokens.start) == "function" { "endfunction" } else { ";" };
+    piece.tokens.clone().any(|at| tokens.get(at) == close)
 }
 
 /// Whether the token after `at` is out of place there.
