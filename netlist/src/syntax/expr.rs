@@ -134,7 +134,9 @@ impl<'a> Reader<'a> {
                     let repeated = Expr::Concat(self.list("}")?);
                     return self.take("}").map(|()| Expr::Repeat(first, Box::new(repeated)));
                 }
-                self.take(",");
+                if self.peek() != "}" {
+                    self.take(",")?;
+                }
                 Some(Expr::Concat([*first].into_iter().chain(self.list("}")?).collect()))
             }
             _ => None,

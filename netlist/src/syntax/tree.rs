@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sv_parser::{NodeEvent, RefNode};
 
-use crate::source::token::Tokens;
+use super::excerpt::Excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tag {
@@ -138,32 +138,10 @@ fn tag(node: &RefNode) -> Option<Tag> {
     })
 }
 
-/// A stretch of tokens for the parser: to be read, or to stand as one empty item.
-pub(super) struct Stretch {
-    pub tokens: Range<usize>,
-    pub skipped: bool,
-}
-
-/// Parses the stretches as one module. The error is the token at which the parser gave up.
-pub(super) fn parse(tokens: &Tokens, stretches: &[Stretch]) -> Result<Node, usize> {
-    let mut text = String::new();
-    let mut words: Vec<(usize, Range<usize>)> = Vec::new();
-    for stretch in stretches {
-        if stretch.skipped {
-            words.push((text.len(), stretch.tokens.clone()));
-            text.push_str("; ");
-            continue;
-        }
-        for at in stretch.tokens.clone() {
-            words.push((text.len(), at..at + 1));
-            text.push_str(tokens.get(at));
-            if tokens.span(at).end != tokens.span(at + 1).start || at + 1 == stretch.tokens.end {
-                text.push(' ');
-            }
-        }
-    }
-    let word_at = |offset: usize| &words[words.partition_point(|word| word.0 <= offset).max(1) - 1].1;
-    let parsed = sv_parser::parse_sv_str(&text, "", &HashMap::new(), &[] as &[&Path], true, false);
+/// Parses `excerpt` as one module. The error is the token at which the parser gave up.
+pub(super) fn parse(excerpt: &Excerpt) -> Result<Node, usize> {
+    let (text, word_at) = (&excerpt.text, |offset| excerpt.tokens_at(offset));
+    let parsed = sv_parser::parse_sv_str(text, "", &HashMap::new(), &[] as &[&Path], true, false);
     let (tree, _) = parsed.map_err(|error| match error {
         sv_parser::Error::Parse(Some((_, at))) | sv_parser::Error::Preprocess(Some((_, at))) => {
             word_at(at).start
