@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use kerf_netlist::{BlockId, Role};
-use kerf_reports::{Block, Channel, FORMAT, Inspection, Tie};
+use kerf_netlist::{BlockId, Netlist, Role};
+use kerf_reports::{Block, Channel, FORMAT, Inspection, Reset, Tie};
 
 use crate::error::Error;
 use crate::project::Project;
@@ -13,6 +13,7 @@ pub fn inspect(folder: &Path, top: Option<&str>) -> Result<Inspection, Error> {
     let design = Project::read(folder, top)?.design;
     let (netlist, flow) = (&design.netlist, &design.dataflow);
     let name = |block: BlockId| netlist.blocks[block].name.clone();
+    let port = |pin: usize| netlist.blocks[Netlist::PORTS].pins[pin].name.clone();
     let blocks = netlist.blocks.iter().enumerate().filter_map(|(id, block)| {
         let kind = match flow.roles[id] {
             Role::Block => "block",
@@ -48,6 +49,11 @@ pub fn inspect(folder: &Path, top: Option<&str>) -> Result<Inspection, Error> {
     Ok(Inspection {
         format: FORMAT,
         top: netlist.top.clone(),
+        clock: flow.interface.clocks.first().map(|&pin| port(pin)),
+        reset: flow
+            .interface
+            .main_reset
+            .map(|reset| Reset { port: port(reset.pin), active: if reset.level { "high" } else { "low" } }),
         blocks: blocks.collect(),
         channels: channels.collect(),
         ties: ties.collect(),

@@ -59,6 +59,11 @@ pub(crate) fn describe(
         capacity_gbps: link.ceiling_gbps(),
         load_gbps,
     });
+    let inputs =
+        design.dataflow.interface.streams.iter().filter(|stream| stream.is_input && stream.ready.is_none());
+    let unstoppable = inputs.filter(|_| !plan.links.is_empty()).map(|stream| {
+        format!("the input {} has no ready, so words are lost if they come before kerf_up or while a link holds its block up", stream.name)
+    });
     Report {
         format: FORMAT,
         top: design.netlist.top.clone(),
@@ -68,6 +73,6 @@ pub(crate) fn describe(
         cuts: cuts.collect(),
         links: links.collect(),
         simulation: Simulation::default(),
-        warnings: [&design.warnings[..], &split.warnings].concat(),
+        warnings: design.warnings.iter().chain(&split.warnings).cloned().chain(unstoppable).collect(),
     }
 }

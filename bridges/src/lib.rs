@@ -22,6 +22,7 @@ const CONTROL_CELLS: &[(&str, &str)] = control_cells![
     "kerf_fence.v",
     "kerf_fork.v",
     "kerf_join.v",
+    "kerf_reset_catch.v",
     "kerf_status_sink.v",
     "kerf_status_source.v",
     "kerf_tally.v",

@@ -14,6 +14,7 @@ use crate::netlist::{BlockId, Netlist};
 use crate::resources::report::Reports;
 use crate::resources::{Cost, costs};
 use crate::source::export::{SourceSet, export, find_data};
+use crate::source::insides::{Insides, resets_asynchronously};
 use crate::source::library::{Library, ModuleId};
 use crate::source::token::Kind;
 use crate::source::top::{find_top, hls_attribute};
@@ -69,13 +70,19 @@ impl Design {
             let target = Target { clock_ns, latency: report.latency, interval: report.interval };
             let Flat { netlist, closed: mut warnings, .. } = flat;
             warnings.extend(hierarchy.iter().flat_map(|&module| missing_data(&library, module)));
-            Ok(Self { dataflow: recognise(&netlist), netlist, costs, target, warnings, library, hierarchy })
+            let dataflow = recognise(&netlist, &Insides { library: &library, netlist: &netlist });
+            Ok(Self { dataflow, netlist, costs, target, warnings, library, hierarchy })
         })
     }
 
     /// The names of the top and of all modules below it.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
         self.hierarchy.iter().map(|&module| self.library.name(module))
+    }
+
+    /// Whether any register is reset without waiting for the clock.
+    pub fn has_asynchronous_reset(&self) -> bool {
+        self.hierarchy.iter().any(|&module| resets_asynchronously(&self.library, module))
     }
 
     /// The name that `module` has in [`Self::sources`]: its own, unless Kerf needs that for a module of its own.

@@ -101,7 +101,7 @@ impl Error {
     }
 
     pub(crate) fn unsupported(location: &Location, what: impl fmt::Display) -> Self {
-        let error = Self::at(location, format!("Kerf cannot follow {what} in a module that it has to open"));
+        let error = Self::at(location, format!("Kerf cannot follow {what}"));
         Self { unsupported: true, ..error }
             .help("move this into a module of its own with plain vector ports, which Kerf then keeps whole")
     }

@@ -220,10 +220,13 @@ pub struct Glue {
     pub variables: Vec<NetId>,
     /// The bits that it drives.
     pub writes: Vec<Bit>,
-    /// The bits whose value it reads, each followed back through every alias.
+    /// The bits whose value it reads, each followed back through every alias. Bits of its own that it only
+    /// shifts along are left out.
     pub reads: Vec<Bit>,
     /// The bits on whose edges it waits, likewise.
     pub edges: Vec<Bit>,
+    /// The length of the longest shift register in it.
+    pub(crate) stages: usize,
 }
 
 /// What a block is made of.

@@ -12,6 +12,10 @@ pub struct Inspection {
     pub format: u32,
     /// The top module.
     pub top: String,
+    /// The port taken as its clock.
+    pub clock: Option<String>,
+    /// The port taken as its reset.
+    pub reset: Option<Reset>,
     /// What can be placed.
     pub blocks: Vec<Block>,
     /// What can be cut.
@@ -20,6 +24,15 @@ pub struct Inspection {
     pub ties: Vec<Tie>,
     /// What the user should know.
     pub warnings: Vec<String>,
+}
+
+/// A reset port.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reset {
+    /// Its name.
+    pub port: String,
+    /// `high` or `low`.
+    pub active: &'static str,
 }
 
 /// An instance, or a piece of glue.
@@ -82,6 +95,11 @@ impl Inspection {
             counted(groups, "group"),
         ];
         let mut document = Document::new(format!("{}: {}", self.top, counts.join(", ")), false);
+
+        let reset = self.reset.as_ref().map(|reset| format!("{}, active {}", reset.port, reset.active));
+        let [clock, reset] =
+            [self.clock.clone(), reset].map(|port| port.unwrap_or_else(|| "none found".to_owned()));
+        document.lines([format!("Clock: {clock}. Reset: {reset}.")]);
 
         let mut blocks: Vec<_> = self.blocks.iter().collect();
         blocks.sort_by_key(|block| (block.group, block.kind));

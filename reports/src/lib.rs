@@ -6,7 +6,7 @@ mod report;
 mod summary;
 
 pub use document::Document;
-pub use inspection::{Block, Channel, Inspection, Tie};
+pub use inspection::{Block, Channel, Inspection, Reset, Tie};
 pub use report::{Clock, Cut, Fpga, Link, Report, Run, Simulation};
 
 /// The version of `report.json` and of `kerf inspect --json`.

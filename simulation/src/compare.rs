@@ -1,8 +1,10 @@
 //! Holds one run against another, and says what the evidence is worth.
 
-use crate::bench::{Bench, Purpose, Stream, Subject};
+use std::ops::Range;
+
+use crate::bench::{Bench, Bits, Stream, Subject};
 use crate::testbench::{field_key, stream_key};
-use crate::trace::{Ending, Trace, agrees, hex, is_known};
+use crate::trace::{Ending, Trace, agrees, bit, hex};
 
 /// At most this many channels are named in the account of a hang.
 const MAX_NAMED: usize = 12;
@@ -12,6 +14,8 @@ pub(crate) struct Output<'a> {
     pub name: &'a str,
     pub key: String,
     pub width: usize,
+    /// Its data, without the sidebands: a known `tlast` beside unknown data is no evidence.
+    data: Range<usize>,
     /// Whether it has no handshake, so that only its last value is known.
     pub is_level: bool,
 }
@@ -22,6 +26,7 @@ pub(crate) fn outputs(bench: &Bench) -> impl Iterator<Item = Output<'_>> {
         name: &stream.name,
         key: stream_key(index),
         width: stream.width(),
+        data: data_bits(bench, stream),
         is_level: false,
     });
     let levels = bench.levels.iter().map(|&port| bench.whole(port));
@@ -29,8 +34,39 @@ pub(crate) fn outputs(bench: &Bench) -> impl Iterator<Item = Output<'_>> {
         name: &bench.ports[bits.port].name,
         key: field_key(bits),
         width: bits.width,
+        data: 0..bits.width,
         is_level: true,
     }))
+}
+
+/// Where in a word of `stream` its data port is: the one named so, or else the widest.
+fn data_bits(bench: &Bench, stream: &Stream) -> Range<usize> {
+    let is_named_data = |bits: &Bits| {
+        let name = bench.ports[bits.port].name.to_ascii_lowercase();
+        ["data", "_d0", "_d1"].iter().any(|ending| name.ends_with(ending))
+    };
+    let mut low = 0;
+    let fields = stream.payload.iter().map(|bits| {
+        low += bits.width;
+        (is_named_data(bits), low - bits.width..low)
+    });
+    fields.max_by_key(|(is_data, bits)| (*is_data, bits.len())).map_or(0..0, |(_, bits)| bits)
+}
+
+impl Output<'_> {
+    fn known_words(&self, trace: &Trace) -> u64 {
+        trace
+            .words(&self.key)
+            .iter()
+            .filter(|word| self.data.clone().any(|index| bit(word, index).is_some()))
+            .count() as u64
+    }
+
+    /// Whether its data, sidebands aside, ever changes.
+    fn varies(&self, trace: &Trace) -> bool {
+        let words = trace.words(&self.key);
+        words.iter().any(|word| self.data.clone().any(|index| bit(word, index) != bit(words.get(0), index)))
+    }
 }
 
 /// The first way in which `found` differs from `expected`. Words that are missing are left to [`hang`].
@@ -125,31 +161,20 @@ pub(crate) fn hang(bench: &Bench, subject: &Subject, expected: Option<&Trace>, f
 pub(crate) fn known_words(bench: &Bench, trace: &Trace) -> u64 {
     let only_levels = outputs(bench).all(|output| output.is_level || output.width == 0);
     let counted = outputs(bench).filter(|output| output.is_level == only_levels);
-    counted
-        .map(|output| {
-            trace.words(&output.key).iter().filter(|word| is_known(word, output.width)).count() as u64
-        })
-        .sum()
+    counted.map(|output| output.known_words(trace)).sum()
 }
 
 /// What makes agreement with `trace` weaker evidence than it looks.
 pub(crate) fn weaknesses(bench: &Bench, trace: &Trace) -> Vec<String> {
     let mut found = Vec::new();
-    let varies = |output: &Output| {
-        let words = trace.words(&output.key);
-        words.iter().any(|word| word != words.get(0))
-    };
-    if !outputs(bench).any(|output| varies(&output)) {
+    if !outputs(bench).any(|output| output.varies(trace)) {
         found.push(
             "the output never changes, so it is weak evidence; name real stimulus in kerf.yaml".to_owned(),
         );
     }
-    let is_blank = |(index, stream): &(usize, &Stream)| {
-        stream.width() > 0
-            && !trace.words(&stream_key(*index)).iter().any(|word| is_known(word, stream.width()))
-    };
+    let is_blank = |output: &Output| output.width > 0 && output.known_words(trace) == 0;
     let blank: Vec<_> =
-        bench.all(Purpose::Output).filter(is_blank).map(|(_, stream)| stream.name.as_str()).collect();
+        outputs(bench).filter(|output| !output.is_level).filter(is_blank).map(|output| output.name).collect();
     if !blank.is_empty() {
         found.push(format!("not checked, because they gave no known word: {}", blank.join(", ")));
     }

@@ -12,7 +12,7 @@ use crate::compare::{difference, ended_idle, hang, known_words, outputs, weaknes
 use crate::error::Error;
 use crate::simulator::{Program, Simulator};
 use crate::stimulus::Inputs;
-use crate::testbench::{self, stream_key};
+use crate::testbench::{self, field_key, stream_key};
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
@@ -161,7 +161,10 @@ impl<'a> Experiment<'a> {
                 "no output word"
             };
             let help = "give it stimulus that makes it work, with `stimulus:` in kerf.yaml";
-            return Err(Error::run(format!("nothing was compared: the unsplit design gave {gave}"), help));
+            return Err(Error::run(
+                format!("nothing was compared: the unsplit design gave {gave}{}", self.assumptions(bench)),
+                help,
+            ));
         }
         let program = self.compile(bench, true)?;
         let follow = |program, name, probes, stalled: bool| {
@@ -316,6 +319,25 @@ impl<'a> Experiment<'a> {
         })
     }
 
+    /// What the bench chose on its own, which is where to look first when a design does not work.
+    fn assumptions(&self, bench: &Bench) -> String {
+        let reset =
+            bench.resets.first().map_or("no port was taken as a reset".to_owned(), |&(port, level)| {
+                format!(
+                    "{} was taken as an active-{} reset",
+                    bench.ports[port].name,
+                    if level { "high" } else { "low" }
+                )
+            });
+        let unset = bench
+            .scalars
+            .iter()
+            .filter(|&&(port, _)| !self.inputs.fields.contains_key(&field_key(bench.whole(port))));
+        let names: Vec<_> = unset.map(|&(port, _)| bench.ports[port].name.as_str()).take(12).collect();
+        let scalars = (!names.is_empty()).then(|| format!("\n  random values went to {}", names.join(", ")));
+        format!("\n  {reset}{}", scalars.unwrap_or_default())
+    }
+
     fn check_ending(&self, bench: &Bench, trace: &Trace) -> Result<(), Error> {
         let (cause, help) = match trace.ending {
             Ending::Quiet | Ending::Endless => return Ok(()),
@@ -328,7 +350,7 @@ impl<'a> Experiment<'a> {
                 "give it stimulus that it can finish, with `stimulus:` in kerf.yaml; if it only thinks for long, raise `patience` there",
             ),
         };
-        Err(Error::run(cause + &hang(bench, &bench.unsplit, None, trace), help))
+        Err(Error::run(cause + &hang(bench, &bench.unsplit, None, trace) + &self.assumptions(bench), help))
     }
 }
 

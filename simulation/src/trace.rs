@@ -80,9 +80,10 @@ pub(crate) fn agrees(expected: &[u8], found: &[u8]) -> bool {
         .all(|(expected, found)| ((expected ^ found) | found >> 4) & !(expected >> 4) & 0xf == 0)
 }
 
-/// Whether any of the `width` bits of `word` is known.
-pub(crate) fn is_known(word: &[u8], width: usize) -> bool {
-    (word.iter().map(|digit| (digit >> 4).count_ones()).sum::<u32>() as usize) < width
+/// One bit of `word`, if it is known.
+pub(crate) fn bit(word: &[u8], index: usize) -> Option<bool> {
+    let shifted = word[word.len() - 1 - index / 4] >> (index % 4);
+    (shifted & 0x10 == 0).then_some(shifted & 1 == 1)
 }
 
 /// What a probe saw.

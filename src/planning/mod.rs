@@ -118,7 +118,7 @@ impl<'a> Planner<'a> {
 
     /// Holds the plan against the links' capacities.
     fn judge(&self, traffic: &Traffic, routed: Routed, delays: &Delays, is_fair: bool) -> Result<Split> {
-        let Routed { plan, devices, dictated } = routed;
+        let Routed { plan, devices, dictated, shallow } = routed;
         let loads = self.loads(&plan, |channel| traffic.rate(channel));
         let mut warnings = Vec::new();
         let certain = overload(&plan, &self.loads(&plan, |channel| traffic.certain_rate(channel)));
@@ -146,6 +146,12 @@ impl<'a> Planner<'a> {
         warnings.extend(ignored.into_iter().map(|channel| {
             format!(
                 "the plan's route for {} no longer joins its two ends, and was not used",
+                self.design.dataflow.channels[channel].name
+            )
+        }));
+        warnings.extend(shallow.into_iter().map(|channel| {
+            format!(
+                "the plan's depth for {} does not cover a round trip, so the split is slower than modelled",
                 self.design.dataflow.channels[channel].name
             )
         }));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kerf_bridges::network::{Link, depth_for};
+use kerf_bridges::network::{Link, depth_for, hop_cycles};
 use kerf_bridges::{Crossing, Plan, shortest_route};
 use kerf_partitioner::Solution;
 use petgraph::unionfind::UnionFind;
@@ -16,6 +16,8 @@ pub(super) struct Routed {
     pub devices: Vec<usize>,
     /// The channels whose route and depth come from a stored plan.
     pub dictated: BTreeSet<usize>,
+    /// Those of them whose depth is too small for their mean rate.
+    pub shallow: Vec<usize>,
 }
 
 impl Planner<'_> {
@@ -63,6 +65,21 @@ impl Planner<'_> {
             }
         }
 
+        let is_shallow = |crossing: &&Crossing| {
+            let width = design.dataflow.channels[crossing.channel].payload.len() as u32;
+            let round_trip =
+                |&link: &usize| 2.0 * hop_cycles(&transport_link(board, link), width, self.clock_mhz);
+            crossing.route.iter().any(|link| {
+                f64::from(crossing.depth) < traffic.certain_rate(crossing.channel) * round_trip(link)
+            })
+        };
+        let shallow = crossings
+            .iter()
+            .filter(|crossing| dictated.contains(&crossing.channel))
+            .filter(is_shallow)
+            .map(|crossing| crossing.channel)
+            .collect();
+
         // An FPGA that no channel joins to the host still needs its reset from there.
         let mut links: BTreeSet<_> =
             crossings.iter().flat_map(|crossing| crossing.route.iter().copied()).collect();
@@ -94,6 +111,6 @@ impl Planner<'_> {
             placement: homes.into_iter().map(index).collect(),
             crossings,
         };
-        Routed { plan, devices, dictated }
+        Routed { plan, devices, dictated, shallow }
     }
 }

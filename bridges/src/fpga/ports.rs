@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use kerf_netlist::{Direction, NetId, Netlist, Slot};
 
 use super::signals::{Rewired, Signals};
+use crate::network::Instance;
 
 #[derive(Default)]
 pub(super) struct Edge {
@@ -35,7 +36,7 @@ impl Edge {
         let port = |pin: usize| &signals.netlist.blocks[Netlist::PORTS].pins[pin].bits;
         self.ports.push("input wire kerf_clk".to_owned());
         self.body.extend(interface.clocks.first().map(|&pin| signals.supply(port(pin), "kerf_clk")));
-        if let Some(reset) = interface.resets.first() {
+        if let Some(reset) = interface.main_reset {
             self.body.push(
                 signals.supply(
                     port(reset.pin),
@@ -51,11 +52,19 @@ impl Edge {
         let name = |pin: usize| &netlist.nets[netlist.port_nets[pin]].identifier;
         let clock = interface.clocks.first().map_or("1'b0", |&pin| name(pin));
         let reset = interface
-            .resets
-            .first()
+            .main_reset
             .map(|reset| format!("{}{}", if reset.level { "" } else { "!" }, name(reset.pin)));
         self.head.push(format!("    wire kerf_clk = {clock};"));
-        self.head.push(format!("    wire kerf_design_reset = {};", reset.as_deref().unwrap_or("1'b0")));
+        self.head.push(match reset {
+            Some(reset) if design.has_asynchronous_reset() => {
+                let catch = Instance::new("kerf_reset_catch", "kerf_reset_catch").port("clk", "kerf_clk");
+                format!(
+                    "    wire kerf_design_reset;\n{}",
+                    catch.port("reset", reset).port("caught", "kerf_design_reset")
+                )
+            }
+            reset => format!("    wire kerf_design_reset = {};", reset.as_deref().unwrap_or("1'b0")),
+        });
         self.body.push("    assign kerf_up = kerf_ready;".to_owned());
 
         // Until every FPGA runs, the design's inputs are held off.

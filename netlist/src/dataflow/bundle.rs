@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::convention::{CONVENTIONS, Convention, fill, stem};
+use super::convention::{Belief, CONVENTIONS, Convention, fill, stem};
 use super::{Field, Kind, Slot};
 use crate::netlist::{Bit, Block, BlockId, Direction, Netlist};
 
@@ -16,6 +16,8 @@ pub(super) struct Bundle {
     pub valid: Slot,
     pub ready: Option<Slot>,
     pub payload: Vec<Field>,
+    /// A pin of the payload that only its stem marks as one.
+    pub doubtful: Option<usize>,
     /// False if the block has a port that can switch the handshake off.
     pub is_enabled: bool,
 }
@@ -71,7 +73,7 @@ pub(super) fn bundles(netlist: &Netlist, id: BlockId) -> Vec<Bundle> {
             !is_taken[pin]
                 && pins[pin].direction == pins[valid].direction
                 && names[pin].contains(&prefix)
-                && convention.is_payload(stem, &names[pin])
+                && convention.payload(stem, &names[pin]).is_some()
                 && pins[pin].width.is_multiple_of(lanes)
         };
         let payload: Vec<_> = (0..pins.len()).filter(belongs).collect();
@@ -90,6 +92,10 @@ pub(super) fn bundles(netlist: &Netlist, id: BlockId) -> Vec<Bundle> {
                 valid: slot(valid),
                 ready: ready.map(slot),
                 payload: payload.iter().map(field).collect(),
+                doubtful: payload
+                    .iter()
+                    .copied()
+                    .find(|&pin| convention.payload(stem, &names[pin]) == Some(Belief::Likely)),
                 is_enabled: enable.is_none_or(|pin| !pin.is_read || pin.bits == [Bit::ONE]),
             });
         }

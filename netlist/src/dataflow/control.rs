@@ -22,6 +22,8 @@ struct Start<'a> {
     offers: Vec<&'a Bundle>,
     /// Whether its `ap_ready` gets back to all that makes it.
     is_acknowledged: bool,
+    /// A pin that takes its `ap_ready` for something other than that, and so would mind an early one.
+    bystander: Option<Slot>,
 }
 
 impl<'a> Recognition<'a> {
@@ -38,11 +40,19 @@ impl<'a> Recognition<'a> {
         for block in blocks {
             let start = starts.get(&block);
             let done = self.bundle(block, Kind::Done, true).filter(|done| self.done_matters(done));
-            if start.is_none() && done.is_none() {
+            if self.bundles[block].iter().all(|bundle| bundle.kind() == Kind::Stream) {
                 continue;
             }
             let scalars = start.map(|start| self.scalars(start, &starts)).unwrap_or_default();
-            let held = self.hindrance(block, &scalars, done);
+            let bystander = start.and_then(|start| start.bystander).map(|slot| {
+                format!(
+                    "{}'s ap_ready also reaches {} of {}",
+                    self.name(block),
+                    self.wiring.pin(slot).name,
+                    self.name(slot.block)
+                )
+            });
+            let held = bystander.or_else(|| self.hindrance(block, &scalars, done));
             let started = start.map(|start| {
                 let level = start.offers.iter().find_map(|offer| levels[&offer.valid]);
                 let refusal = match level.or((!start.is_acknowledged).then_some(block)) {
@@ -55,17 +65,29 @@ impl<'a> Recognition<'a> {
                 let bits = [Some(start.bit), start.bundle.ready.and_then(|slot| self.wiring.bit(slot))];
                 self.settle(outcome, bits)
             });
-            if let Some(done) = done {
+            let is_fenced = done.map(|done| {
                 let outcome = held.map_or_else(|| self.done_channel(done, started), Err);
                 let bits = [Some(done.valid), done.ready].map(|slot| self.wiring.bit(slot?));
-                if self.settle(outcome, bits).is_none() {
-                    self.keep_streams_with(
-                        block,
-                        &format!("{}'s ap_done cannot wait for words on a link", self.name(block)),
-                    );
-                }
+                self.settle(outcome, bits).is_some()
+            });
+            let is_fenced = is_fenced.or_else(|| self.is_ready_a_done(block).then_some(false));
+            if is_fenced == Some(false) {
+                self.keep_streams_with(
+                    block,
+                    &format!("{}'s ap_done cannot wait for words on a link", self.name(block)),
+                );
+            }
+            if is_fenced.is_some() {
+                self.keep_passing_streams(block);
             }
         }
+    }
+
+    /// Whether the `ap_ready` of `block` stands for its done, by being the top's.
+    fn is_ready_a_done(&self, block: BlockId) -> bool {
+        let ready = self.bundle(block, Kind::Start, false).and_then(|start| self.wiring.bit(start.ready?));
+        let done = self.bundle(Netlist::PORTS, Kind::Done, false);
+        ready.zip(done).is_some_and(|(ready, done)| self.wiring.forward(ready).contains(&done.valid.into()))
     }
 
     /// Records a channel and returns its sender, or else records why `bits` are ties.
@@ -98,14 +120,32 @@ impl<'a> Recognition<'a> {
             .collect();
         let ready = bundle.ready.and_then(|slot| wiring.bit(slot));
         let reached = ready.map(|ready| wiring.forward(ready)).unwrap_or_default();
+        let makers = origins.iter().filter_map(|&bit| wiring.driver(bit));
+        let controllers: HashSet<_> =
+            makers.filter(|&maker| offers.is_empty() && maker != Netlist::PORTS).collect();
         let is_acknowledged = if offers.is_empty() {
             // A controller of some kind: it must at least see the ready.
-            let makers: HashSet<_> = origins.iter().filter_map(|&bit| wiring.driver(bit)).collect();
-            reached.iter().any(|reader| reader.block != Netlist::PORTS && makers.contains(&reader.block))
+            reached.iter().any(|reader| controllers.contains(&reader.block))
         } else {
             offers.iter().all(|offer| offer.ready.is_some_and(|slot| reached.contains(&slot.into())))
         };
-        Some(Start { bundle, bit, offers, is_acknowledged })
+        let takes_starts = |slot: Slot| {
+            let is_token = |bundle: &Bundle| {
+                bundle.kind() != Kind::Done
+                    && bundle.payload_slots().all(|slot| wiring.carried(slot).is_none())
+            };
+            self.bundles[slot.block]
+                .iter()
+                .any(|bundle| bundle.valid == slot && bundle.ready.is_some() && is_token(bundle))
+        };
+        let is_involved = |&slot: &Slot| {
+            controllers.contains(&slot.block)
+                || offers.iter().any(|offer| offer.ready == Some(slot))
+                || takes_starts(slot)
+        };
+        let bystander =
+            reached.iter().filter_map(|reader| reader.slot).filter(|slot| !is_involved(slot)).min();
+        Some(Start { bundle, bit, offers, is_acknowledged, bystander })
     }
 
     /// A block that takes the valid of `offer` as a level, so that it matters how long that stays high.
@@ -268,7 +308,10 @@ impl<'a> Recognition<'a> {
         let start =
             start.filter(|slots| proceed.is_none() && slots.iter().all(|&slot| wiring.bit(slot).is_some()));
         if proceed.is_none() && (start.is_none() || started == Some(None)) {
-            return Err("it has no ap_continue, and no start at which room could be reserved".to_owned());
+            return Err(
+                "it has no ap_continue, and its start is not a stream at which room could be reserved"
+                    .to_owned(),
+            );
         }
 
         let is_read = |&(_, bit): &(Slot, Bit)| wiring.readers(bit).next().is_some();

@@ -66,18 +66,30 @@ pub(crate) const CONVENTIONS: &[Convention] = &[
     stream("{}_we1", "", &["{}_address1", "{}_d1"]),
 ];
 
-/// With no stem to tell a sideband from any other port, `*` stands only for these.
-const SIDEBANDS: [&str; 10] = ["data", "last", "keep", "strb", "user", "id", "dest", "first", "sop", "eop"];
+/// Words that name a part of a stream's word. With no stem to tell a sideband from any other port, `*` stands
+/// only for these.
+const SIDEBANDS: &str = "data dat din dout bits payload msg word value pixel sample re im real imag addr address len size \
+    last keep strb mask user id tag dest first sop eop sof eof sol eol parity flag flags";
+
+/// Words that name a state or a command, which means something between words too. `*` never stands for these.
+const LEVELS: &str = "count cnt level fill full empty busy idle done active status state error err overflow underflow \
+    irq en enable ce start stop flush clear clr stall pause abort mode cfg config offset gain threshold";
 
 const CLOCKS: [&str; 8] = ["clk", "clock", "*clk", "*_clock", "clk_i", "clk_in", "clk_?", "*_clk_?"];
-const RESETS_LOW: [&str; 10] = [
+const RESETS_LOW: [&str; 16] = [
     "*rst_n",
     "*rstn",
     "*reset_n",
     "*resetn",
     "*rst_ni",
     "*rst_b",
+    "rstb",
+    "*reset_b",
+    "resetb",
+    "*rst_l",
+    "*reset_l",
     "nrst",
+    "n_rst",
     "nreset",
     "*rst_n_?",
     "*resetn_?",
@@ -110,16 +122,33 @@ pub(crate) fn fill(pattern: &str, stem: &str) -> String {
 }
 
 impl Convention {
-    /// Whether the port `name`, in lower case, carries data for the bundle `stem`.
-    pub fn is_payload(&self, stem: &str, name: &str) -> bool {
-        self.payload.iter().any(|pattern| match fill(pattern, stem).split_once('*') {
-            None => name == fill(pattern, stem),
-            Some((before, after)) => name
-                .strip_prefix(before)
-                .and_then(|rest| rest.strip_suffix(after))
-                .is_some_and(|word| !stem.is_empty() || !pattern.contains("{}") || SIDEBANDS.contains(&word)),
+    /// Whether the port `name`, in lower case, carries data for the bundle `stem`: surely, or only going by
+    /// the stem that it shares.
+    pub fn payload(&self, stem: &str, name: &str) -> Option<Belief> {
+        self.payload.iter().find_map(|pattern| {
+            let filled = fill(pattern, stem);
+            let Some((before, after)) = filled.split_once('*') else {
+                return (name == filled).then_some(Belief::Sure);
+            };
+            let rest = name.strip_prefix(before)?.strip_suffix(after)?;
+            let has = |list: &str| {
+                rest.split('_')
+                    .any(|word| list.split(' ').any(|known| known == word.trim_end_matches(char::is_numeric)))
+            };
+            match () {
+                () if self.kind == Kind::Done => Some(Belief::Sure),
+                () if has(LEVELS) => None,
+                () if has(SIDEBANDS) && (!stem.is_empty() || !rest.contains('_')) => Some(Belief::Sure),
+                () => (!stem.is_empty()).then_some(Belief::Likely),
+            }
         })
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Belief {
+    Sure,
+    Likely,
 }
 
 fn is_among(patterns: &[&str], name: &str) -> bool {
@@ -140,6 +169,15 @@ pub(crate) fn is_clock(port: &str) -> bool {
 /// The level at which `port` resets, if it is named like a reset.
 pub(crate) fn reset_level(port: &str) -> Option<bool> {
     if is_among(&RESETS_LOW, port) { Some(false) } else { is_among(&RESETS_HIGH, port).then_some(true) }
+}
+
+/// Whether the name of a reset says nothing of what it resets.
+pub(crate) fn is_plain_reset(port: &str) -> bool {
+    const PARTS: [&str; 16] = [
+        "rst", "reset", "arst", "areset", "nrst", "nreset", "rstn", "resetn", "arstn", "aresetn", "ap",
+        "sys", "n", "ni", "i", "l",
+    ];
+    port.split('_').all(|part| is_among(&PARTS, part))
 }
 
 pub(crate) fn is_idle(port: &str) -> bool {

@@ -50,8 +50,10 @@ pub struct Scalar {
 pub struct Interface {
     /// The main clock, then any others.
     pub clocks: Vec<usize>,
-    /// The main reset, then any others.
+    /// Every reset.
     pub resets: Vec<Reset>,
+    /// The one that resets the whole design, and with it every FPGA and bridge.
+    pub main_reset: Option<Reset>,
     /// Streams and block control.
     pub streams: Vec<PortStream>,
     /// The other inputs.
@@ -111,6 +113,7 @@ impl Recognition<'_> {
         Interface {
             clocks: self.wiring.clocks.clone(),
             resets: self.wiring.resets.clone(),
+            main_reset: self.wiring.main_reset,
             streams,
             scalars: self.plain_ports(Direction::Output).map(scalar).collect(),
             idle: idle.first().copied(),

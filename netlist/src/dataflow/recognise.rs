@@ -9,6 +9,7 @@ use super::convention::is_idle;
 use super::wiring::{Reader, Wiring};
 use super::{Channel, Dataflow, End, Kind, Role, Slot, Tie};
 use crate::netlist::{Bit, BlockId, Direction, Netlist};
+use crate::source::insides::Insides;
 
 pub(super) struct Recognition<'a> {
     pub wiring: &'a Wiring<'a>,
@@ -23,13 +24,15 @@ pub(super) struct Recognition<'a> {
     pub refusals: HashMap<Bit, String>,
     /// Top inputs that may take a new value with each start.
     pub per_start: HashSet<Bit>,
+    /// The blocks known to hand words on without storing them.
+    pub passing: HashSet<BlockId>,
     ties: Vec<Tie>,
     /// The pairs of blocks and the net of each tie so far.
     tied: HashSet<(BlockId, BlockId, usize)>,
 }
 
-pub(crate) fn recognise(netlist: &Netlist) -> Dataflow {
-    let mut wiring = Wiring::new(netlist);
+pub(crate) fn recognise(netlist: &Netlist, insides: &Insides) -> Dataflow {
+    let mut wiring = Wiring::new(netlist, insides);
     let bundles: Vec<_> = (0..netlist.blocks.len()).map(|block| bundles(netlist, block)).collect();
     for (role, bundles) in wiring.roles.iter_mut().zip(&bundles) {
         if *role == Role::Block && is_fifo(bundles) {
@@ -45,6 +48,7 @@ pub(crate) fn recognise(netlist: &Netlist) -> Dataflow {
         explained: HashSet::new(),
         refusals: HashMap::new(),
         per_start: HashSet::new(),
+        passing: HashSet::new(),
         ties: Vec::new(),
         tied: HashSet::new(),
     };

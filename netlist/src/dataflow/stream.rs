@@ -32,6 +32,45 @@ impl Recognition<'_> {
         }
     }
 
+    /// A done waits until its block's words have been taken. A block that hands them on in the same cycle has
+    /// not taken them, so no link may come after it.
+    pub fn keep_passing_streams(&mut self, block: usize) {
+        let mut writers = vec![block];
+        while let Some(writer) = writers.pop() {
+            let written = self.bundles[writer]
+                .iter()
+                .filter(|bundle| bundle.kind() == Kind::Stream && bundle.is_source);
+            let valids = written.filter_map(|bundle| self.wiring.bit(bundle.valid));
+            for taken in valids
+                .flat_map(|valid| self.wiring.readers(valid))
+                .filter_map(|reader| reader.slot)
+                .collect::<Vec<_>>()
+            {
+                let bundles = &self.bundles[taken.block];
+                let mut onward = bundles.iter().filter(|bundle| bundle.is_source);
+                let passes = |bundle: &Bundle| {
+                    self.wiring.insides.follows(
+                        taken.block,
+                        &self.wiring.pin(taken).name,
+                        &self.wiring.pin(bundle.valid).name,
+                    )
+                };
+                let is_plain = taken.block != Netlist::PORTS
+                    && bundles.iter().all(|bundle| bundle.kind() == Kind::Stream);
+                if is_plain && !self.passing.contains(&taken.block) && onward.any(passes) {
+                    self.passing.insert(taken.block);
+                    let reason = format!(
+                        "{} stores no word, and {}'s ap_done must wait until its words are taken",
+                        self.name(taken.block),
+                        self.name(block)
+                    );
+                    self.keep_streams_with(taken.block, &reason);
+                    writers.push(taken.block);
+                }
+            }
+        }
+    }
+
     /// Turns the streams that leave `block` back into ties.
     pub fn keep_streams_with(&mut self, block: usize, reason: &str) {
         let wiring = self.wiring;
@@ -85,7 +124,16 @@ impl Recognition<'_> {
             return Err("a clock enable can stop the handshake".to_owned());
         }
         if !wiring.is_on_main_clock(source.block()) || !wiring.is_on_main_clock(sink.block()) {
-            return Err("the stream may not run on the main clock".to_owned());
+            return Err("the stream may not run on the main clock's rising edge".to_owned());
+        }
+
+        // Inside the design, a level that was taken for a sideband shows in the simulation. At its edge nothing would.
+        if let Some(pin) = sink.doubtful.filter(|_| sink.block() == Netlist::PORTS && sink.payload.len() > 1)
+        {
+            return Err(format!(
+                "the port {} may be read between words",
+                wiring.netlist.blocks[Netlist::PORTS].pins[pin].name
+            ));
         }
 
         let offered: HashMap<_, _> =

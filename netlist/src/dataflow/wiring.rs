@@ -2,13 +2,17 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::convention::{is_clock, is_idle, reset_level};
+use super::convention::{is_clock, is_idle, is_plain_reset, reset_level};
 use super::{Reset, Role, Slot};
 use crate::netlist::{Bit, BlockId, Body, Direction, Netlist, Pin};
+use crate::source::insides::Insides;
 
 /// Logic behind a reset is made again on each FPGA only if it settles within this many cycles, which the
 /// bridges wait out.
 const MAX_SETTLING: usize = 12;
+
+/// How many blocks are asked about a reset's level.
+const MAX_WITNESSES: usize = 16;
 
 /// A use of a bit: by one pin of an instance or of the ports, or by glue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,9 +29,11 @@ impl From<Slot> for Reader {
 
 pub(super) struct Wiring<'a> {
     pub netlist: &'a Netlist,
+    pub insides: &'a Insides<'a>,
     pub roles: Vec<Role>,
     pub clocks: Vec<usize>,
     pub resets: Vec<Reset>,
+    pub main_reset: Option<Reset>,
     /// Each use of a bit, sorted.
     pub uses: Vec<(Bit, Reader)>,
     /// Pairs of blocks that drive the same bit.
@@ -38,7 +44,7 @@ pub(super) struct Wiring<'a> {
 }
 
 impl<'a> Wiring<'a> {
-    pub fn new(netlist: &'a Netlist) -> Self {
+    pub fn new(netlist: &'a Netlist, insides: &'a Insides) -> Self {
         let role = |body: &Body| match body {
             Body::Ports => Role::Ports,
             Body::Instance(_) => Role::Block,
@@ -46,9 +52,11 @@ impl<'a> Wiring<'a> {
         };
         let mut wiring = Self {
             netlist,
+            insides,
             roles: netlist.blocks.iter().map(|block| role(&block.body)).collect(),
             clocks: Vec::new(),
             resets: Vec::new(),
+            main_reset: None,
             uses: Vec::new(),
             contended: Vec::new(),
             is_status: vec![false; netlist.blocks.len()],
@@ -117,11 +125,33 @@ impl<'a> Wiring<'a> {
             let inner = self.readers(ports[pin].bits[0]).filter_map(|reader| Some(self.pin(reader.slot?)));
             let names: Vec<_> = [&ports[pin]].into_iter().chain(inner).map(|pin| pin.name.as_str()).collect();
             if let Some(level) = names.iter().copied().find_map(reset_level) {
+                let level = self.level_in_use(ports[pin].bits[0]).unwrap_or(level);
                 self.resets.push(Reset { pin, level });
             } else if names.into_iter().any(is_clock) {
                 self.clocks.push(pin);
             }
         }
+        // The main reset empties the bridges, which a port such as `sum_rst` that clears one block must not do.
+        let reached = |bit| {
+            self.forward(bit)
+                .into_iter()
+                .filter_map(|reader| Some(reader.slot?.block))
+                .collect::<HashSet<_>>()
+                .len()
+        };
+        let clocked = self.clock().map_or(0, reached);
+        let is_main = |reset: &Reset| {
+            is_plain_reset(&ports[reset.pin].name) || 2 * reached(self.port(reset.pin)) > clocked
+        };
+        self.main_reset = self.resets.first().copied().filter(is_main);
+    }
+
+    /// The level at which the blocks that take `reset` straight from its port act on it, if they all agree.
+    fn level_in_use(&self, reset: Bit) -> Option<bool> {
+        let slots = self.readers(reset).filter_map(|reader| reader.slot).take(MAX_WITNESSES);
+        let levels: BTreeSet<_> =
+            slots.flat_map(|slot| self.insides.reset_levels(slot.block, &self.pin(slot).name)).collect();
+        levels.first().copied().filter(|_| levels.len() == 1)
     }
 
     /// Glue without feedback that reads only the reset settles to the same constant on every FPGA.
@@ -143,7 +173,8 @@ impl<'a> Wiring<'a> {
                 .filter_map(|bit| self.driver(bit))
                 .map(|driver| settling[driver])
                 .max();
-            settling[block] = before.unwrap_or(0) + usize::from(!glue.edges.is_empty());
+            settling[block] =
+                before.unwrap_or(0) + if glue.edges.is_empty() { 0 } else { glue.stages.max(1) };
             if settling[block] <= MAX_SETTLING {
                 self.roles[block] = Role::Remade;
                 pending
@@ -197,13 +228,16 @@ impl<'a> Wiring<'a> {
         self.clocks.first().map(|&pin| self.port(pin))
     }
 
-    /// Whether `block` runs on the main clock and on no other.
+    /// Whether `block` runs on the rising edge of the main clock, and on no other.
     pub fn is_on_main_clock(&self, block: BlockId) -> bool {
         let pins = self.netlist.blocks[block].pins.iter().filter(|pin| pin.is_read && is_clock(&pin.name));
-        let mut clocks = pins.flat_map(|pin| &pin.bits).filter(|bit| !bit.is_constant()).peekable();
+        let mut clocked = pins.filter(|pin| !pin.bits.iter().all(|bit| bit.is_constant())).peekable();
+        let is_main = |pin: &Pin| {
+            pin.bits.iter().all(|&bit| Some(bit) == self.clock())
+                && !self.insides.uses_falling_edge(block, &pin.name)
+        };
         block == Netlist::PORTS
-            || (self.clocks.len() == 1 || clocks.peek().is_some())
-                && clocks.all(|&bit| Some(bit) == self.clock())
+            || (self.clocks.len() == 1 || clocked.peek().is_some()) && clocked.all(is_main)
     }
 
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {
@@ -213,7 +247,7 @@ impl<'a> Wiring<'a> {
     /// Whether every FPGA can have `bit` without a link.
     pub fn is_free(&self, bit: Bit) -> bool {
         Some(bit) == self.clock()
-            || self.resets.first().is_some_and(|reset| bit == self.port(reset.pin))
+            || self.main_reset.is_some_and(|reset| bit == self.port(reset.pin))
             || self.driver(bit).is_none_or(|driver| self.roles[driver] == Role::Remade)
     }
 

@@ -51,7 +51,7 @@ impl Builder {
         let start = self.netlist.origins.len() as u64;
         let end = start.saturating_add(shape.size().width);
         if end > MAX_BITS {
-            let cause = format!("{name}, which takes the nets over the limit of {MAX_BITS} bits,");
+            let cause = format!("{name}, which takes the nets over the limit of {MAX_BITS} bits");
             return Err(Error::unsupported(&location, cause));
         }
         let net = Net {
@@ -165,6 +165,7 @@ impl Builder {
                     whole.writes.extend(part.writes);
                     whole.reads.extend(part.reads);
                     whole.edges.extend(part.edges);
+                    whole.stages += part.stages;
                 }
                 (_, body) => blocks.push(Block { body, ..block }),
             }

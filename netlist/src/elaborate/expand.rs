@@ -58,7 +58,7 @@ impl<'a> Expansion<'a> {
     /// The error for a constant that is needed and has no value.
     pub fn no_value(&self, at: usize, what: &str, cause: &str) -> Error {
         Error::unsupported(&self.locate(at), format!("{what} ({cause})"))
-            .help("correct it, or write it as a plain constant expression")
+            .help("correct it, or write it with plain vectors and the module's own parameters, without packages or typedefs")
     }
 
     /// The values that `instance` gives to its module's parameters.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::builder::Builder;
 use super::opened::Opened;
 use super::scope::{Constant, ScopeId, Symbol};
+use super::shift::Shifts;
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Fragment, Glue, Helper, NetId};
 use crate::source::token::Kind;
@@ -23,12 +24,17 @@ struct Copying<'a> {
     scope: ScopeId,
     /// The tokens that name what is written.
     targets: &'a [usize],
+    shifts: Shifts,
     /// Names declared inside the stretch, and what they become.
     locals: HashMap<String, String>,
     text: Vec<Fragment>,
 }
 
-impl Copying<'_> {
+impl<'a> Copying<'a> {
+    fn new(scope: ScopeId, targets: &'a [usize]) -> Self {
+        Self { scope, targets, shifts: Shifts::default(), locals: HashMap::new(), text: Vec::new() }
+    }
+
     fn push(&mut self, words: &str) {
         match self.text.last_mut() {
             Some(Fragment::Text(text)) => text.push_str(words),
@@ -46,7 +52,7 @@ impl Opened<'_> {
         value: &Spanned,
     ) -> Result<()> {
         let mut glue = Glue::default();
-        let mut copying = Copying { scope, targets: &[], locals: HashMap::new(), text: Vec::new() };
+        let mut copying = Copying::new(scope, &[]);
         copying.push("assign ");
         match target {
             Target::Net(net) => {
@@ -68,9 +74,9 @@ impl Opened<'_> {
     }
 
     pub fn add_process(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<()> {
-        let mut glue = Glue::default();
-        let mut copying =
-            Copying { scope, targets: &process.targets, locals: HashMap::new(), text: Vec::new() };
+        let shifts = self.shifts(scope, process).unwrap_or_default();
+        let mut glue = Glue { stages: shifts.stages, ..Glue::default() };
+        let mut copying = Copying { shifts, ..Copying::new(scope, &process.targets) };
         copying.push(process.prefix);
         self.copy(builder, &mut copying, process.tokens.clone(), &mut glue)?;
         self.add_glue(builder, glue, copying, process.tokens.start)
@@ -93,6 +99,7 @@ impl Opened<'_> {
         glue: &mut Glue,
     ) -> Result<()> {
         let tokens = self.expansion.library.tokens(self.expansion.module);
+        let mut outer_locals = Vec::new();
         let mut at = range.start;
         while at < range.end {
             if at > range.start {
@@ -113,6 +120,13 @@ impl Opened<'_> {
             } else {
                 at = self.copy_reference(builder, copying, at..range.end, glue)?;
             }
+            // A block's own names last until its `end`, and the label after that.
+            let is_end_label = tokens.get(at - 1) == ":" && tokens.get(at - 2) == "end";
+            if tokens.get(at) == "begin" {
+                outer_locals.push(copying.locals.clone());
+            } else if is_end_label || tokens.get(at) == "end" && tokens.get(at + 1) != ":" {
+                copying.locals = outer_locals.pop().unwrap_or_default();
+            }
             at += 1;
         }
         // An escaped name ends only at white space.
@@ -129,8 +143,22 @@ impl Opened<'_> {
         for before in (0..at).rev() {
             let word = tokens.get(before);
             depth -= tokens.nesting(before);
-            let is_type =
-                matches!(word, "integer" | "int" | "reg" | "logic" | "bit" | "input" | "real" | "byte");
+            let is_type = matches!(
+                word,
+                "integer"
+                    | "int"
+                    | "shortint"
+                    | "longint"
+                    | "byte"
+                    | "time"
+                    | "real"
+                    | "reg"
+                    | "logic"
+                    | "bit"
+                    | "input"
+                    | "output"
+                    | "inout"
+            );
             let is_passed = depth > 0
                 || matches!(word, "[" | "," | "signed" | "unsigned")
                 || tokens.kind(before) == Kind::Name && tokens.get(before + 1) == ",";
@@ -173,17 +201,21 @@ impl Opened<'_> {
                 if copying.targets.binary_search(&range.start).is_ok() {
                     glue.variables.push(self.nets[net].0);
                     // `count += 1` and `count++` read what they write.
-                    let operator = (last + 1..range.end)
-                        .map(|at| tokens.get(at))
-                        .find(|word| word.ends_with(['=', ';']));
-                    if !matches!(operator, Some("=" | "<=")) {
+                    let after = tokens.get(tokens.after_selections(last + 1, range.end));
+                    if matches!(tokens.get(range.start - 1), "++" | "--")
+                        || !matches!(after, "=" | "<=" | "," | "}" | ")")
+                    {
                         glue.reads.extend(&bits);
                     }
                     glue.writes.extend(bits);
                 } else if matches!(tokens.get(range.start - 1), "posedge" | "negedge") {
                     glue.edges.extend(bits);
                 } else {
-                    glue.reads.extend(bits);
+                    let is_shifted =
+                        copying.shifts.sources.iter().any(|source| source.contains(&range.start));
+                    glue.reads.extend(
+                        bits.into_iter().filter(|bit| !is_shifted || !copying.shifts.targets.contains(bit)),
+                    );
                 }
                 copying.text.push(Fragment::Net(self.nets[net].0));
             }
@@ -202,7 +234,7 @@ impl Opened<'_> {
             _ if last > range.start || matches!(tokens.get(last + 1), "." | "::" | "(") => {
                 return Err(Error::unsupported(
                     &here(last),
-                    format!("the reference to {name}, which is declared elsewhere,"),
+                    format!("the reference to {name}, which is declared elsewhere"),
                 ));
             }
             _ => {
@@ -260,7 +292,7 @@ impl Opened<'_> {
         }
         builder.netlist.helpers[id].text.clear();
         let locals = HashMap::from([(name.clone(), builder.netlist.helpers[id].identifier.clone())]);
-        let mut copying = Copying { scope, targets: &function.targets, locals, text: Vec::new() };
+        let mut copying = Copying { locals, ..Copying::new(scope, &function.targets) };
         self.copy(builder, &mut copying, function.tokens.clone(), caller)?;
         builder.netlist.helpers[id].text = copying.text;
         Ok(id)

@@ -9,5 +9,6 @@ mod glue;
 mod opened;
 mod place;
 pub(crate) mod scope;
+mod shift;
 pub(crate) mod structure;
 pub(crate) mod value;

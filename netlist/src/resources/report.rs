@@ -116,19 +116,26 @@ impl Report {
 
     fn add_tables(&mut self, text: &str) -> Result<(), String> {
         let mut headings: Vec<&str> = Vec::new();
-        let mut total = None;
+        let (mut total, mut fifo_luts, mut fifos) = (None, 0, Vec::new());
         for line in text.lines().map(str::trim).filter(|line| !line.starts_with("+-")) {
             let cells: Vec<_> =
                 line.strip_prefix('|').unwrap_or_default().split('|').map(str::trim).collect();
             if line.is_empty() || cells.contains(&"LUT") {
                 headings = cells;
             } else if let Some(found) = resources(headings.iter().copied().zip(cells.iter().copied())) {
-                match total {
-                    None => total = (cells[0] == "Total").then_some(found),
-                    Some(_) => drop(self.parts.insert(cells[0].to_owned(), found)),
+                match (total, cells[0]) {
+                    (None, "FIFO") => fifo_luts = found.lut,
+                    (None, "Total") => total = Some(found),
+                    (None, _) | (_, "Total") => {}
+                    (_, name) if headings.contains(&"Depth") => fifos.push((name.to_owned(), found)),
+                    (_, name) => drop(self.parts.insert(name.to_owned(), found)),
                 }
             }
         }
+        // Some versions list each FIFO with no LUTs, and give only their sum in the summary.
+        let unlisted = fifo_luts.saturating_sub(fifos.iter().map(|(_, fifo)| fifo.lut).sum());
+        let share = Resources { lut: unlisted.div_ceil(fifos.len().max(1) as u64), ..Resources::default() };
+        self.parts.extend(fifos.into_iter().map(|(name, fifo)| (name, fifo + share)));
         self.total = Some(total.ok_or("it has no table of resources with a total")?);
         Ok(())
     }

@@ -101,6 +101,10 @@ impl Library {
         self.sources[self.source_of(module)].locate(token)
     }
 
+    pub fn has_conditionals(&self, module: ModuleId) -> bool {
+        self.sources[self.source_of(module)].has_conditionals(self.outline(module).tokens.clone())
+    }
+
     /// Where `module` is declared.
     pub fn location(&self, module: ModuleId) -> Location {
         self.locate(module, self.outline(module).name)
@@ -130,7 +134,10 @@ impl Library {
         let checks: Vec<_> = order.par_iter().map(|&module| self.check_text(module)).collect();
         checks.into_iter().collect::<Result<()>>()?;
         for &module in &order {
-            let mut unconditional = self.outline(module).instances().filter(|piece| piece.depth == 0);
+            // Under an `ifdef`, it may be a vendor's primitive that only synthesis needs.
+            let is_conditional = self.has_conditionals(module);
+            let mut unconditional =
+                self.outline(module).instances().filter(|piece| piece.depth == 0 && !is_conditional);
             unconditional.try_for_each(|piece| self.instantiated(module, piece.tokens.start).map(drop))?;
             self.modules[module].live_ports.get_or_init(|| usage::live_ports(self, module));
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod export;
 mod include;
+pub(crate) mod insides;
 pub(crate) mod library;
 pub(crate) mod outline;
 pub(crate) mod preprocess;

@@ -58,7 +58,7 @@ pub(crate) fn outlines(tokens: &Tokens) -> Vec<Outline> {
 
 fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
     let end = range.end;
-    let mut at = tokens.after(";", range.clone());
+    let mut at = header_end(tokens, range.clone());
     let mut pieces = vec![Piece { part: Part::Header, tokens: range.start..at, depth: 0 }];
     let (mut depth, mut governed) = (0u32, false);
     while at < end {
@@ -95,8 +95,22 @@ fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
     pieces
 }
 
+/// The index after the imports that may follow the name of the module that fills `range`.
+fn after_imports(tokens: &Tokens, range: Range<usize>) -> usize {
+    let mut at = range.start + 2 + usize::from(matches!(tokens.get(range.start + 1), "automatic" | "static"));
+    while at < range.end && tokens.get(at) == "import" {
+        at = tokens.after(";", at..range.end);
+    }
+    at.min(range.end)
+}
+
+/// The index after the header of the module that fills `range`.
+pub(crate) fn header_end(tokens: &Tokens, range: Range<usize>) -> usize {
+    tokens.after(";", after_imports(tokens, range.clone())..range.end)
+}
+
 fn is_instance(tokens: &Tokens, at: usize, end: usize) -> bool {
-    let after_name = || if tokens.get(at + 2) == "[" { tokens.after_group(at + 2, end) } else { at + 2 };
+    let after_name = || tokens.after_selections(at + 2, end);
     tokens.kind(at) == Kind::Name
         && (tokens.get(at + 1) == "#" || tokens.kind(at + 1) == Kind::Name && tokens.get(after_name()) == "(")
 }
@@ -176,7 +190,7 @@ impl Outline {
     /// The names in the port list, in order.
     pub fn ports<'a>(&self, tokens: &'a Tokens) -> Vec<&'a str> {
         let end = self.pieces[0].tokens.end;
-        let mut open = self.name + 1;
+        let mut open = after_imports(tokens, self.pieces[0].tokens.clone());
         if tokens.get(open) == "#" {
             open = tokens.after_group(open + 1, end);
         }

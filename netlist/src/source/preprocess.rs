@@ -25,6 +25,18 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn locate(&self, token: usize) -> Location {
+        self.expanded.locate(self.offset(token))
+    }
+
+    /// Whether the text that became `tokens` has an `ifdef` or `ifndef`.
+    pub fn has_conditionals(&self, tokens: Range<usize>) -> bool {
+        let written = || self.expanded.text.get(self.offset(tokens.start)..self.offset(tokens.end - 1));
+        self.origins.is_some()
+            && written().is_none_or(|text| text.contains("`ifdef") || text.contains("`ifndef"))
+    }
+
+    /// Where `token` is in the text before preprocessing.
+    fn offset(&self, token: usize) -> usize {
         let offset = self.tokens.span(token).start;
         // The text of a macro has no place of its own here, so it takes that of the text before it.
         let origin = self.origins.as_ref().map_or(Some(offset), |text| {
@@ -33,7 +45,7 @@ impl Source {
                 .find_map(|at| text.origin(at).filter(|(path, _)| **path == self.path))
                 .map(|o| o.1)
         });
-        self.expanded.locate(origin.unwrap_or(0).min(self.expanded.text.len()))
+        origin.unwrap_or(0).min(self.expanded.text.len())
     }
 }
 
@@ -124,9 +136,11 @@ pub(crate) fn read_sources(paths: &[PathBuf], all_files: &[PathBuf]) -> Result<V
             if !macros[index].has_directives {
                 return (order, Tokens::new(visible(index)), None, None);
             }
-            let defines = order.iter().fold(Defines::new(), |defines, &earlier| {
-                preprocess(&visible(earlier), files[earlier].0, &defines).map_or(defines, |done| done.1)
-            });
+            // What Kerf copies into a top-level goes to synthesis, so it must be what synthesis would have seen.
+            let defines =
+                order.iter().fold(Defines::from([("SYNTHESIS".to_owned(), None)]), |defines, &earlier| {
+                    preprocess(&visible(earlier), files[earlier].0, &defines).map_or(defines, |done| done.1)
+                });
             match preprocess(&visible(index), files[index].0, &defines) {
                 Ok((text, _)) => (order, Tokens::new(without_undefs(text.text())), Some(text), None),
                 Err(error) => {

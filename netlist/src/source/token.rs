@@ -181,6 +181,14 @@ impl Tokens {
         end
     }
 
+    /// The first index from `at` on that is outside any square brackets.
+    pub fn after_selections(&self, mut at: usize, end: usize) -> usize {
+        while at < end && self.get(at) == "[" {
+            at = self.after_group(at, end);
+        }
+        at
+    }
+
     /// 1 for an opening bracket, -1 for a closing one, else 0.
     pub fn nesting(&self, at: usize) -> i32 {
         match self.get(at) {

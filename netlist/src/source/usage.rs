@@ -12,6 +12,13 @@ use super::token::Kind;
 pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String> {
     let (tokens, outline) = (library.tokens(module), library.outline(module));
     let ports = outline.ports(tokens);
+    // Another tool may take another branch of an `ifdef`.
+    if library.has_conditionals(module) {
+        return ports.into_iter().map(String::from).collect();
+    }
+    // A name after a dot counts too: it may be a net in a generate block.
+    let all_names =
+        |range: Range<usize>| range.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at));
     let mut pending: Vec<&str> = Vec::new();
     let mut feeds: HashMap<&str, Vec<Range<usize>>> = HashMap::new();
     for piece in &outline.pieces {
@@ -32,13 +39,20 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
                 for assignment in tokens.split(range) {
                     let value = tokens.after("=", assignment.clone());
                     if value < assignment.end {
-                        for target in tokens.names(assignment.start..value) {
+                        for target in all_names(assignment.start..value) {
                             feeds.entry(target).or_default().push(assignment.clone());
                         }
                     }
                 }
             }
             Part::Instance => {
+                // A hierarchical reference into the instance may read any of its ports.
+                let name = if tokens.get(range.start + 1) == "#" {
+                    tokens.after_group(range.start + 2, range.end)
+                } else {
+                    range.start + 1
+                };
+                feeds.entry(tokens.name(name)).or_default().push(name..range.end);
                 let child = library.find(tokens.name(range.start));
                 let order = child
                     .map(|child| library.outline(child).ports(library.tokens(child)))
@@ -48,19 +62,17 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
                     if port == Some("*") {
                         pending.extend(&order);
                     } else if child.zip(port).is_none_or(|(child, port)| library.reads(child, port)) {
-                        pending.extend(
-                            value.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at)),
-                        );
+                        pending.extend(all_names(value));
                     }
                 }
             }
-            Part::Constant | Part::Process | Part::Other => pending.extend(tokens.names(range)),
+            Part::Constant | Part::Process | Part::Other => pending.extend(all_names(range)),
         }
     }
     let mut live = HashSet::new();
     while let Some(name) = pending.pop() {
         if live.insert(name) {
-            pending.extend(feeds.remove(name).into_iter().flatten().flat_map(|range| tokens.names(range)));
+            pending.extend(feeds.remove(name).into_iter().flatten().flat_map(|range| all_names(range)));
         }
     }
     ports.into_iter().filter(|port| live.contains(port)).map(String::from).collect()

@@ -42,9 +42,7 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
             "signed" => kind.signed = true,
             "unsigned" => kind.signed = false,
             "real" | "realtime" | "shortreal" => kind.real = true,
-            "supply0" | "supply1" | "tri0" | "tri1" | "wand" | "wor" | "triand" | "trior" | "event" => {
-                kind.foreign = true
-            }
+            "tri0" | "tri1" | "wand" | "wor" | "triand" | "trior" | "event" => kind.foreign = true,
             _ => {}
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::ast::{Argument, Declaration, Expr, GenerateBlock, Instance, Item, Module, Statement};
+use super::ast::{Argument, Declaration, Expr, GenerateBlock, Instance, Item, Module, Spanned, Statement};
 use super::declaration::{declarations, spanned};
 use super::expr::expression;
 use super::procedure;
 use super::tree::{Node, Tag};
+use crate::source::outline::header_end;
 use crate::source::token::{Kind, Tokens};
 
 struct Lowering<'a> {
@@ -27,7 +28,7 @@ pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
     let lowering = Lowering { tokens, writers };
 
     let mut module = Module::default();
-    let header_end = tokens.after(";", root.tokens.clone());
+    let header_end = header_end(tokens, root.tokens.clone());
     let mut previous: Option<Declaration> = None;
     for node in &root.children {
         let at = node.tokens.start;
@@ -130,7 +131,16 @@ impl Lowering<'_> {
 
     /// A net's value is a continuous assignment; a variable's is its value at power-on.
     fn net(&self, mut net: Declaration) -> Vec<Item> {
-        let is_wire = matches!(self.tokens.get(net.start), "wire" | "tri" | "uwire");
+        let kind = self.tokens.get(net.start);
+        if kind.starts_with("supply") {
+            net.value = Some(Spanned { expr: Expr::Fill(kind == "supply1"), tokens: net.at..net.at });
+        }
+        let is_two_state =
+            |at| matches!(self.tokens.get(at), "bit" | "byte" | "shortint" | "int" | "longint");
+        if net.value.is_none() && net.unpacked.is_empty() && (net.start..net.at).any(is_two_state) {
+            net.value = Some(Spanned { expr: Expr::Fill(false), tokens: net.at..net.at });
+        }
+        let is_wire = matches!(kind, "wire" | "tri" | "uwire" | "supply0" | "supply1");
         let target = spanned(self.tokens, net.at..net.at + 1);
         let assign = net.value.take_if(|_| is_wire).map(|value| Item::Assign { target, value });
         [Item::Net(net)].into_iter().chain(assign).collect()

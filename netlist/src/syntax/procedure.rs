@@ -14,6 +14,11 @@ pub(super) fn targets(tokens: &Tokens, node: &Node) -> Vec<usize> {
     let steps = node.tokens.clone().filter(|&at| matches!(tokens.get(at), "++" | "--"));
     starts
         .extend(steps.map(|at| if tokens.kind(at + 1) == Kind::Name { at + 1..at + 2 } else { at - 1..at }));
+    // `$readmemh(file, memory)` writes its second argument.
+    let loads = node.tokens.clone().filter(|&at| tokens.get(at).starts_with("$readmem"));
+    starts.extend(loads.filter_map(|at| {
+        tokens.split(at + 2..tokens.after_group(at + 1, node.tokens.end) - 1).into_iter().nth(1)
+    }));
     for target in starts {
         let mut at = target.start;
         while at < target.end {
