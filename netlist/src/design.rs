@@ -1,12 +1,13 @@
 //! A design folder, read all the way to blocks, channels and costs.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use kerf_constraints::Resources;
 use rayon::prelude::*;
 
-use crate::dataflow::{Dataflow, recognise};
+use crate::dataflow::{Dataflow, Role, recognise};
 use crate::elaborate::flatten::{Flat, flatten};
 use crate::elaborate::structure::structural_modules;
 use crate::error::{Error, Result};
@@ -71,6 +72,7 @@ impl Design {
             let Flat { netlist, closed: mut warnings, .. } = flat;
             warnings.extend(hierarchy.iter().flat_map(|&module| missing_data(&library, module)));
             let dataflow = recognise(&netlist, &Insides { library: &library, netlist: &netlist });
+            warnings.extend(undriven(&netlist, &dataflow));
             Ok(Self { dataflow, netlist, costs, target, warnings, library, hierarchy })
         })
     }
@@ -165,4 +167,20 @@ fn missing_data(library: &Library, module: ModuleId) -> Vec<String> {
         )
     };
     absent.map(warning).collect()
+}
+
+/// A warning for the first few nets that are read and never driven: their driver may be in text that synthesis skips.
+fn undriven(netlist: &Netlist, dataflow: &Dataflow) -> Vec<String> {
+    let live = netlist.blocks.iter().zip(&dataflow.roles).skip(1).filter(|(_, role)| **role != Role::Dead);
+    let read = live.flat_map(|(block, _)| {
+        let pins = block.pins.iter().filter(|pin| pin.is_read).flat_map(|pin| &pin.bits);
+        pins.chain(block.glue().into_iter().flat_map(|glue| &glue.reads))
+    });
+    let nets: BTreeSet<_> =
+        read.filter(|&&bit| dataflow.driver(bit).is_none()).filter_map(|&bit| netlist.net_of(bit)).collect();
+    let nets = nets.into_iter().take(5).map(|net| &netlist.nets[net]);
+    nets.map(|net| {
+        format!("{}: {} is read, but nothing that is synthesised drives it", net.location, net.path)
+    })
+    .collect()
 }

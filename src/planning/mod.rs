@@ -1,6 +1,7 @@
 //! Finds the plan: weighs the design, calls the partitioner, and checks its answer against the real bridges.
 
 mod explain;
+mod hazards;
 mod routes;
 mod slack;
 mod stored;
@@ -120,7 +121,7 @@ impl<'a> Planner<'a> {
     fn judge(&self, traffic: &Traffic, routed: Routed, delays: &Delays, is_fair: bool) -> Result<Split> {
         let Routed { plan, devices, dictated, shallow } = routed;
         let loads = self.loads(&plan, |channel| traffic.rate(channel));
-        let mut warnings = Vec::new();
+        let mut warnings = hazards::detours(self.design, &plan);
         let certain = overload(&plan, &self.loads(&plan, |channel| traffic.certain_rate(channel)));
         match (&certain, overload(&plan, &loads)) {
             (Some((_, cause)), _) if !self.options.allow_slowdown => {

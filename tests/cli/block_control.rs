@@ -131,3 +131,14 @@ fn a_held_done_without_continue_stays_held_until_the_next_start() {
     assert_eq!(project.splits("").cut("sum.done")["kind"], "done");
     assert_eq!(run_on_both(&project, "calls", "call", &[]), [returns(8), returns(8)]);
 }
+
+#[test]
+fn an_asynchronous_reset_between_two_edges_reaches_every_fpga() {
+    let project = Project::sandwich("middles/two_stages.v");
+    project.edit("design/stage.v", "@(posedge clk)", "@(posedge clk or posedge rst)");
+    project.configure(&["place: {middle: f1}"]);
+    project.splits("");
+    let [original, split] = run_on_both(&project, "short_reset", "sandwich", &[]);
+    assert_eq!(original, [format!("word {}", reference::sandwich(&[300], reference::two_stages)[0])]);
+    assert_eq!(split, original);
+}

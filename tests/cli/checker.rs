@@ -95,3 +95,24 @@ fn without_a_simulator_rtl_is_an_error_and_the_default_is_the_model() {
     split("").exits(0).says("not checked");
     assert_eq!(project.report().0["simulation"]["engine"], "model");
 }
+
+#[test]
+fn sidebands_are_no_evidence_beside_data_that_is_unknown_or_never_changes() {
+    let compare = |data: &str| {
+        let project = Project::of(&["cells/stage.v"]);
+        let top = format!(
+            "module top(input clk, rst, input [15:0] in_data, input in_valid, output in_ready,
+                        output [15:0] out_data, output out_last, output out_valid, input out_ready);
+                wire [15:0] word;
+                assign {{out_data, out_last}} = {{{data}, word[0]}};
+                stage a (clk, rst, in_data, in_valid, in_ready, word, out_valid, out_ready);
+            endmodule"
+        );
+        project.write("design/top.v", top);
+        project.configure(&["stimulus: {words: 20, patience: 200}"]);
+        project.compare("")
+    };
+    compare("16'bx").exits(4).says("only x");
+    compare("16'd7").exits(0).says("weak evidence");
+    assert!(!compare("word").exits(0).stdout.contains("weak evidence"));
+}

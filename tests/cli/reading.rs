@@ -89,3 +89,21 @@ fn windows_line_ends_and_byte_order_marks() {
     project.splits_equal("");
     assert_eq!(project.output("out_r"), reference::sandwich(&[1, 0xbeef, 3], two_stages));
 }
+
+#[test]
+fn glue_is_copied_with_its_memory_function_and_block_names() {
+    const TABLE: [u16; 4] = [0x1111, 0x2468, 0xf00d, 0x0ace];
+    let project = Project::sandwich("reading/glue.v");
+    project.write_words("design/table.hex", &TABLE.map(u64::from));
+    let input = reference::words(40, 16);
+    project.write_words("design/input.hex", &input);
+    project
+        .configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {ports: {in_r: {file: input.hex}}}"]);
+    project.splits_equal("");
+    let middle = |word| {
+        let second = two_stages(word);
+        stages(second.wrapping_add(5) ^ TABLE[usize::from(second % 4)], &[30])
+    };
+    assert_eq!(project.output("out_r"), reference::sandwich(&input, middle));
+    assert!(project.path("out/fpga/f1/table.hex").is_file());
+}

@@ -71,7 +71,7 @@ fn a_fifo_level_ties_only_when_it_is_read() {
     project.configure(&["place: {middle.queue: f0, middle.a: f1}", "stimulus: {words: 60}"]);
     assert_eq!(project.splits_equal("").cut("middle.queue.out")["width"], 16);
 
-    project.define("design/fifo_level.v", "READS_LEVEL");
+    project.edit("design/fifo_level.v", "a + b;", "a + b + level;");
     project.configure(&[]);
     assert!(project.inspect().tied("middle.queue", "middle.a"));
 }
@@ -88,4 +88,20 @@ fn a_start_that_one_reader_does_not_acknowledge_keeps_every_reader_at_its_source
     assert!(list(&design.0["channels"]).iter().all(|channel| channel["kind"] != "start"));
     let report = project.splits("--fpgas 2 --board pair");
     assert_eq!(["a", "b", "c"].map(|block| report.home_of(block)), ["f0", "f1", "f0"]);
+}
+
+#[test]
+fn a_cut_path_between_two_blocks_that_share_a_wire_is_warned_of() {
+    let project = Project::sandwich("middles/plain_wire.v");
+    let between = "wire [15:0] late; wire late_valid, late_ready;
+        stage between (clk, rst, data, valid, ready, late, late_valid, late_ready);
+        listener b (clk, rst, late, late_valid, late_ready,";
+    project.edit("design/plain_wire.v", "listener b (clk, rst, data, valid, ready,", between);
+    for (fpga, warnings) in [("f1", 0), ("f0", 1)] {
+        project.configure(&[&format!("place: {{middle.a: f1, middle.between: {fpga}}}")]);
+        let report = project.splits("");
+        let about_the_wire =
+            list(&report.0["warnings"]).iter().filter(|warning| warning.to_string().contains("first_word"));
+        assert_eq!(about_the_wire.count(), warnings, "with the stage on {fpga}");
+    }
 }

@@ -1,11 +1,19 @@
 //! The edge of an FPGA's module: the design's own ports on the host, and the clock and reset elsewhere.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use kerf_netlist::{Direction, NetId, Netlist, Slot};
+use kerf_netlist::{Bit, Direction, NetId, Netlist, identifier};
 
 use super::signals::{Rewired, Signals};
 use crate::network::Instance;
+
+/// What stands between a port and the design's logic.
+enum Guard {
+    /// The signal is low unless this is high.
+    Gate(String),
+    /// The logic gets this in place of the port.
+    Substitute(String),
+}
 
 #[derive(Default)]
 pub(super) struct Edge {
@@ -16,86 +24,85 @@ pub(super) struct Edge {
     /// Lines for before the link cells, and for after them.
     pub head: Vec<String>,
     pub body: Vec<String>,
-    /// Ports that are low until a wire is high: the pin, and that wire.
-    gates: Vec<(usize, String)>,
+    /// By the port's pin.
+    guards: HashMap<usize, Guard>,
+}
+
+/// `wire`, which is high for a reset, at the `level` that the design's reset has; or the other way round.
+fn at_level(level: bool, wire: &str) -> String {
+    format!("{}{wire}", if level { "" } else { "!" })
 }
 
 impl Edge {
     pub fn new(signals: &mut Signals) -> Self {
         let mut edge = Self::default();
         if signals.fpga == 0 {
-            edge.host(signals)
+            edge.host(signals);
+            edge.declare_ports(signals);
         } else {
-            edge.remote(signals)
+            edge.remote(signals);
         }
         edge
     }
 
     fn remote(&mut self, signals: &mut Signals) {
         let interface = &signals.system.design.dataflow.interface;
-        let port = |pin: usize| &signals.netlist.blocks[Netlist::PORTS].pins[pin].bits;
+        let port = |pin: usize| -> &[Bit] { &signals.netlist.blocks[Netlist::PORTS].pins[pin].bits };
         self.ports.push("input wire kerf_clk".to_owned());
         self.body.extend(interface.clocks.first().map(|&pin| signals.supply(port(pin), "kerf_clk")));
         if let Some(reset) = interface.main_reset {
-            self.body.push(
-                signals.supply(
-                    port(reset.pin),
-                    if reset.level { "kerf_block_reset" } else { "!kerf_block_reset" },
-                ),
-            );
+            self.body.push(signals.supply(port(reset.pin), &at_level(reset.level, "kerf_block_reset")));
         }
     }
 
-    fn host(&mut self, signals: &mut Signals) {
+    fn host(&mut self, signals: &Signals) {
         let (netlist, design) = (signals.netlist, signals.system.design);
         let interface = &design.dataflow.interface;
-        let name = |pin: usize| &netlist.nets[netlist.port_nets[pin]].identifier;
+        let name = |pin: usize| netlist.nets[netlist.port_nets[pin]].identifier.as_str();
         let clock = interface.clocks.first().map_or("1'b0", |&pin| name(pin));
-        let reset = interface
-            .main_reset
-            .map(|reset| format!("{}{}", if reset.level { "" } else { "!" }, name(reset.pin)));
+        let reset =
+            interface.main_reset.map_or("1'b0".to_owned(), |reset| at_level(reset.level, name(reset.pin)));
         self.head.push(format!("    wire kerf_clk = {clock};"));
-        self.head.push(match reset {
-            Some(reset) if design.has_asynchronous_reset() => {
-                let catch = Instance::new("kerf_reset_catch", "kerf_reset_catch").port("clk", "kerf_clk");
-                format!(
-                    "    wire kerf_design_reset;\n{}",
-                    catch.port("reset", reset).port("caught", "kerf_design_reset")
-                )
-            }
-            reset => format!("    wire kerf_design_reset = {};", reset.as_deref().unwrap_or("1'b0")),
-        });
         self.body.push("    assign kerf_up = kerf_ready;".to_owned());
+        let has_pipes = !signals.system.network.pipes.is_empty();
+
+        // The pipes close only at a clock edge. After a shorter reset, the blocks and the ports must wait for that.
+        let caught = interface.main_reset.filter(|_| has_pipes && design.has_asynchronous_reset());
+        if let Some(port) = caught {
+            let catch = Instance::new("kerf_reset_catch", "kerf_reset_catch")
+                .port("clk", "kerf_clk")
+                .port("reset", reset);
+            self.head
+                .push(format!("    wire kerf_design_reset;\n{}", catch.port("caught", "kerf_design_reset")));
+            self.guards.insert(port.pin, Guard::Substitute(at_level(port.level, "kerf_design_reset")));
+            for stream in interface.streams.iter().filter(|stream| !stream.is_input) {
+                self.guards.insert(stream.valid.pin, Guard::Gate("!kerf_design_reset".to_owned()));
+            }
+        } else {
+            self.head.push(format!("    wire kerf_design_reset = {reset};"));
+        }
 
         // Until every FPGA runs, the design's inputs are held off.
-        let inputs = interface.streams.iter().filter(|stream| stream.is_input);
-        let handshakes: BTreeSet<_> =
-            inputs.filter_map(|stream| Some([stream.valid.pin, stream.ready?.pin])).flatten().collect();
-        let held = handshakes.into_iter().filter(|_| !signals.system.network.pipes.is_empty());
-        self.gates.extend(held.map(|pin| (pin, "kerf_ready".to_owned())));
+        let open = if caught.is_some() { "!kerf_clear" } else { "kerf_ready" };
+        let inputs = interface.streams.iter().filter(|stream| has_pipes && stream.is_input);
+        let handshakes = inputs.filter_map(|stream| Some([stream.valid.pin, stream.ready?.pin])).flatten();
+        self.guards.extend(handshakes.map(|pin| (pin, Guard::Gate(open.to_owned()))));
+    }
 
+    /// A port that is guarded, or that glue writes as a variable, gets a net of its own inside.
+    fn declare_ports(&mut self, signals: &mut Signals) {
+        let (netlist, system) = (signals.netlist, signals.system);
         let variables: BTreeSet<_> =
             netlist.blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| &glue.variables).collect();
-        let is_idle = |pin| {
-            !signals.system.reporters.is_empty()
-                && design
-                    .dataflow
-                    .idle_pins
-                    .iter()
-                    .any(|slot| (slot.block, slot.pin) == (Netlist::PORTS, pin))
-        };
+        let idle_pins = system.design.dataflow.idle_pins.iter().filter(|slot| slot.block == Netlist::PORTS);
+        let idle_pins: Vec<_> =
+            idle_pins.filter(|_| !system.reporters.is_empty()).map(|slot| slot.pin).collect();
         for (pin, &id) in netlist.port_nets.iter().enumerate() {
-            let (net, direction) =
-                (&netlist.nets[id], netlist.blocks[Netlist::PORTS].pins[pin].direction.flipped());
-            self.ports.push(format!(
-                "{}{} wire {}{}",
-                net.attributes,
-                direction.keyword(),
-                net.packed(),
-                net.identifier
-            ));
-            if variables.contains(&id) || is_idle(pin) || self.gates.iter().any(|gate| gate.0 == pin) {
-                signals.renamed.insert(id, kerf_netlist::identifier(&format!("kerf_w_{}", net.path)));
+            let net = &netlist.nets[id];
+            let direction = netlist.blocks[Netlist::PORTS].pins[pin].direction.flipped().keyword();
+            self.ports.push(format!("{}{direction} wire {}{}", net.attributes, net.packed(), net.identifier));
+            if variables.contains(&id) || idle_pins.contains(&pin) || self.guards.contains_key(&pin) {
+                signals.renamed.insert(id, identifier(&format!("kerf_w_{}", net.path)));
             } else {
                 self.declared.insert(id);
             }
@@ -106,8 +113,8 @@ impl Edge {
     /// Keeps each pin that takes an `ap_idle` low unless `quiet` is high.
     pub fn hold_idle(&mut self, signals: &mut Signals, quiet: &str) {
         for &slot in &signals.system.design.dataflow.idle_pins {
-            if let Slot { block: Netlist::PORTS, pin, .. } = slot {
-                self.gates.push((pin, quiet.to_owned()));
+            if slot.block == Netlist::PORTS {
+                self.guards.insert(slot.pin, Guard::Gate(quiet.to_owned()));
             } else {
                 let idle = signals.read(&[signals.bit(slot)]);
                 signals.rewired.insert(slot, Rewired::Wire(format!("{idle} & {quiet}")));
@@ -118,21 +125,21 @@ impl Edge {
     /// Joins each port that has a net of its own to that net.
     pub fn joins(&self, signals: &mut Signals) -> Vec<String> {
         let netlist = signals.netlist;
-        let mut lines = Vec::new();
-        for (pin, &id) in netlist.port_nets.iter().enumerate() {
-            if signals.fpga != 0 || self.declared.contains(&id) {
-                continue;
-            }
+        let renamed: Vec<_> =
+            netlist.port_nets.iter().enumerate().filter(|(_, id)| signals.renamed.contains_key(id)).collect();
+        let join = |(pin, &id): (usize, &NetId)| {
             let found = &netlist.blocks[Netlist::PORTS].pins[pin];
             let (outer, inner) = (netlist.nets[id].identifier.clone(), signals.name(id).to_owned());
             let (target, value) =
                 if found.direction == Direction::Output { (inner, outer) } else { (outer, inner) };
-            let gate = self.gates.iter().find(|gate| gate.0 == pin).map(|(_, wire)| match found.width {
-                1 => format!(" & {wire}"),
-                width => format!(" & {{{width}{{{wire}}}}}"),
-            });
-            lines.push(format!("    assign {target} = {value}{};", gate.unwrap_or_default()));
-        }
-        lines
+            let value = match self.guards.get(&pin) {
+                Some(Guard::Gate(wire)) if found.width == 1 => format!("{value} & {wire}"),
+                Some(Guard::Gate(wire)) => format!("{value} & {{{}{{{wire}}}}}", found.width),
+                Some(Guard::Substitute(wire)) => wire.clone(),
+                None => value,
+            };
+            format!("    assign {target} = {value};")
+        };
+        renamed.into_iter().map(join).collect()
     }
 }

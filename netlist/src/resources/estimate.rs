@@ -74,11 +74,9 @@ impl<'a> Estimator<'a> {
             match item {
                 Item::Skipped(range) => total += costing.logic(range.clone()),
                 Item::Assign { value, .. } => total += costing.logic(value.tokens.clone()),
-                Item::Instance(instance)
-                    if library.find(tokens.name(instance.module)).is_none()
-                        && library.has_conditionals(module) => {}
+
                 Item::Instance(instance) => {
-                    let child = library.instantiated(module, instance.module)?;
+                    let Some(child) = library.needed(module, instance.module)? else { continue };
                     total += self.module(
                         child,
                         &expansion.overrides(scope, instance).unwrap_or_default(),

@@ -101,8 +101,9 @@ impl Library {
         self.sources[self.source_of(module)].locate(token)
     }
 
-    pub fn has_conditionals(&self, module: ModuleId) -> bool {
-        self.sources[self.source_of(module)].has_conditionals(self.outline(module).tokens.clone())
+    /// The names that `module` has under an `ifdef`, where another tool may take another branch.
+    pub fn conditional_names(&self, module: ModuleId) -> Vec<&str> {
+        self.sources[self.source_of(module)].conditional_names(self.outline(module).tokens.clone())
     }
 
     /// Where `module` is declared.
@@ -134,11 +135,9 @@ impl Library {
         let checks: Vec<_> = order.par_iter().map(|&module| self.check_text(module)).collect();
         checks.into_iter().collect::<Result<()>>()?;
         for &module in &order {
-            // Under an `ifdef`, it may be a vendor's primitive that only synthesis needs.
-            let is_conditional = self.has_conditionals(module);
-            let mut unconditional =
-                self.outline(module).instances().filter(|piece| piece.depth == 0 && !is_conditional);
-            unconditional.try_for_each(|piece| self.instantiated(module, piece.tokens.start).map(drop))?;
+            for piece in self.outline(module).instances().filter(|piece| piece.depth == 0) {
+                self.needed(module, piece.tokens.start)?;
+            }
             self.modules[module].live_ports.get_or_init(|| usage::live_ports(self, module));
         }
         Ok(order)
@@ -153,6 +152,14 @@ impl Library {
             }
         }
         seen
+    }
+
+    /// Like [`Self::instantiated`], but one under an `ifdef` may be a primitive that only the vendor's tools have.
+    pub fn needed(&self, parent: ModuleId, at: usize) -> Result<Option<ModuleId>> {
+        match self.instantiated(parent, at) {
+            Err(_) if self.conditional_names(parent).contains(&self.tokens(parent).name(at)) => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// The module that token `at` of `parent` names.

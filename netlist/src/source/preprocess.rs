@@ -28,11 +28,20 @@ impl Source {
         self.expanded.locate(self.offset(token))
     }
 
-    /// Whether the text that became `tokens` has an `ifdef` or `ifndef`.
-    pub fn has_conditionals(&self, tokens: Range<usize>) -> bool {
-        let written = || self.expanded.text.get(self.offset(tokens.start)..self.offset(tokens.end - 1));
-        self.origins.is_some()
-            && written().is_none_or(|text| text.contains("`ifdef") || text.contains("`ifndef"))
+    /// The names in all branches of each `ifdef` in the text that became `tokens`.
+    pub fn conditional_names(&self, tokens: Range<usize>) -> Vec<&str> {
+        let whole = if self.origins.is_some() { self.expanded.text.as_str() } else { "" };
+        let text = whole.get(self.offset(tokens.start)..self.offset(tokens.end - 1)).unwrap_or(whole);
+        let mut depth = 0;
+        let inside = lex(text).filter(|token| {
+            depth += match &text[token.span()] {
+                "`ifdef" | "`ifndef" => 1,
+                "`endif" => -1,
+                _ => 0,
+            };
+            depth > 0 && token.kind == Kind::Name
+        });
+        inside.map(|token| text[token.span()].trim_start_matches('\\')).collect()
     }
 
     /// Where `token` is in the text before preprocessing.

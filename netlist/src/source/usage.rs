@@ -12,14 +12,10 @@ use super::token::Kind;
 pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String> {
     let (tokens, outline) = (library.tokens(module), library.outline(module));
     let ports = outline.ports(tokens);
-    // Another tool may take another branch of an `ifdef`.
-    if library.has_conditionals(module) {
-        return ports.into_iter().map(String::from).collect();
-    }
     // A name after a dot counts too: it may be a net in a generate block.
     let all_names =
         |range: Range<usize>| range.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at));
-    let mut pending: Vec<&str> = Vec::new();
+    let mut pending = library.conditional_names(module);
     let mut feeds: HashMap<&str, Vec<Range<usize>>> = HashMap::new();
     for piece in &outline.pieces {
         let range = piece.tokens.clone();

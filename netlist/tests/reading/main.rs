@@ -1,6 +1,7 @@
 //! Reads small designs through the crate's public interface.
 
 mod constants;
+mod control;
 mod recognition;
 mod sources;
 
@@ -20,4 +21,11 @@ fn read(files: &[(&str, &str)]) -> Result<Design, Error> {
 #[track_caller]
 fn refusal(files: &[(&str, &str)]) -> String {
     read(files).err().expect("the design should be refused").to_string()
+}
+
+fn are_tied(design: &Design, first: &str, second: &str) -> bool {
+    let group = |name| {
+        design.dataflow.groups[design.netlist.blocks.iter().position(|block| block.name == name).unwrap()]
+    };
+    group(first) == group(second)
 }

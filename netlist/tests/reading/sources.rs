@@ -135,3 +135,23 @@ fn a_module_that_contains_itself_without_end_is_refused() {
     let nested = LEAF.replace("  reg [7:0] c;", "  reg [7:0] c;\n  leaf again(clk, a, );");
     assert!(refusal(&[("top.v", TOP), ("leaf.v", &nested)]).contains("levels deep"));
 }
+
+#[test]
+fn an_opened_module_is_read_as_synthesis_sees_it() {
+    let chosen = "`ifdef SYNTHESIS\n leaf real_one(clk, w, b);\n`else\n leaf model(clk, a, b);\n`endif\n";
+    let top = TOP.replace("  leaf u(clk, a, b);\n", &format!("wire [7:0] w;\n{chosen}"));
+    let design = read(&[("top.v", &top), ("leaf.v", LEAF)]).unwrap();
+    assert_eq!(design.netlist.blocks[1].name, "real_one");
+    assert!(design.warnings[0].contains("top.v:2: w is read"), "{:?}", design.warnings);
+}
+
+#[test]
+fn a_whole_module_may_import_a_package_in_its_header() {
+    let leaf = LEAF.replace("module leaf", "module leaf import steps::*; ");
+    let design =
+        read(&[("top.v", TOP), ("leaf.sv", &leaf), ("steps.sv", "package steps; endpackage")]).unwrap();
+    assert_eq!(
+        design.sources([1]).verilog.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(),
+        ["steps.sv", "leaf.sv"]
+    );
+}

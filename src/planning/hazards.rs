@@ -1,0 +1,46 @@
+//! Cuts that are sound by every rule, and that a design may mind all the same.
+
+use std::collections::{HashMap, HashSet};
+
+use kerf_bridges::Plan;
+use kerf_netlist::{Design, Kind, Netlist};
+use petgraph::unionfind::UnionFind;
+
+/// A warning for each set of instances that share plain wires, if a stream path between two of them leaves
+/// their FPGA. They may count on back-pressure along that path to take turns, and bridges hold many words.
+pub(super) fn detours(design: &Design, plan: &Plan) -> Vec<String> {
+    let (blocks, flow) = (&design.netlist.blocks, &design.dataflow);
+    let mut sharing = UnionFind::<usize>::new(blocks.len());
+    let ties =
+        flow.ties.iter().filter(|tie| tie.between.iter().all(|&block| blocks[block].instance().is_some()));
+    let ties: Vec<_> = ties.filter(|tie| sharing.union(tie.between[0], tie.between[1])).collect();
+
+    let bridged: HashSet<_> = plan.crossings.iter().map(|crossing| crossing.channel).collect();
+    let mut onward: HashMap<_, Vec<_>> = HashMap::new();
+    for (id, channel) in flow.channels.iter().enumerate() {
+        if channel.kind != Kind::Status && channel.to != Netlist::PORTS {
+            onward.entry(channel.from).or_default().push((channel.to, bridged.contains(&id)));
+        }
+    }
+
+    let mut searched = HashSet::new();
+    let warnings = ties.iter().filter(|tie| searched.insert(sharing.find(tie.between[0]))).filter_map(|tie| {
+        let is_member = |block| sharing.equiv(block, tie.between[0]);
+        let mut pending: Vec<_> = (0..blocks.len()).filter(|&block| is_member(block)).map(|block| (block, false)).collect();
+        let mut seen = HashSet::new();
+        while let Some((block, has_left)) = pending.pop() {
+            if has_left && is_member(block) {
+                let [a, b] = tie.between.map(|block| &blocks[block].name);
+                return Some(format!(
+                    "{a} and {b} share the plain wire {}, and a stream path back to {} now holds more words. \
+                     If they count on its depth to take turns, keep that path with them, with `together:`",
+                    tie.net, blocks[block].name,
+                ));
+            }
+            let next = onward.get(&block).into_iter().flatten().map(|&(to, is_bridged)| (to, has_left || is_bridged));
+            pending.extend(next.filter(|&step| seen.insert(step)));
+        }
+        None
+    });
+    warnings.collect()
+}
