@@ -122,7 +122,8 @@ impl Report {
             let cells = [
                 run.cycles.map(grouped),
                 run.latency_cycles.map(grouped),
-                run.words_per_cycle.map(|rate| format!("{rate:.4}")),
+                run.words_per_cycle
+                    .map(|rate| if rate < 0.001 { format!("{rate:.2e}") } else { format!("{rate:.4}") }),
                 kept,
             ];
             [name.to_owned()]

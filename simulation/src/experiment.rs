@@ -99,14 +99,17 @@ impl<'a> Experiment<'a> {
 
     /// Runs the unsplit design.
     pub fn reference(&self, bench: &Bench) -> Result<Reference, Error> {
-        let program = self.compile(bench, false)?;
+        let program = self.compile(bench, None)?;
         let mut starts = self.inputs.starts.unwrap_or(DEFAULT_STARTS);
         let files = self.stimulus_files(bench, starts)?;
-        let run = |starts, unknowns_high| {
+        let run = |starts| {
             let arguments = [files.clone(), self.limits(bench, starts), self.leading(bench)].concat();
-            self.run(&program, "the unsplit design", bench.unsplit.probes.len(), &arguments, unknowns_high)
+            let run =
+                |high| self.run(&program, "the unsplit design", bench.unsplit.probes.len(), &arguments, high);
+            let (low, high) = rayon::join(|| run(false), || program.is_two_state().then(|| run(true).ok()));
+            low.map(|low| (low, high))
         };
-        let mut trace = run(starts, false)?;
+        let (mut trace, mut other) = run(starts)?;
         // Input of a given length may be enough for fewer starts than the default.
         let dones = bench.find(Purpose::Done).map_or(0, |done| trace.words(&stream_key(done)).len() as u32);
         let ran_dry = bench
@@ -114,19 +117,21 @@ impl<'a> Experiment<'a> {
             .any(|(index, _)| trace.offered.get(&stream_key(index)).is_some_and(|offer| !offer.1));
         if trace.ending == Ending::Hang && self.inputs.starts.is_none() && ran_dry && dones > 0 {
             starts = dones;
-            trace = run(starts, false)?;
+            (trace, other) = run(starts)?;
         }
         self.check_ending(bench, &trace)?;
 
         let mut warnings = Vec::new();
-        if program.is_two_state() {
-            let other = run(starts, true)?;
-            if outputs(bench).all(|output| trace.words(&output.key).len() == other.words(&output.key).len()) {
-                trace.outputs.iter_mut().for_each(|(key, words)| words.mark_unknowns(other.words(key)));
-            } else {
-                warnings
-                    .push("the design depends on registers that start as x; they were taken as 0".to_owned());
+        let is_in_step = |other: &Trace| {
+            outputs(bench).all(|output| trace.words(&output.key).len() == other.words(&output.key).len())
+        };
+        match other.map(|other| other.filter(is_in_step)) {
+            Some(Some(other)) => {
+                trace.outputs.iter_mut().for_each(|(key, words)| words.mark_unknowns(other.words(key)))
             }
+            Some(None) => warnings
+                .push("the design depends on registers that start as x; they were taken as 0".to_owned()),
+            None => {}
         }
         self.keep(bench, "unsplit", &trace)?;
         warnings.extend(weaknesses(bench, &trace));
@@ -166,7 +171,7 @@ impl<'a> Experiment<'a> {
                 help,
             ));
         }
-        let program = self.compile(bench, true)?;
+        let program = self.compile(bench, Some(&reference.program))?;
         let follow = |program, name, probes, stalled: bool| {
             let patience =
                 expected.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
@@ -184,11 +189,10 @@ impl<'a> Experiment<'a> {
             self.run(program, name, probes, &arguments, false)
         };
         let probes = bench.split.probes.len();
-        let (full, stalled) = std::thread::scope(|scope| {
-            let full = scope.spawn(|| follow(&program, "the split", probes, false));
-            let stalled = follow(&program, "the split, with stalls", probes, true);
-            (full.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), stalled)
-        });
+        let (full, stalled) = rayon::join(
+            || follow(&program, "the split", probes, false),
+            || follow(&program, "the split, with stalls", probes, true),
+        );
         let (full, stalled) = (full?, stalled?);
         self.keep(bench, "split", &full)?;
         self.keep(bench, "split_stalled", &stalled)?;
@@ -217,7 +221,9 @@ impl<'a> Experiment<'a> {
         Ok(Verdict { failure, words_compared, timing: Timing::measure(bench, &full, expected) })
     }
 
-    fn compile(&self, bench: &Bench, is_split: bool) -> Result<Program, Error> {
+    /// Compiles the unsplit design or, given its program, the split.
+    fn compile(&self, bench: &Bench, unsplit: Option<&Program>) -> Result<Program, Error> {
+        let is_split = unsplit.is_some();
         let (name, what, list) = if is_split {
             ("split", "the split", SPLIT_FILES)
         } else {
@@ -241,7 +247,7 @@ impl<'a> Experiment<'a> {
                 .filter(|line| !line.is_empty())
                 .map(|line| Path::new(".").join(line)),
         );
-        self.simulator.compile(what, self.root, &files, &self.scratch.path().join(name))
+        self.simulator.compile(self.root, &files, &self.scratch.path().join(name), unsplit)
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), Error> {

@@ -78,13 +78,14 @@ impl Simulator {
         )
     }
 
-    /// Compiles `files`, which are relative to `root`, into the folder `build`.
+    /// Compiles `files`, which are relative to `root`, into the folder `build`. `earlier` is the unsplit design's
+    /// program, if this is the split's.
     pub(crate) fn compile(
         self,
-        what: &'static str,
         root: &Path,
         files: &[PathBuf],
         build: &Path,
+        earlier: Option<&Program>,
     ) -> Result<Program, Error> {
         self.require()?;
         std::fs::create_dir_all(build)?;
@@ -93,7 +94,13 @@ impl Simulator {
         if self == Self::Verilator {
             let size: u64 =
                 files.iter().flat_map(|file| root.join(file).metadata()).map(|found| found.len()).sum();
-            let speed = if size > LARGE_DESIGN_BYTES { "OPT_FAST=-O0" } else { "OPT_FAST=-O1" };
+            let mut make = vec![
+                format!("OPT_FAST=-O{}", u8::from(size <= LARGE_DESIGN_BYTES)),
+                "OPT_GLOBAL=-O1".to_owned(),
+            ];
+            make.extend(earlier.map(|program| program.share_runtime(build)).transpose()?.unwrap_or_default());
+            // Only the unsplit design is run with its unknowns both ways.
+            let unknowns = if earlier.is_some() { "0" } else { "unique" };
             command.args([
                 "--binary",
                 "--timing",
@@ -112,11 +119,11 @@ impl Simulator {
                 "-Wno-style",
                 "-Wno-ZERODLY",
                 "--x-assign",
-                "unique",
+                unknowns,
                 "--x-initial",
-                "unique",
+                unknowns,
             ]);
-            command.args(["-MAKEFLAGS", speed, "-MAKEFLAGS", "OPT_GLOBAL=-O1", "--Mdir"]).arg(build);
+            command.args(make.iter().flat_map(|flag| ["-MAKEFLAGS", flag])).arg("--Mdir").arg(build);
         } else {
             command.args(["-g2012", "-s", TOP, "-o"]).arg(&file);
         }
@@ -141,11 +148,26 @@ impl Simulator {
             "try --simulator {}; the Verilog must be acceptable to one of the two",
             self.other().name()
         );
+        let what = if earlier.is_some() { "the split" } else { "the unsplit design" };
         Err(Error::Rejected { simulator: self.name(), what, complaint, help })
     }
 }
 
 impl Program {
+    /// Copies Verilator's own library, which takes seconds to compile, to `build`. Returns the flags with which
+    /// `make` takes it as it is.
+    fn share_runtime(&self, build: &Path) -> Result<Vec<String>, Error> {
+        let mut flags = Vec::new();
+        for entry in self.file.with_file_name("").read_dir()?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with("verilated") && name.ends_with(".o") {
+                std::fs::copy(entry.path(), build.join(&name))?;
+                flags.push(format!("--old-file={name}"));
+            }
+        }
+        Ok(flags)
+    }
+
     /// Whether unknown values show only by running again with [`Self::run`]'s `unknowns_high`.
     pub fn is_two_state(&self) -> bool {
         self.simulator == Simulator::Verilator

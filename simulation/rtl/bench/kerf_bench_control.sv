@@ -29,7 +29,7 @@ module kerf_bench_control #(
     string     path;
     reg [63:0] settle, tail, patience, stuck, most, enough, stall;
     reg [63:0] age = 0, silence = 0, port_silence = 0, progress = 0;
-    reg        ended = 1'b0;
+    reg        powered = 1'b0, ended = 1'b0;
 
     wire port_moved = input_moved || output_moved;
 
@@ -47,14 +47,14 @@ module kerf_bench_control #(
         if (!$value$plusargs("most=%d", most)) most = ~64'd0;
         if (!$value$plusargs("enough=%d", enough)) enough = ~64'd0;
         log = $fopen(path, "w");
-        // Logic behind `always @(*)` needs to see the reset change.
-        #(PERIOD_NS / 2) reset = 1'b1;
-        forever begin
-            #(PERIOD_NS / 2) clk = 1'b1;
-            #(PERIOD_NS / 2) clk = 1'b0;
-            if (age == RESET_CYCLES) reset = 1'b0;
-        end
+        #(PERIOD_NS / 2) powered = 1'b1;
+        forever #(PERIOD_NS / 2) clk = !clk;
     end
+
+    // Logic behind `always @(*)` needs to see the reset rise. It is not set beside the clock above, because then
+    // a two-state simulator would work out all that follows from it at every edge of every clock.
+    wire may_change = powered && !clk;
+    always @(posedge may_change) reset <= age < RESET_CYCLES;
 
     task automatic finish(input [63:0] how);
         begin
