@@ -32,6 +32,9 @@ impl Report {
         let title = format!("{} on {fpgas} of {}, at {clock} ({})", self.top, self.board, self.clock.source);
         let mut document = Document::new(title, is_brief);
         self.add_fpgas(&mut document);
+        document.lines((self.fpgas.len() == 1).then(|| {
+            "The design fits on one FPGA, so nothing was cut. --fpgas spreads it over more.".to_owned()
+        }));
         self.add_links(&mut document);
         self.add_cuts(&mut document, is_brief);
         self.add_timing(&mut document);

@@ -151,7 +151,10 @@ impl Costing<'_> {
 
     /// The width of the operand that starts at `at`, or 0 for a constant.
     fn width_from(&self, mut at: usize, end: usize) -> u64 {
-        while at < end && !matches!(self.tokens.kind(at), Kind::Name | Kind::Number) {
+        // A number that opens a concatenation only pads it.
+        let is_constant =
+            |at| self.tokens.kind(at) == Kind::Number && !matches!(self.tokens.get(at - 1), "{");
+        while at < end && self.tokens.kind(at) != Kind::Name && !is_constant(at) {
             at += 1;
         }
         self.operand(at).width

@@ -211,6 +211,13 @@ impl Library {
         if suspect::looks_broken(&source.tokens, self.outline(module)) {
             self.parse(module, Detail::Whole)?;
         }
+        if let Some(at) = suspect::stray_neighbour(&source.tokens, self.outline(module)) {
+            return Err(Error::at(
+                &source.locate(at),
+                format!("syntax error at `{}`", source.tokens.get(at)),
+            )
+            .help("this stands outside any module; remove it, or make it a comment"));
+        }
         let words = |module| self.outline(module).tokens.clone().map(move |at| self.tokens(module).get(at));
         let name = self.name(module);
         match self.by_name[name].iter().find(|&&other| other != module && !words(other).eq(words(module))) {

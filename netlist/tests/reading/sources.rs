@@ -26,6 +26,8 @@ fn a_syntax_error_is_found_in_a_module_that_is_otherwise_only_outlined() {
         ("  end\n", "", 7),
         ("endmodule", "", 7),
         ("always", "alwyas", 3),
+        ("a[7:4]};", "a[7:4]}", 6),
+        ("endmodule", "endmodule\nleftover", 9),
     ] {
         let message = refusal(&[("top.v", TOP), ("leaf.v", &LEAF.replace(right, wrong))]);
         let is_near = (line - 1..=line).any(|line| message.contains(&format!("leaf.v:{line}: syntax error")));
