@@ -1,52 +1,24 @@
 //! The runs of a comparison, in order: the unsplit design, then the split at full rate and under stalls.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tempfile::TempDir;
-
+use crate::arguments::{self, DEFAULT_STARTS};
 use crate::bench::{Bench, Purpose};
-use crate::compare::{difference, ended_idle, hang, known_words, outputs, weaknesses};
+use crate::compare::{difference, hang, known_words, outputs, weaknesses};
 use crate::error::Error;
+use crate::harness::{Harness, Progress};
 use crate::simulator::{Program, Simulator};
 use crate::stimulus::Inputs;
-use crate::testbench::{self, field_key, stream_key};
+use crate::testbench::{field_key, stream_key};
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
-/// The list of the unsplit design's sources, relative to the output folder.
-pub const UNSPLIT_FILES: &str = "sim/original/files.f";
-/// Likewise for the drop-in.
-pub const SPLIT_FILES: &str = "system/files.f";
-
-/// How often a top is started unless the user says.
-pub const DEFAULT_STARTS: u32 = 4;
-/// Unless the user set the starts, none after the second is given past this cycle.
-const LONG_RUN_CYCLES: u64 = 200_000;
-const DEFAULT_WORDS: u64 = 4096;
-const DEFAULT_PATIENCE: u64 = 50_000;
-const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
-/// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
-const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
-/// More than several of the longest random stalls in a row.
-const STALL_ALLOWANCE: u64 = 10_000;
-
-/// Is told each long step, and for a run how many cycles it has done.
-pub type Progress<'a> = &'a (dyn Fn(&str, Option<u64>) + Sync);
-
 /// One design, one simulator and one stimulus.
 pub struct Experiment<'a> {
-    simulator: Simulator,
+    harness: Harness<'a>,
     seed: u64,
     inputs: Inputs,
-    /// The output folder, which holds the sources and the data files.
-    root: &'a Path,
-    /// Where the `sim` folder's bench and results are written.
-    results: PathBuf,
-    scratch: TempDir,
-    progress: Progress<'a>,
 }
 
 /// The unsplit run at full rate, which all others are held against.
@@ -85,27 +57,25 @@ impl<'a> Experiment<'a> {
         results: &Path,
         progress: Progress<'a>,
     ) -> Result<Self, Error> {
-        let scratch = tempfile::Builder::new().prefix("kerf-sim").tempdir()?;
-        Ok(Self {
-            simulator,
-            seed,
-            inputs,
-            root,
-            results: std::path::absolute(results)?.join("sim"),
-            scratch,
-            progress,
-        })
+        Ok(Self { harness: Harness::new(simulator, root, results, progress)?, seed, inputs })
     }
 
     /// Runs the unsplit design.
     pub fn reference(&self, bench: &Bench) -> Result<Reference, Error> {
-        let program = self.compile(bench, None)?;
+        let program = self.harness.compile(bench, None)?;
         let mut starts = self.inputs.starts.unwrap_or(DEFAULT_STARTS);
-        let files = self.stimulus_files(bench, starts)?;
+        let mut files = self.harness.stimulus(self.inputs.files(bench, self.seed, starts))?;
+        files.push(format!("+seed={}", (self.seed ^ self.seed >> 32) as u32));
         let run = |starts| {
-            let arguments = [files.clone(), self.limits(bench, starts), self.leading(bench)].concat();
-            let run =
-                |high| self.run(&program, "the unsplit design", bench.unsplit.probes.len(), &arguments, high);
+            let arguments = [
+                files.clone(),
+                arguments::limits(&self.inputs, bench, starts),
+                arguments::leading(&self.inputs, bench),
+            ]
+            .concat();
+            let run = |high| {
+                self.harness.run(&program, "the unsplit design", bench.unsplit.probes.len(), &arguments, high)
+            };
             let (low, high) = rayon::join(|| run(false), || program.is_two_state().then(|| run(true).ok()));
             low.map(|low| (low, high))
         };
@@ -133,7 +103,7 @@ impl<'a> Experiment<'a> {
                 .push("the design depends on registers that start as x; they were taken as 0".to_owned()),
             None => {}
         }
-        self.keep(bench, "unsplit", &trace)?;
+        self.harness.keep(bench, "unsplit", &trace)?;
         warnings.extend(weaknesses(bench, &trace));
         let busy = trace
             .probes
@@ -149,7 +119,9 @@ impl<'a> Experiment<'a> {
             .zip(&trace.probes)
             .map(|(probe, seen)| (probe.channel.clone(), seen.words as f64 / busy as f64));
         let timing = Timing::measure(bench, &trace, &trace);
-        let arguments = [files, self.limits(bench, starts), following(bench, &trace)].concat();
+        let arguments =
+            [files, arguments::limits(&self.inputs, bench, starts), arguments::following(bench, &trace)]
+                .concat();
         Ok(Reference { rates: rates.collect(), timing, warnings, arguments, program, trace })
     }
 
@@ -171,22 +143,11 @@ impl<'a> Experiment<'a> {
                 help,
             ));
         }
-        let program = self.compile(bench, Some(&reference.program))?;
-        let follow = |program, name, probes, stalled: bool| {
-            let patience =
-                expected.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
-            let settle = if expected.ending == Ending::Endless { 0 } else { 100 + 2 * bench.link_cycles };
-            let limits = [
-                ("stall", stalled.into()),
-                ("settle", settle),
-                ("tail", 4 * settle),
-                ("patience", patience + 1000),
-                ("stuck", 200 * patience),
-            ];
+        let program = self.harness.compile(bench, Some(&reference.program))?;
+        let follow = |program, name, probes, stalled| {
             let arguments =
-                [reference.arguments.clone(), limits.map(|(name, value)| format!("+{name}={value}")).into()]
-                    .concat();
-            self.run(program, name, probes, &arguments, false)
+                [reference.arguments.clone(), arguments::watching(bench, expected, stalled)].concat();
+            self.harness.run(program, name, probes, &arguments, false)
         };
         let probes = bench.split.probes.len();
         let (full, stalled) = rayon::join(
@@ -194,8 +155,8 @@ impl<'a> Experiment<'a> {
             || follow(&program, "the split, with stalls", probes, true),
         );
         let (full, stalled) = (full?, stalled?);
-        self.keep(bench, "split", &full)?;
-        self.keep(bench, "split_stalled", &stalled)?;
+        self.harness.keep(bench, "split", &full)?;
+        self.harness.keep(bench, "split_stalled", &stalled)?;
 
         let judge = |trace: &Trace, how: &str| {
             let stopped = match trace.ending {
@@ -219,110 +180,6 @@ impl<'a> Experiment<'a> {
             }
         }
         Ok(Verdict { failure, words_compared, timing: Timing::measure(bench, &full, expected) })
-    }
-
-    /// Compiles the unsplit design or, given its program, the split.
-    fn compile(&self, bench: &Bench, unsplit: Option<&Program>) -> Result<Program, Error> {
-        let is_split = unsplit.is_some();
-        let (name, what, list) = if is_split {
-            ("split", "the split", SPLIT_FILES)
-        } else {
-            ("unsplit", "the unsplit design", UNSPLIT_FILES)
-        };
-        (self.progress)(&format!("Compiling {what} with {}", self.simulator.name()), None);
-        let own = [(format!("{name}_bench.sv"), testbench::verilog(bench, is_split))];
-        let cells = testbench::CELLS.iter().map(|&(file, text)| (file.to_owned(), text.to_owned()));
-        let mut files = Vec::new();
-        for (file, text) in own.into_iter().chain(cells) {
-            self.write(&format!("bench/{file}"), &text)?;
-            files.push(self.results.join("bench").join(file));
-        }
-        let listed = fs::read(self.root.join(list))?;
-        files.extend(
-            encoding_rs::UTF_8
-                .decode(&listed)
-                .0
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .map(|line| Path::new(".").join(line)),
-        );
-        self.simulator.compile(self.root, &files, &self.scratch.path().join(name), unsplit)
-    }
-
-    fn write(&self, name: &str, text: &str) -> Result<(), Error> {
-        let path = self.results.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&self.results))?;
-        Ok(fs::write(path, text)?)
-    }
-
-    fn keep(&self, bench: &Bench, run: &str, trace: &Trace) -> Result<(), Error> {
-        outputs(bench).filter(|output| output.width > 0).try_for_each(|output| {
-            self.write(
-                &format!("{run}/{}.hex", kerf_bridges::file_stem(output.name)),
-                &trace.words(&output.key).to_hex(),
-            )
-        })
-    }
-
-    /// Writes the words of the inputs that have files, and returns the arguments that name those.
-    fn stimulus_files(&self, bench: &Bench, starts: u32) -> Result<Vec<String>, Error> {
-        let mut arguments = vec![format!("+seed={}", (self.seed ^ self.seed >> 32) as u32)];
-        for (key, words) in self.inputs.files(bench, self.seed, starts) {
-            let path = self.scratch.path().join(format!("{key}.hex"));
-            fs::write(&path, words.join("\n") + "\n")?;
-            arguments.push(format!("+{key}={}", path.display()));
-        }
-        Ok(arguments)
-    }
-
-    /// The arguments that say how many words there are for each input.
-    fn limits(&self, bench: &Bench, starts: u32) -> Vec<String> {
-        let unless_set = if bench.find(Purpose::Start).is_some() { u32::MAX.into() } else { DEFAULT_WORDS };
-        let driven = bench.streams.iter().enumerate().filter(|(_, stream)| stream.is_driven());
-        let limits = driven.map(|(index, stream)| {
-            let words =
-                self.inputs.limits.get(&stream.name).copied().or(self.inputs.words).unwrap_or(unless_set);
-            format!(
-                "+{}_limit={}",
-                stream_key(index),
-                if stream.purpose == Purpose::Start { starts.into() } else { words }
-            )
-        });
-        limits.collect()
-    }
-
-    /// The arguments of the run that finds out how much of that the design takes.
-    fn leading(&self, bench: &Bench) -> Vec<String> {
-        let inputs = &self.inputs;
-        let settle = SETTLE_CYCLES[usize::from(bench.find(Purpose::Start).is_none())];
-        let mut arguments = vec![
-            format!("+patience={}", inputs.patience.unwrap_or(DEFAULT_PATIENCE)),
-            format!("+settle={}", inputs.patience.unwrap_or(settle)),
-            format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
-        ];
-        arguments.extend(inputs.starts.is_none().then(|| format!("+enough={LONG_RUN_CYCLES}")));
-        arguments
-    }
-
-    fn run(
-        &self,
-        program: &Program,
-        name: &str,
-        probes: usize,
-        arguments: &[String],
-        unknowns_high: bool,
-    ) -> Result<Trace, Error> {
-        let log = tempfile::NamedTempFile::new_in(&self.scratch)?;
-        let arguments = [arguments, &[format!("+log={}", log.path().display())]].concat();
-        let step = format!("Simulating {name}");
-        let said = program
-            .run(self.root, &arguments, unknowns_high, &|cycle| (self.progress)(&step, Some(cycle)))?;
-        Trace::read(BufReader::new(File::open(log.path())?), probes).ok_or_else(|| {
-            let help =
-                "look for a $finish, a $stop or a failed assertion in the design, or try the other simulator";
-            Error::run(format!("the simulation of {name} stopped before its end:\n{said}"), help)
-        })
     }
 
     /// What the bench chose on its own, which is where to look first when a design does not work.
@@ -358,14 +215,4 @@ impl<'a> Experiment<'a> {
         };
         Err(Error::run(cause + &hang(bench, &bench.unsplit, None, trace) + &self.assumptions(bench), help))
     }
-}
-
-/// The arguments that offer a run the words that `trace` was offered, and expect those that it gave.
-fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
-    let counts = (0..bench.streams.len()).map(stream_key).map(|key| match trace.offered.get(&key) {
-        Some((count, _)) => format!("+{key}_stop={count}"),
-        None => format!("+{key}_expect={}", trace.words(&key).len()),
-    });
-    let idle = (ended_idle(bench, trace) && trace.ending == Ending::Quiet).then(|| "+idle".to_owned());
-    counts.chain(["+follow".to_owned()]).chain(idle).collect()
 }

@@ -3,11 +3,13 @@
 //! A [`Bench`] describes the design's ports. An [`Experiment`] runs the unsplit design for a [`Reference`],
 //! and then the [`dropin`] for a [`Verdict`].
 
+mod arguments;
 mod bench;
 mod compare;
 pub mod dropin;
 mod error;
 mod experiment;
+mod harness;
 mod simulator;
 mod stimulus;
 mod testbench;
@@ -15,9 +17,11 @@ mod timing;
 mod trace;
 mod words;
 
+pub use arguments::DEFAULT_STARTS;
 pub use bench::Bench;
 pub use error::Error;
-pub use experiment::{DEFAULT_STARTS, Experiment, Progress, Reference, SPLIT_FILES, UNSPLIT_FILES, Verdict};
+pub use experiment::{Experiment, Reference, Verdict};
+pub use harness::{Progress, SPLIT_FILES, UNSPLIT_FILES};
 pub use simulator::Simulator;
 pub use stimulus::Inputs;
 pub use timing::Timing;

@@ -15,6 +15,10 @@ const STUCK: Duration = Duration::from_secs(120);
 /// Above this much Verilog, optimising the C++ takes longer than it saves.
 const LARGE_DESIGN_BYTES: u64 = 3 << 20;
 
+/// The design's own warnings are not Kerf's to report, and HLS output has `#0` in every module.
+const VERILATOR_FLAGS: &str =
+    "--binary --timing -j 0 --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY";
+
 /// An RTL simulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -101,28 +105,8 @@ impl Simulator {
             make.extend(earlier.map(|program| program.share_runtime(build)).transpose()?.unwrap_or_default());
             // Only the unsplit design is run with its unknowns both ways.
             let unknowns = if earlier.is_some() { "0" } else { "unique" };
-            command.args([
-                "--binary",
-                "--timing",
-                "-j",
-                "0",
-                "--timescale",
-                "1ns/1ps",
-                "--top-module",
-                TOP,
-                "-o",
-                TOP,
-            ]);
-            command.args([
-                "-Wno-fatal",
-                "-Wno-lint",
-                "-Wno-style",
-                "-Wno-ZERODLY",
-                "--x-assign",
-                unknowns,
-                "--x-initial",
-                unknowns,
-            ]);
+            command.args(VERILATOR_FLAGS.split(' ')).args(["--top-module", TOP, "-o", TOP]);
+            command.args(["--x-assign", unknowns, "--x-initial", unknowns]);
             command.args(make.iter().flat_map(|flag| ["-MAKEFLAGS", flag])).arg("--Mdir").arg(build);
         } else {
             command.args(["-g2012", "-s", TOP, "-o"]).arg(&file);

@@ -3,8 +3,10 @@
 mod bundle;
 mod control;
 pub(crate) mod convention;
+mod done;
 mod interface;
 mod recognise;
+mod start;
 mod stream;
 mod wiring;
 

@@ -8,14 +8,13 @@ use rayon::prelude::*;
 use super::builder::Builder;
 use super::expand::{Expansion, Overrides, parameters};
 use super::glue::Target;
-use super::opened::{Opened, Port, extended, ports};
-use super::scope::{ScopeId, Scopes, Shape, Symbol};
-use super::value::Size;
+use super::opened::{Opened, Port, ports};
+use super::scope::{ScopeId, Scopes, Symbol};
 use crate::error::{Error, Result};
-use crate::netlist::{Bit, Block, Body, Direction, Instance, Netlist, Pin, identifier};
+use crate::netlist::{Block, Body, Direction, Instance, Netlist, Pin, identifier};
 use crate::source::library::{Library, ModuleId};
 use crate::syntax::Detail;
-use crate::syntax::ast::{self, Item, Spanned};
+use crate::syntax::ast::{self, Item};
 
 /// Where an instance block came from.
 pub(crate) struct Leaf {
@@ -150,7 +149,8 @@ impl<'a> Flattening<'a> {
             );
         }
         let module = library.instantiated(parent.expansion.module, instance.module)?;
-        let overrides = self.named_overrides(parent, scope, instance, module)?;
+        let detail = if self.open.contains(&module) { Detail::Whole } else { Detail::Interface };
+        let overrides = parent.named_overrides(scope, instance, module, detail)?;
         let name = format!("{}{}", parent.path(scope), instance.name);
         let block_scope = &parent.expansion.scopes.scopes[scope];
         let outer = parent.probe.as_ref().filter(|_| !block_scope.unlabelled);
@@ -174,7 +174,9 @@ impl<'a> Flattening<'a> {
                 ports.iter().map(|port| self.builder.bits(inner.nets[port.net].0)).collect();
             self.body(inner)?;
             self.inside.pop();
-            for (pin, inside) in self.pins(parent, scope, instance, module, &ports)?.iter().zip(insides) {
+            for (pin, inside) in
+                parent.pins(&mut self.builder, scope, instance, module, &ports)?.iter().zip(insides)
+            {
                 match pin.direction {
                     Direction::Input => self.builder.alias(&inside, &pin.bits)?,
                     _ => self.builder.alias(&pin.bits, &inside)?,
@@ -189,7 +191,7 @@ impl<'a> Flattening<'a> {
             self.interfaces.insert(key.clone(), Rc::new(ports));
         }
         let ports = self.interfaces[&key].clone();
-        let pins = self.pins(parent, scope, instance, module, &ports)?;
+        let pins = parent.pins(&mut self.builder, scope, instance, module, &ports)?;
         let given = overrides
             .iter()
             .filter_map(|(name, value)| Some((identifier(name.as_ref()?), value.as_ref()?.to_string())));
@@ -207,126 +209,5 @@ impl<'a> Flattening<'a> {
             );
         }
         self.builder.add_block(Block { name, location, pins, body })
-    }
-
-    /// The parameters that `instance` sets, each once and by name.
-    fn named_overrides(
-        &self,
-        parent: &Opened,
-        scope: ScopeId,
-        instance: &ast::Instance,
-        module: ModuleId,
-    ) -> Result<Overrides> {
-        let detail = if self.open.contains(&module) { Detail::Whole } else { Detail::Interface };
-        let known: Vec<_> =
-            parameters(self.library.parse(module, detail)?).map(|parameter| &parameter.name).collect();
-        let mut named = Overrides::new();
-        for (position, (name, value)) in parent.expansion.overrides(scope, instance)?.into_iter().enumerate()
-        {
-            let found = match &name {
-                Some(name) => known.contains(&name).then(|| name.clone()),
-                None => known.get(position).copied().cloned(),
-            };
-            if found.is_none() {
-                let which = name.unwrap_or_else(|| format!("number {}", position + 1));
-                let cause = format!("module {} has no parameter {which}", self.library.name(module));
-                return Err(Error::at(&parent.expansion.locate(instance.at), cause)
-                    .help(format!("see its declaration at {}", self.library.location(module))));
-            }
-            named.retain(|(earlier, _)| *earlier != found);
-            named.push((found, value));
-        }
-        Ok(named)
-    }
-
-    fn pins(
-        &mut self,
-        parent: &mut Opened,
-        scope: ScopeId,
-        instance: &ast::Instance,
-        module: ModuleId,
-        ports: &[Port],
-    ) -> Result<Vec<Pin>> {
-        let by_name: HashMap<_, _> =
-            ports.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
-        let mut given = vec![None; ports.len()];
-        for (position, connection) in instance.connections.iter().enumerate() {
-            let index = connection.name.as_deref().map_or(Some(position), |name| by_name.get(name).copied());
-            let cause = match index.and_then(|index| given.get_mut(index)) {
-                Some(slot @ None) => {
-                    *slot = Some(connection);
-                    continue;
-                }
-                Some(_) => "only one",
-                None => "no",
-            };
-            let which = connection.name.clone().unwrap_or_else(|| format!("number {}", position + 1));
-            let cause = format!("module {} has {cause} port {which}", self.library.name(module));
-            return Err(Error::at(&parent.expansion.locate(connection.at), cause)
-                .help(format!("see its declaration at {}", self.library.location(module))));
-        }
-
-        let mut pins = Vec::new();
-        for (port, connection) in ports.iter().zip(given) {
-            let implied = (instance.wildcard && connection.is_none()).then(|| Spanned {
-                expr: ast::Expr::Name(port.name.clone()),
-                tokens: instance.at..instance.at,
-            });
-            let bits = match connection.and_then(|connection| connection.value.as_ref()).or(implied.as_ref())
-            {
-                Some(value) => self.connect(parent, scope, instance, port, value)?,
-                None => Vec::new(),
-            };
-            pins.push(Pin {
-                name: port.name.clone(),
-                direction: port.direction,
-                bits,
-                width: port.size.width as usize,
-                is_read: port.direction != Direction::Output && self.library.reads(module, &port.name),
-                location: parent.expansion.locate(connection.map_or(instance.at, |connection| connection.at)),
-            });
-        }
-        Ok(pins)
-    }
-
-    /// Exactly as many bits as `port` has, joined to `value` as an assignment would join them.
-    fn connect(
-        &mut self,
-        parent: &mut Opened,
-        scope: ScopeId,
-        instance: &ast::Instance,
-        port: &Port,
-        value: &Spanned,
-    ) -> Result<Vec<Bit>> {
-        let width = port.size.width;
-        let direct = match port.direction {
-            Direction::Input => parent.source(scope, &value.expr, width),
-            _ => parent.target(scope, value).filter(|bits| bits.len() as u64 == width),
-        };
-        if let Some(bits) = direct {
-            return Ok(bits);
-        }
-        let location = parent.expansion.locate(value.tokens.start);
-        let cannot = || Error::unsupported(&location, format!("what is connected to port {}", port.name));
-        let prefix = format!("{}{}.", parent.path(scope), instance.name);
-        let net = self.builder.add_net(
-            &prefix,
-            &port.name,
-            Shape::vector(Size::unsigned(width)),
-            location.clone(),
-        )?;
-        let bits = self.builder.bits(net);
-        match port.direction {
-            Direction::Input if !value.tokens.is_empty() => {
-                parent.add_assign(&mut self.builder, scope, Target::Net(net), value)?
-            }
-            Direction::Output => {
-                let targets = parent.target(scope, value).ok_or_else(cannot)?;
-                self.builder
-                    .alias(&targets, &extended(bits.clone(), port.size.signed, targets.len() as u64))?;
-            }
-            _ => return Err(cannot()),
-        }
-        Ok(bits)
     }
 }

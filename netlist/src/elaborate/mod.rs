@@ -1,6 +1,7 @@
 //! From syntax trees to one flat netlist.
 
 mod builder;
+mod connect;
 pub(crate) mod eval;
 pub(crate) mod expand;
 pub(crate) mod flatten;

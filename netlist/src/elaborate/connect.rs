@@ -1,0 +1,134 @@
+//! Matches an instance's parameters and connections to those of its module.
+
+use std::collections::HashMap;
+
+use super::builder::Builder;
+use super::expand::{Overrides, parameters};
+use super::glue::Target;
+use super::opened::{Opened, Port, extended};
+use super::scope::{ScopeId, Shape};
+use super::value::Size;
+use crate::error::{Error, Result};
+use crate::netlist::{Bit, Direction, Pin};
+use crate::source::library::ModuleId;
+use crate::syntax::Detail;
+use crate::syntax::ast::{self, Spanned};
+
+impl Opened<'_> {
+    /// The parameters that `instance` sets, each once and by name.
+    pub fn named_overrides(
+        &self,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        module: ModuleId,
+        detail: Detail,
+    ) -> Result<Overrides> {
+        let known: Vec<_> = parameters(self.expansion.library.parse(module, detail)?)
+            .map(|parameter| &parameter.name)
+            .collect();
+        let mut named = Overrides::new();
+        for (position, (name, value)) in self.expansion.overrides(scope, instance)?.into_iter().enumerate() {
+            let found = match &name {
+                Some(name) => known.contains(&name).then(|| name.clone()),
+                None => known.get(position).copied().cloned(),
+            };
+            if found.is_none() {
+                let which = name.unwrap_or_else(|| format!("number {}", position + 1));
+                let cause =
+                    format!("module {} has no parameter {which}", self.expansion.library.name(module));
+                return Err(Error::at(&self.expansion.locate(instance.at), cause)
+                    .help(format!("see its declaration at {}", self.expansion.library.location(module))));
+            }
+            named.retain(|(earlier, _)| *earlier != found);
+            named.push((found, value));
+        }
+        Ok(named)
+    }
+
+    pub fn pins(
+        &mut self,
+        builder: &mut Builder,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        module: ModuleId,
+        ports: &[Port],
+    ) -> Result<Vec<Pin>> {
+        let by_name: HashMap<_, _> =
+            ports.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
+        let mut given = vec![None; ports.len()];
+        for (position, connection) in instance.connections.iter().enumerate() {
+            let index = connection.name.as_deref().map_or(Some(position), |name| by_name.get(name).copied());
+            let cause = match index.and_then(|index| given.get_mut(index)) {
+                Some(slot @ None) => {
+                    *slot = Some(connection);
+                    continue;
+                }
+                Some(_) => "only one",
+                None => "no",
+            };
+            let which = connection.name.clone().unwrap_or_else(|| format!("number {}", position + 1));
+            let cause = format!("module {} has {cause} port {which}", self.expansion.library.name(module));
+            return Err(Error::at(&self.expansion.locate(connection.at), cause)
+                .help(format!("see its declaration at {}", self.expansion.library.location(module))));
+        }
+
+        let mut pins = Vec::new();
+        for (port, connection) in ports.iter().zip(given) {
+            let implied = (instance.wildcard && connection.is_none()).then(|| Spanned {
+                expr: ast::Expr::Name(port.name.clone()),
+                tokens: instance.at..instance.at,
+            });
+            let bits = match connection.and_then(|connection| connection.value.as_ref()).or(implied.as_ref())
+            {
+                Some(value) => self.connect(builder, scope, instance, port, value)?,
+                None => Vec::new(),
+            };
+            pins.push(Pin {
+                name: port.name.clone(),
+                direction: port.direction,
+                bits,
+                width: port.size.width as usize,
+                is_read: port.direction != Direction::Output
+                    && self.expansion.library.reads(module, &port.name),
+                location: self.expansion.locate(connection.map_or(instance.at, |connection| connection.at)),
+            });
+        }
+        Ok(pins)
+    }
+
+    /// Exactly as many bits as `port` has, joined to `value` as an assignment would join them.
+    fn connect(
+        &mut self,
+        builder: &mut Builder,
+        scope: ScopeId,
+        instance: &ast::Instance,
+        port: &Port,
+        value: &Spanned,
+    ) -> Result<Vec<Bit>> {
+        let width = port.size.width;
+        let direct = match port.direction {
+            Direction::Input => self.source(scope, &value.expr, width),
+            _ => self.target(scope, value).filter(|bits| bits.len() as u64 == width),
+        };
+        if let Some(bits) = direct {
+            return Ok(bits);
+        }
+        let location = self.expansion.locate(value.tokens.start);
+        let cannot = || Error::unsupported(&location, format!("what is connected to port {}", port.name));
+        let prefix = format!("{}{}.", self.path(scope), instance.name);
+        let net =
+            builder.add_net(&prefix, &port.name, Shape::vector(Size::unsigned(width)), location.clone())?;
+        let bits = builder.bits(net);
+        match port.direction {
+            Direction::Input if !value.tokens.is_empty() => {
+                self.add_assign(builder, scope, Target::Net(net), value)?
+            }
+            Direction::Output => {
+                let targets = self.target(scope, value).ok_or_else(cannot)?;
+                builder.alias(&targets, &extended(bits.clone(), port.size.signed, targets.len() as u64))?;
+            }
+            _ => return Err(cannot()),
+        }
+        Ok(bits)
+    }
+}

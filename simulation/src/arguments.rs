@@ -1,0 +1,70 @@
+//! The arguments that tell a test bench how much to offer, what to expect, and how long to wait.
+
+use crate::bench::{Bench, Purpose};
+use crate::compare::ended_idle;
+use crate::stimulus::Inputs;
+use crate::testbench::stream_key;
+use crate::trace::{Ending, Trace};
+
+/// How often a top is started unless the user says.
+pub const DEFAULT_STARTS: u32 = 4;
+/// Unless the user set the starts, none after the second is given past this cycle.
+const LONG_RUN_CYCLES: u64 = 200_000;
+const DEFAULT_WORDS: u64 = 4096;
+const DEFAULT_PATIENCE: u64 = 50_000;
+const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
+/// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
+const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
+/// More than several of the longest random stalls in a row.
+const STALL_ALLOWANCE: u64 = 10_000;
+
+/// The arguments that say how many words there are for each input.
+pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String> {
+    let unless_set = if bench.find(Purpose::Start).is_some() { u32::MAX.into() } else { DEFAULT_WORDS };
+    let driven = bench.streams.iter().enumerate().filter(|(_, stream)| stream.is_driven());
+    let limits = driven.map(|(index, stream)| {
+        let words = inputs.limits.get(&stream.name).copied().or(inputs.words).unwrap_or(unless_set);
+        format!(
+            "+{}_limit={}",
+            stream_key(index),
+            if stream.purpose == Purpose::Start { starts.into() } else { words }
+        )
+    });
+    limits.collect()
+}
+
+/// The arguments of the run that finds out how much of that the design takes.
+pub(crate) fn leading(inputs: &Inputs, bench: &Bench) -> Vec<String> {
+    let settle = SETTLE_CYCLES[usize::from(bench.find(Purpose::Start).is_none())];
+    let mut arguments = vec![
+        format!("+patience={}", inputs.patience.unwrap_or(DEFAULT_PATIENCE)),
+        format!("+settle={}", inputs.patience.unwrap_or(settle)),
+        format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
+    ];
+    arguments.extend(inputs.starts.is_none().then(|| format!("+enough={LONG_RUN_CYCLES}")));
+    arguments
+}
+
+/// The arguments that offer a run the words that `trace` was offered, and expect those that it gave.
+pub(crate) fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
+    let counts = (0..bench.streams.len()).map(stream_key).map(|key| match trace.offered.get(&key) {
+        Some((count, _)) => format!("+{key}_stop={count}"),
+        None => format!("+{key}_expect={}", trace.words(&key).len()),
+    });
+    let idle = (ended_idle(bench, trace) && trace.ending == Ending::Quiet).then(|| "+idle".to_owned());
+    counts.chain(["+follow".to_owned()]).chain(idle).collect()
+}
+
+/// The arguments that say how long a run that follows `trace` may be silent, before and after its last word.
+pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<String> {
+    let patience = trace.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
+    let settle = if trace.ending == Ending::Endless { 0 } else { 100 + 2 * bench.link_cycles };
+    let limits = [
+        ("stall", stalled.into()),
+        ("settle", settle),
+        ("tail", 4 * settle),
+        ("patience", patience + 1000),
+        ("stuck", 200 * patience),
+    ];
+    limits.map(|(name, value)| format!("+{name}={value}")).into()
+}

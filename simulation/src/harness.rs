@@ -1,0 +1,119 @@
+//! The files of a comparison: it writes and compiles a test bench, runs it, and reads and keeps what that logged.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::bench::Bench;
+use crate::compare::outputs;
+use crate::error::Error;
+use crate::simulator::{Program, Simulator};
+use crate::testbench;
+use crate::trace::Trace;
+
+/// The list of the unsplit design's sources, relative to the output folder.
+pub const UNSPLIT_FILES: &str = "sim/original/files.f";
+/// Likewise for the drop-in.
+pub const SPLIT_FILES: &str = "system/files.f";
+
+/// Is told each long step, and for a run how many cycles it has done.
+pub type Progress<'a> = &'a (dyn Fn(&str, Option<u64>) + Sync);
+
+pub(crate) struct Harness<'a> {
+    simulator: Simulator,
+    /// The output folder, which holds the sources and the data files.
+    root: &'a Path,
+    /// Where the `sim` folder's bench and results are written.
+    results: PathBuf,
+    scratch: TempDir,
+    progress: Progress<'a>,
+}
+
+impl<'a> Harness<'a> {
+    pub fn new(
+        simulator: Simulator,
+        root: &'a Path,
+        results: &Path,
+        progress: Progress<'a>,
+    ) -> Result<Self, Error> {
+        let scratch = tempfile::Builder::new().prefix("kerf-sim").tempdir()?;
+        Ok(Self { simulator, root, results: std::path::absolute(results)?.join("sim"), scratch, progress })
+    }
+
+    /// Writes the words of each field to a file, and returns the arguments that name those.
+    pub fn stimulus(&self, fields: BTreeMap<String, Vec<String>>) -> Result<Vec<String>, Error> {
+        let write = |(key, words): (String, Vec<String>)| {
+            let path = self.scratch.path().join(format!("{key}.hex"));
+            fs::write(&path, words.join("\n") + "\n")?;
+            Ok(format!("+{key}={}", path.display()))
+        };
+        fields.into_iter().map(write).collect()
+    }
+
+    /// Compiles the unsplit design or, given its program, the split.
+    pub fn compile(&self, bench: &Bench, unsplit: Option<&Program>) -> Result<Program, Error> {
+        let is_split = unsplit.is_some();
+        let (name, what, list) = if is_split {
+            ("split", "the split", SPLIT_FILES)
+        } else {
+            ("unsplit", "the unsplit design", UNSPLIT_FILES)
+        };
+        (self.progress)(&format!("Compiling {what} with {}", self.simulator.name()), None);
+        let own = [(format!("{name}_bench.sv"), testbench::verilog(bench, is_split))];
+        let cells = testbench::CELLS.iter().map(|&(file, text)| (file.to_owned(), text.to_owned()));
+        let mut files = Vec::new();
+        for (file, text) in own.into_iter().chain(cells) {
+            self.write(&format!("bench/{file}"), &text)?;
+            files.push(self.results.join("bench").join(file));
+        }
+        let listed = fs::read(self.root.join(list))?;
+        files.extend(
+            encoding_rs::UTF_8
+                .decode(&listed)
+                .0
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+                .map(|line| Path::new(".").join(line)),
+        );
+        self.simulator.compile(self.root, &files, &self.scratch.path().join(name), unsplit)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<(), Error> {
+        let path = self.results.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.results))?;
+        Ok(fs::write(path, text)?)
+    }
+
+    pub fn keep(&self, bench: &Bench, run: &str, trace: &Trace) -> Result<(), Error> {
+        outputs(bench).filter(|output| output.width > 0).try_for_each(|output| {
+            self.write(
+                &format!("{run}/{}.hex", kerf_bridges::file_stem(output.name)),
+                &trace.words(&output.key).to_hex(),
+            )
+        })
+    }
+
+    pub fn run(
+        &self,
+        program: &Program,
+        name: &str,
+        probes: usize,
+        arguments: &[String],
+        unknowns_high: bool,
+    ) -> Result<Trace, Error> {
+        let log = tempfile::NamedTempFile::new_in(&self.scratch)?;
+        let arguments = [arguments, &[format!("+log={}", log.path().display())]].concat();
+        let step = format!("Simulating {name}");
+        let said = program
+            .run(self.root, &arguments, unknowns_high, &|cycle| (self.progress)(&step, Some(cycle)))?;
+        Trace::read(BufReader::new(File::open(log.path())?), probes).ok_or_else(|| {
+            let help =
+                "look for a $finish, a $stop or a failed assertion in the design, or try the other simulator";
+            Error::run(format!("the simulation of {name} stopped before its end:\n{said}"), help)
+        })
+    }
+}
