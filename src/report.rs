@@ -56,7 +56,7 @@ pub(crate) fn describe(
 
     let links = plan.links.iter().zip(&split.loads).map(|(link, &load_gbps)| Link {
         between: link.between.map(name),
-        capacity_gbps: link.ceiling_gbps(),
+        capacity_gbps: link.capacity_gbps(),
         load_gbps,
     });
     let inputs =

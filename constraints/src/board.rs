@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::document::Document;
 use crate::error::{Error, nearest, quoted, suggest};
+use crate::link::Link;
 use crate::resources::{Resource, Resources};
 use crate::value::{Fields, RESOURCE_KEYS, Value};
 use crate::{parts, presets, units};
@@ -39,27 +40,6 @@ pub struct Fpga {
     pub part: Option<String>,
     /// What Kerf may use: (resources − reserved) × ceiling, rounded down.
     pub limit: Resources,
-}
-
-/// A full-duplex Aurora 64B/66B link.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Link {
-    /// The indices of two different FPGAs.
-    pub between: [usize; 2],
-    /// How many lanes are bonded.
-    pub lanes: u32,
-    /// The rate of one lane on the wire.
-    pub line_rate_gbps: f64,
-    /// One way, from user port to user port.
-    pub latency_ns: f64,
-}
-
-impl Link {
-    /// The payload that each direction can carry, after line coding and clock compensation.
-    pub fn capacity_gbps(&self) -> f64 {
-        f64::from(self.lanes) * self.line_rate_gbps * (64.0 / 66.0) * (1.0 - 8.0 / 4992.0)
-    }
 }
 
 impl Board {

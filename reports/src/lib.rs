@@ -1,4 +1,6 @@
 //! Kerf's reports: plain values that serialise to JSON, and their views for a terminal and a browser.
+//!
+//! Later releases add fields, as they add keys to the JSON.
 
 mod document;
 mod inspection;

@@ -188,8 +188,8 @@ fn overload(plan: &Plan, loads: &[[f64; 2]]) -> Option<(f64, String)> {
         .zip(loads)
         .flat_map(|(link, loads)| [0, 1].map(|direction| (link, direction, loads[direction])));
     let (link, direction, load) =
-        directions.min_by(|a, b| (a.0.ceiling_gbps() / a.2).total_cmp(&(b.0.ceiling_gbps() / b.2)))?;
-    let (capacity, ends) = (link.ceiling_gbps(), link.between.map(|fpga| plan.fpgas[fpga].as_str()));
+        directions.min_by(|a, b| (a.0.capacity_gbps() / a.2).total_cmp(&(b.0.capacity_gbps() / b.2)))?;
+    let (capacity, ends) = (link.capacity_gbps(), link.between.map(|fpga| plan.fpgas[fpga].as_str()));
     let cause = format!(
         "link {} must carry {load:.2} Gb/s from {} to {} and can carry {capacity:.2}, which allows {:.1} % of the unsplit rate",
         ends.join("–"),

@@ -7,7 +7,7 @@ use kerf_bridges::{Crossing, Plan, shortest_route};
 use kerf_partitioner::Solution;
 use petgraph::unionfind::UnionFind;
 
-use super::weigh::{peak_rate, transport_link};
+use super::weigh::peak_rate;
 use super::{Planner, Traffic};
 
 /// A plan, with the board's index for each of its FPGAs.
@@ -50,12 +50,7 @@ impl Planner<'_> {
             } else if !routes[0].is_empty() {
                 let rate = peak_rate(channel, traffic.rate(id));
                 let depth = |&link: &usize| {
-                    depth_for(
-                        &transport_link(board, link),
-                        channel.payload.len() as u32,
-                        self.clock_mhz,
-                        rate,
-                    )
+                    depth_for(&board.links[link], channel.payload.len() as u32, self.clock_mhz, rate)
                 };
                 crossings.push(Crossing {
                     channel: id,
@@ -67,8 +62,7 @@ impl Planner<'_> {
 
         let is_shallow = |crossing: &&Crossing| {
             let width = design.dataflow.channels[crossing.channel].payload.len() as u32;
-            let round_trip =
-                |&link: &usize| 2.0 * hop_cycles(&transport_link(board, link), width, self.clock_mhz);
+            let round_trip = |&link: &usize| 2.0 * hop_cycles(&board.links[link], width, self.clock_mhz);
             crossing.route.iter().any(|link| {
                 f64::from(crossing.depth) < traffic.certain_rate(crossing.channel) * round_trip(link)
             })
@@ -106,7 +100,7 @@ impl Planner<'_> {
             fpgas: devices.iter().map(|&device| board.fpgas[device].name.clone()).collect(),
             links: links
                 .iter()
-                .map(|&link| Link { between: all[link].map(index), ..transport_link(board, link) })
+                .map(|&link| Link { between: all[link].map(index), ..board.links[link] })
                 .collect(),
             placement: homes.into_iter().map(index).collect(),
             crossings,

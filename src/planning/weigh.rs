@@ -3,7 +3,7 @@
 use kerf_bridges::network::{
     self, credit_bits, depth_for, endpoint_cost, receiver_cost, sender_cost, wire_bits,
 };
-use kerf_constraints::{Board, Resources};
+use kerf_constraints::Resources;
 use kerf_netlist::{Channel, Kind, Role};
 use kerf_partitioner::{Goal, Link, Net, Part, Problem, Vertex};
 
@@ -16,11 +16,6 @@ const HOP_COST: f64 = 0.01;
 const BURSTINESS: f64 = 8.0;
 /// The same for starts and dones, which come evenly.
 const CALL_MARGIN: f64 = 2.0;
-
-pub(super) fn transport_link(board: &Board, link: usize) -> network::Link {
-    let kerf_constraints::Link { between, lanes, line_rate_gbps, latency_ns, .. } = board.links[link];
-    network::Link { between, lanes, line_rate_gbps, latency_ns }
-}
 
 /// The words a cycle that buffers must be able to pass on `channel`, whose mean is `rate`.
 pub(super) fn peak_rate(channel: &Channel, rate: f64) -> f64 {
@@ -54,9 +49,8 @@ impl Planner<'_> {
         });
 
         // A net does not know which links it will take, so it is costed for the dearest kind.
-        let mut kinds: Vec<_> = (0..board.links.len())
-            .map(|link| network::Link { between: [0, 0], ..transport_link(board, link) })
-            .collect();
+        let mut kinds: Vec<_> =
+            board.links.iter().map(|&link| network::Link { between: [0, 0], ..link }).collect();
         kinds.dedup();
         let channels =
             design.dataflow.channels.iter().enumerate().filter(|(_, channel)| channel.kind != Kind::Status);

@@ -7,7 +7,7 @@ pub(super) const BURST_BEATS: u32 = 48;
 const GOOD_FILL: f64 = 0.92;
 
 pub(super) fn beat_bits(lanes: u32) -> u32 {
-    64 * lanes
+    super::Link::LANE_BITS * lanes
 }
 
 /// One stream on one link. Its words lie side by side in rows, and a row is cut into beats.

@@ -11,6 +11,7 @@ mod transport;
 
 pub use cost::{endpoint_cost, receiver_cost, sender_cost};
 pub use instance::Instance;
+pub use kerf_constraints::Link;
 pub use timing::{credit_bits, depth_for, hop_cycles, wire_bits};
 pub use transport::Transport;
 
@@ -32,41 +33,6 @@ pub struct Network {
     pub links: Vec<Link>,
     /// The pipes, in the order in which they are emitted.
     pub pipes: Vec<Pipe>,
-}
-
-/// An Aurora 64B/66B link.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Link {
-    /// The two FPGAs, as indices into [`Network::fpgas`].
-    pub between: [usize; 2],
-    /// Serial lanes in each direction.
-    pub lanes: u32,
-    /// The rate of one lane.
-    pub line_rate_gbps: f64,
-    /// From one core's transmit port to the other's receive port.
-    pub latency_ns: f64,
-}
-
-impl Link {
-    /// The width of the core's user interface.
-    pub fn beat_bits(&self) -> u32 {
-        layout::beat_bits(self.lanes)
-    }
-
-    /// The frequency of the core's `user_clk`.
-    pub fn user_clock_mhz(&self) -> f64 {
-        self.line_rate_gbps * 1000.0 / 64.0
-    }
-
-    /// The latency in whole cycles of `user_clk`, at least one.
-    pub fn latency_beats(&self) -> u32 {
-        (self.latency_ns * self.user_clock_mhz() / 1000.0).round().max(1.0) as u32
-    }
-
-    /// What one direction carries after the gearbox and clock compensation.
-    pub fn ceiling_gbps(&self) -> f64 {
-        f64::from(self.lanes) * self.line_rate_gbps * (64.0 / 66.0) * (1.0 - 8.0 / 4992.0)
-    }
 }
 
 /// A one-way stream of words from one FPGA to another, or within one.

@@ -36,7 +36,7 @@ pub fn hop_cycles(link: &Link, width: u32, clock_mhz: f64) -> f64 {
 /// carry, also when other streams share it. A power of two, at least 4.
 pub fn depth_for(link: &Link, width: u32, clock_mhz: f64, words_per_cycle: f64) -> u32 {
     let layout = Layout::saturated(width, link.lanes);
-    let carried = link.ceiling_gbps() * 1000.0 / clock_mhz / wire_bits(width, link.lanes);
+    let carried = link.capacity_gbps() * 1000.0 / clock_mhz / wire_bits(width, link.lanes);
     let rate = words_per_cycle.min(carried).min(1.0);
     let burst_words = f64::from(layout.burst_words());
     let burst_cycles = f64::from(BURST_BEATS + 1) * clock_mhz / link.user_clock_mhz();

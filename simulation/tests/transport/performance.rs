@@ -12,7 +12,7 @@ fn flood(rig: &mut Rig, width: u32, from: usize, words_per_cycle: f64) {
 }
 
 fn bits_per_cycle(rig: &Rig) -> f64 {
-    rig.network.links[0].ceiling_gbps() * 1000.0 / rig.network.clock_mhz
+    rig.network.links[0].capacity_gbps() * 1000.0 / rig.network.clock_mhz
 }
 
 #[test]
@@ -97,8 +97,8 @@ fn a_lone_word_takes_the_predicted_time() {
 fn the_link_model_meets_the_ceiling_formula() {
     let share = Simulator::Icarus.run(&[("bench.sv", include_str!("aurora_bench.sv"))]).value("share", 0);
     let link = link(0, 1, 1);
-    assert!((link.ceiling_gbps() - 7.564).abs() < 0.0005);
-    assert!((share * link.line_rate_gbps / link.ceiling_gbps() - 1.0).abs() < 1e-5, "{share}");
+    assert!((link.capacity_gbps() - 7.564).abs() < 0.0005);
+    assert!((share * link.line_rate_gbps / link.capacity_gbps() - 1.0).abs() < 1e-5, "{share}");
 }
 
 #[test]

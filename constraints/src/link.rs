@@ -1,0 +1,39 @@
+//! A serial link, and what follows from its figures.
+
+/// A full-duplex Aurora 64B/66B link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// The indices of two different FPGAs.
+    pub between: [usize; 2],
+    /// How many lanes are bonded.
+    pub lanes: u32,
+    /// The rate of one lane on the wire.
+    pub line_rate_gbps: f64,
+    /// One way, from user port to user port.
+    pub latency_ns: f64,
+}
+
+impl Link {
+    /// What each lane adds to the width of the core's user interface.
+    pub const LANE_BITS: u32 = 64;
+
+    /// The payload that each direction can carry, after line coding and clock compensation.
+    pub fn capacity_gbps(&self) -> f64 {
+        f64::from(self.lanes) * self.line_rate_gbps * (64.0 / 66.0) * (1.0 - 8.0 / 4992.0)
+    }
+
+    /// The width of the core's user interface.
+    pub fn beat_bits(&self) -> u32 {
+        Self::LANE_BITS * self.lanes
+    }
+
+    /// The frequency of the core's `user_clk`.
+    pub fn user_clock_mhz(&self) -> f64 {
+        self.line_rate_gbps * 1000.0 / f64::from(Self::LANE_BITS)
+    }
+
+    /// The latency in whole cycles of `user_clk`, at least one.
+    pub fn latency_beats(&self) -> u32 {
+        (self.latency_ns * self.user_clock_mhz() / 1000.0).round().max(1.0) as u32
+    }
+}
