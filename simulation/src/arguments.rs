@@ -4,12 +4,16 @@ use crate::bench::{Bench, Purpose};
 use crate::compare::ended_idle;
 use crate::stimulus::Inputs;
 use crate::testbench::stream_key;
+use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
 /// How often a top is started unless the user says.
 pub const DEFAULT_STARTS: u32 = 4;
 /// Unless the user set the starts, none after the second is given past this cycle.
 const LONG_RUN_CYCLES: u64 = 200_000;
+/// Nor does a run end much before this one: in a shorter one, a few cycles of jitter on a link blur its rate.
+const SHORT_RUN_CYCLES: u64 = 3_000;
+const MAX_DEFAULT_STARTS: u64 = 1_000;
 const DEFAULT_WORDS: u64 = 4096;
 const DEFAULT_PATIENCE: u64 = 50_000;
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
@@ -67,4 +71,25 @@ pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<Strin
         ("stuck", 200 * patience),
     ];
     limits.map(|(name, value)| format!("+{name}={value}")).into()
+}
+
+/// A number of starts that suits the design better than the default, which gave `trace`: fewer if its input
+/// ran out, or more if it was over in no time.
+pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, trace: &Trace) -> Option<u32> {
+    let done =
+        bench.find(Purpose::Start).and(bench.find(Purpose::Done)).filter(|_| inputs.starts.is_none())?;
+    let has_spent = |(input, _)| trace.offered.get(&stream_key(input)).is_some_and(|offer| !offer.1);
+    let is_unlimited = inputs.words.is_none() && inputs.limits.is_empty() && inputs.max_cycles.is_none();
+    let starts = match trace.ending {
+        Ending::Hang if bench.all(Purpose::Input).any(has_spent) => {
+            trace.words(&stream_key(done)).len() as u64
+        }
+        Ending::Quiet if is_unlimited => {
+            let cycles =
+                Timing::measure(bench, trace, trace).cycles.filter(|&cycles| cycles < SHORT_RUN_CYCLES)?;
+            (u64::from(DEFAULT_STARTS) * SHORT_RUN_CYCLES).div_ceil(cycles).min(MAX_DEFAULT_STARTS)
+        }
+        _ => 0,
+    };
+    (starts > 0).then_some(starts as u32)
 }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::arguments::{self, DEFAULT_STARTS};
-use crate::bench::{Bench, Purpose};
+use crate::bench::Bench;
 use crate::compare::{difference, hang, known_words, outputs, weaknesses};
 use crate::error::Error;
 use crate::harness::{Harness, Progress};
 use crate::simulator::{Program, Simulator};
 use crate::stimulus::Inputs;
-use crate::testbench::{field_key, stream_key};
+use crate::testbench::field_key;
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
@@ -64,15 +64,13 @@ impl<'a> Experiment<'a> {
     pub fn reference(&self, bench: &Bench) -> Result<Reference, Error> {
         let program = self.harness.compile(bench, None)?;
         let mut starts = self.inputs.starts.unwrap_or(DEFAULT_STARTS);
-        let mut files = self.harness.stimulus(self.inputs.files(bench, self.seed, starts))?;
-        files.push(format!("+seed={}", (self.seed ^ self.seed >> 32) as u32));
+        let offer = |starts| -> Result<_, Error> {
+            let files = self.harness.stimulus(self.inputs.files(bench, self.seed, starts))?;
+            let seed = format!("+seed={}", (self.seed ^ self.seed >> 32) as u32);
+            Ok([files, arguments::limits(&self.inputs, bench, starts), vec![seed]].concat())
+        };
         let run = |starts| {
-            let arguments = [
-                files.clone(),
-                arguments::limits(&self.inputs, bench, starts),
-                arguments::leading(&self.inputs, bench),
-            ]
-            .concat();
+            let arguments = [offer(starts)?, arguments::leading(&self.inputs, bench)].concat();
             let run = |high| {
                 self.harness.run(&program, "the unsplit design", bench.unsplit.probes.len(), &arguments, high)
             };
@@ -80,14 +78,12 @@ impl<'a> Experiment<'a> {
             low.map(|low| (low, high))
         };
         let (mut trace, mut other) = run(starts)?;
-        // Input of a given length may be enough for fewer starts than the default.
-        let dones = bench.find(Purpose::Done).map_or(0, |done| trace.words(&stream_key(done)).len() as u32);
-        let ran_dry = bench
-            .all(Purpose::Input)
-            .any(|(index, _)| trace.offered.get(&stream_key(index)).is_some_and(|offer| !offer.1));
-        if trace.ending == Ending::Hang && self.inputs.starts.is_none() && ran_dry && dones > 0 {
-            starts = dones;
-            (trace, other) = run(starts)?;
+        if let Some(better) = arguments::better_starts(&self.inputs, bench, &trace) {
+            // A design may manage a few starts and not many, and the few are still worth comparing.
+            let again = run(better)?;
+            if again.0.ending == Ending::Quiet {
+                (starts, (trace, other)) = (better, again);
+            }
         }
         self.check_ending(bench, &trace)?;
 
@@ -119,9 +115,7 @@ impl<'a> Experiment<'a> {
             .zip(&trace.probes)
             .map(|(probe, seen)| (probe.channel.clone(), seen.words as f64 / busy as f64));
         let timing = Timing::measure(bench, &trace, &trace);
-        let arguments =
-            [files, arguments::limits(&self.inputs, bench, starts), arguments::following(bench, &trace)]
-                .concat();
+        let arguments = [offer(starts)?, arguments::following(bench, &trace)].concat();
         Ok(Reference { rates: rates.collect(), timing, warnings, arguments, program, trace })
     }
 

@@ -82,10 +82,15 @@ fn simulate_takes_other_stimulus_and_needs_only_the_output_folder() {
 }
 
 #[test]
-fn there_are_four_starts_unless_told_otherwise() {
-    let project = Project::graph(&Graph::chain(2, 16).in_frames_of(5));
-    project.splits_equal("--fpgas 2");
-    assert_eq!(project.output("out_r").len(), 4 * 5);
-    project.kerf("simulate out --simulator icarus --starts 9").exits(0);
-    assert_eq!(project.output("out_r").len(), 9 * 5);
+fn a_quick_design_is_started_often_and_a_slow_one_four_times_unless_told_otherwise() {
+    let slow = Project::graph(&Graph::chain(2, 16).in_frames_of(800));
+    slow.splits_equal("--fpgas 2");
+    assert_eq!(slow.output("out_r").len(), 4 * 800);
+
+    let quick = Project::graph(&Graph::chain(2, 16).in_frames_of(5));
+    quick.splits_equal("--fpgas 2");
+    let words = quick.output("out_r").len();
+    assert!(words > 1000 && words.is_multiple_of(5), "{words} words");
+    quick.kerf("simulate out --simulator icarus --starts 9").exits(0);
+    assert_eq!(quick.output("out_r").len(), 9 * 5);
 }
