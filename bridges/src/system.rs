@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use kerf_constraints::Resources;
 use kerf_netlist::{BlockId, Design, Kind, Netlist, Role};
 
+use crate::fpga::file_stem;
 use crate::network::{Network, Pipe};
 use crate::plan::Plan;
 
@@ -123,8 +124,7 @@ impl<'a> System<'a> {
     }
 
     fn add_pipe(&mut self, name: &str, width: usize, from: usize, route: Vec<usize>, depth: u32) -> usize {
-        let mut name: String =
-            name.replace(']', "").chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        let mut name = file_stem(&name.replace(']', ""));
         while !self.names.insert(name.clone()) {
             name = format!("{name}_{}", self.names.len());
         }

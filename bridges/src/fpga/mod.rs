@@ -34,7 +34,7 @@ pub struct Stranded {
     fpga: String,
 }
 
-/// `name` with all that is not safe in a file list replaced.
+/// `name` with all that is not safe in a file list, or inside an identifier, replaced.
 pub fn file_stem(name: &str) -> String {
     name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
 }

@@ -93,8 +93,11 @@ impl<'a> Signals<'a> {
 
     /// An expression for `bits`, with 0 for each that is not here.
     pub fn read_if_here(&mut self, bits: &[Bit]) -> String {
-        let bits: Vec<_> = bits.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect();
-        self.expression(&bits)
+        self.expression(&self.here_or_zero(bits))
+    }
+
+    fn here_or_zero(&self, bits: &[Bit]) -> Vec<Bit> {
+        bits.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect()
     }
 
     /// The line that drives `bits` here with `value`, on behalf of a block that cannot.
@@ -151,9 +154,7 @@ impl<'a> Signals<'a> {
                     if found.is_read {
                         self.require(own);
                     }
-                    let own: Vec<_> =
-                        own.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect();
-                    parts.extend(self.parts(&own));
+                    parts.extend(self.parts(&self.here_or_zero(own)));
                 }
             }
         }

@@ -97,16 +97,16 @@ impl<'a> Wiring<'a> {
                 );
             }
         }
-        let mut pending: Vec<_> = self.contended.iter().flat_map(|&(_, a, b)| [a, b]).collect();
-        let mut next = 0;
-        while let Some(block) = pending.pop().map(Some).or_else(|| {
-            next += 1;
-            self.uses.get(next - 1).map(|&(bit, _)| self.driver(bit))
-        }) {
-            if let Some(block) = block.filter(|&block| self.roles[block] == Role::Dead) {
+        let contenders = self.contended.iter().flat_map(|&(_, a, b)| [a, b]);
+        let mut pending: Vec<_> =
+            self.uses.iter().filter_map(|&(bit, _)| self.driver(bit)).chain(contenders).collect();
+        while let Some(block) = pending.pop() {
+            if self.roles[block] == Role::Dead {
                 self.roles[block] = Role::Glue;
-                let reader = Reader { block, slot: None };
-                self.uses.extend(self.glue_inputs(block).map(|bit| (bit, reader)).collect::<Vec<_>>());
+                for bit in self.glue_inputs(block) {
+                    self.uses.push((bit, Reader { block, slot: None }));
+                    pending.extend(self.driver(bit));
+                }
             }
         }
         self.uses.retain(|(bit, _)| !bit.is_constant());

@@ -70,8 +70,6 @@ impl<'a> Evaluator<'a> {
     pub fn place(&self, expr: &Expr) -> Outcome<Place<'_>> {
         match expr {
             Expr::Name(name) | Expr::Member(_, name) => {
-                let of_constant =
-                    |constant| Place { base: Base::Constant(constant), offset: 0, shape: Shape::default() };
                 let local = self.locals.get(name).filter(|_| matches!(expr, Expr::Name(_)));
                 let constant = match (local, self.symbol(expr)) {
                     (Some(local), _) => local,
@@ -85,7 +83,7 @@ impl<'a> Evaluator<'a> {
                     }
                     _ => return Err(format!("{name} is not declared")),
                 };
-                Ok(Place { shape: constant.shape.clone(), ..of_constant(constant) })
+                Ok(Place { base: Base::Constant(constant), offset: 0, shape: constant.shape.clone() })
             }
             Expr::Index(base, index) => {
                 let index = self.index(index)?;

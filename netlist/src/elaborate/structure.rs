@@ -17,7 +17,7 @@ pub(crate) fn structural_modules(
     let mut with_handshakes = HashSet::new();
     for &module in hierarchy {
         let (tokens, outline) = (library.tokens(module), library.outline(module));
-        if outline.ports(tokens).into_iter().any(is_handshake) {
+        if library.ports(module).into_iter().any(is_handshake) {
             with_handshakes.insert(module);
         }
         let weight = |piece: &Piece| match library.find(tokens.name(piece.tokens.start)) {

@@ -97,6 +97,11 @@ impl Library {
         self.tokens(module).name(self.outline(module).name)
     }
 
+    /// The names in the port list of `module`, in order.
+    pub fn ports(&self, module: ModuleId) -> Vec<&str> {
+        self.outline(module).ports(self.tokens(module))
+    }
+
     pub fn locate(&self, module: ModuleId, token: usize) -> Location {
         self.sources[self.source_of(module)].locate(token)
     }
@@ -178,9 +183,7 @@ impl Library {
         seen: &mut HashSet<ModuleId>,
         order: &mut Vec<ModuleId>,
     ) -> Result<()> {
-        if depth > MAX_HIERARCHY_DEPTH {
-            return Err(self.too_deep(module));
-        }
+        self.check_depth(module, depth)?;
         if seen.insert(module) {
             self.children(module).try_for_each(|child| self.descend(child, depth + 1, seen, order))?;
             order.push(module);
@@ -190,16 +193,12 @@ impl Library {
 
     /// Refuses `module` as an instance `depth` levels below the top, if that is past the limit.
     pub fn check_depth(&self, module: ModuleId, depth: usize) -> Result<()> {
-        if depth > MAX_HIERARCHY_DEPTH { Err(self.too_deep(module)) } else { Ok(()) }
-    }
-
-    fn too_deep(&self, module: ModuleId) -> Error {
-        let name = self.name(module);
-        Error::at(
-            &self.location(module),
-            format!("module {name} lies over {MAX_HIERARCHY_DEPTH} levels deep"),
-        )
-        .help("look for a module that instantiates itself without end")
+        if depth <= MAX_HIERARCHY_DEPTH {
+            return Ok(());
+        }
+        let cause = format!("module {} lies over {MAX_HIERARCHY_DEPTH} levels deep", self.name(module));
+        Err(Error::at(&self.location(module), cause)
+            .help("look for a module that instantiates itself without end"))
     }
 
     /// Finds a syntax error in `module`, or a second definition that differs.

@@ -7,14 +7,15 @@ use crate::error::{Error, Result};
 
 /// The module called `name`, or else the only one that can be the top.
 pub(crate) fn find_top(library: &Library, name: Option<&str>) -> Result<ModuleId> {
-    let roots = roots(library);
-    let list = || roots.iter().map(|&module| library.name(module)).collect::<Vec<_>>().join(", ");
+    let list =
+        |roots: &[ModuleId]| roots.iter().map(|&module| library.name(module)).collect::<Vec<_>>().join(", ");
     if let Some(name) = name {
         return library.find(name).ok_or_else(|| {
             Error::new(format!("there is no module {name} in {}", library.folder.display()))
-                .help(format!("the top could be: {}", list()))
+                .help(format!("the top could be: {}", list(&roots(library))))
         });
     }
+    let roots = roots(library);
     if let [top] = roots[..] {
         return Ok(top);
     }
@@ -22,7 +23,7 @@ pub(crate) fn find_top(library: &Library, name: Option<&str>) -> Result<ModuleId
     library.modules().try_for_each(|module| library.check_text(module))?;
     let cause = match roots.len() {
         0 => "no module can be the top: each is instantiated by another or has no ports".to_owned(),
-        count => format!("{count} modules could be the top: {}", list()),
+        count => format!("{count} modules could be the top: {}", list(&roots)),
     };
     Err(Error::new(cause).help("name the top with --top, or with `top:` in kerf.yaml"))
 }
@@ -30,7 +31,7 @@ pub(crate) fn find_top(library: &Library, name: Option<&str>) -> Result<ModuleId
 /// The modules that nothing instantiates, narrowed by each sign of a real top that any of them shows.
 fn roots(library: &Library) -> Vec<ModuleId> {
     // A module without ports is a test bench: it is no top, and what it instantiates still can be.
-    let has_ports = |&module: &ModuleId| !library.outline(module).ports(library.tokens(module)).is_empty();
+    let has_ports = |&module: &ModuleId| !library.ports(module).is_empty();
     let designs: Vec<_> = library.modules().filter(has_ports).collect();
     let contained: HashSet<_> = designs
         .iter()

@@ -11,7 +11,7 @@ use super::token::Kind;
 /// themselves. An input that is not among them can be driven with anything.
 pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String> {
     let (tokens, outline) = (library.tokens(module), library.outline(module));
-    let ports = outline.ports(tokens);
+    let ports = library.ports(module);
     // A name after a dot counts too: it may be a net in a generate block.
     let all_names =
         |range: Range<usize>| range.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at));
@@ -50,9 +50,7 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
                 };
                 feeds.entry(tokens.name(name)).or_default().push(name..range.end);
                 let child = library.find(tokens.name(range.start));
-                let order = child
-                    .map(|child| library.outline(child).ports(library.tokens(child)))
-                    .unwrap_or_default();
+                let order = child.map(|child| library.ports(child)).unwrap_or_default();
                 for (position, (port, value)) in connections(tokens, piece).into_iter().enumerate() {
                     let port = port.map(|at| tokens.name(at)).or(order.get(position).copied());
                     if port == Some("*") {
