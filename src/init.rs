@@ -8,17 +8,23 @@ use kerf_constraints::Frequency;
 use kerf_netlist::{Kind, Netlist, Role};
 
 use crate::error::Error;
+use crate::options::{DEFAULT_SEED, ReadOptions};
 use crate::project::{DESIGN_FILE, Project, design_file};
 
 /// Writes a commented `kerf.yaml` into `folder`, which must have none, and returns its path.
 pub fn init(folder: &Path, top: Option<&str>) -> Result<PathBuf, Error> {
+    init_with(folder, top, &ReadOptions::default())
+}
+
+/// Like [`init`], with settings for reading.
+pub fn init_with(folder: &Path, top: Option<&str>, options: &ReadOptions) -> Result<PathBuf, Error> {
     if let Some(path) = design_file(folder) {
         return Err(Error::input(
             format!("{} already exists", path.display()),
             "move it away first, if you want a new one",
         ));
     }
-    let text = template(&Project::read(folder, top)?);
+    let text = template(&Project::read(folder, top, options, DEFAULT_SEED)?);
     let path = folder.join(DESIGN_FILE);
     File::create_new(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))

@@ -24,11 +24,11 @@ mod simulate;
 mod split;
 
 pub use error::Error;
-pub use init::init;
-pub use inspect::inspect;
+pub use init::{init, init_with};
+pub use inspect::{inspect, inspect_with};
 pub use kerf_reports::{Inspection, Report};
 pub use kerf_simulation::{Progress, Simulator};
-pub use options::{Engine, SimulateOptions, SplitOptions};
+pub use options::{Engine, ReadOptions, SimulateOptions, SplitOptions};
 pub use simulate::simulate;
 pub use split::split;
 

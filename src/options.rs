@@ -8,7 +8,7 @@ use kerf_constraints::Frequency;
 use kerf_simulation::Simulator;
 
 const DEFAULT_OUT: &str = "kerf-out";
-const DEFAULT_SEED: u64 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// How a split is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -27,6 +27,24 @@ fn simulator() -> impl TypedValueParser<Value = Simulator> {
         if name.eq_ignore_ascii_case("icarus") { Simulator::Icarus } else { Simulator::Verilator }
     };
     PossibleValuesParser::new(["verilator", "icarus"]).map(choose)
+}
+
+/// How a design is read, in every command that reads one.
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Look for included files in this folder too
+    #[arg(short = 'I', long, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+    /// Simulate with seeded random words in place of data files that are absent
+    #[arg(long)]
+    pub fill_missing: bool,
+    /// Cost the modules that have no vendor's report with Yosys, and not by estimate
+    #[arg(long)]
+    pub synth: bool,
 }
 
 /// The arguments of [`split`](crate::split).
@@ -65,6 +83,9 @@ pub struct SplitOptions {
     /// Accept a split that a link slows down
     #[arg(long)]
     pub allow_slowdown: bool,
+    /// How the design is read
+    #[command(flatten)]
+    pub read: ReadOptions,
 }
 
 impl SplitOptions {

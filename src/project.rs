@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use kerf_constraints::{Board, DesignFile, Frequency, nearest};
-use kerf_netlist::Design;
+use kerf_netlist::{Design, Reading};
 use kerf_reports::Clock;
 
 use crate::error::Result;
+use crate::options::ReadOptions;
 
 pub(crate) const DESIGN_FILE: &str = "kerf.yaml";
 const DEFAULT_BOARD: &str = "ring4";
@@ -19,9 +20,16 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    pub fn read(folder: &Path, top: Option<&str>) -> Result<Self> {
+    pub fn read(folder: &Path, top: Option<&str>, options: &ReadOptions, seed: u64) -> Result<Self> {
         let file = design_file(folder).map(|path| DesignFile::read(&path)).transpose()?.unwrap_or_default();
-        let design = Design::read(folder, top.or(file.top.as_deref()), &file.resources)?;
+        let mut reading = Reading::default();
+        reading.top = top.map(str::to_owned).or_else(|| file.top.clone());
+        reading.resources.clone_from(&file.resources);
+        reading.include.clone_from(&options.include);
+        reading.define.clone_from(&options.define);
+        reading.fill_missing = options.fill_missing.then_some(seed);
+        reading.synthesise = options.synth;
+        let design = Design::read_with(folder, &reading)?;
         if let Some(unknown) =
             file.resources.keys().find(|name| design.modules().all(|module| module != *name))
         {

@@ -21,7 +21,7 @@ const PLAN: &str = "plan.yaml";
 /// Splits a design and writes the output folder. After an `Err`, that folder is as it was.
 pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Error> {
     progress("Reading the design", None);
-    let project = Project::read(&options.design, options.top.as_deref())?;
+    let project = Project::read(&options.design, options.top.as_deref(), &options.read, options.seed)?;
     let design = &project.design;
     check_usable(&project, &options.out)?;
     let (board, clock) = (project.board(options.board.as_deref())?, project.clock(options.clock));

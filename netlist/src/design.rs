@@ -12,6 +12,7 @@ use crate::elaborate::flatten::{Flat, flatten};
 use crate::elaborate::structure::structural_modules;
 use crate::error::{Error, Result};
 use crate::netlist::{BlockId, Netlist};
+use crate::reading::Reading;
 use crate::resources::report::Reports;
 use crate::resources::{Cost, costs};
 use crate::source::export::{SourceSet, export, find_data};
@@ -57,14 +58,20 @@ pub struct Design {
 impl Design {
     /// Reads the Verilog in `folder`. `resources` has the user's figures by module; those modules are kept whole.
     pub fn read(folder: &Path, top: Option<&str>, resources: &IndexMap<String, Resources>) -> Result<Self> {
+        let top = top.map(str::to_owned);
+        Self::read_with(folder, &Reading { top, resources: resources.clone(), ..Reading::default() })
+    }
+
+    /// Reads the design at `path`.
+    pub fn read_with(path: &Path, reading: &Reading) -> Result<Self> {
         with_large_stacks(|| {
-            let library = Library::read(folder)?;
-            let top = find_top(&library, top)?;
+            let library = Library::read(path)?;
+            let top = find_top(&library, reading.top.as_deref())?;
             let hierarchy = library.hierarchy(top)?;
-            let keep_whole: Vec<_> = resources.keys().cloned().collect();
+            let keep_whole: Vec<_> = reading.resources.keys().cloned().collect();
             let flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
             let mut reports = Reports::find(&library, library.name(top))?;
-            let costs = costs(&library, &flat, &mut reports, resources)?;
+            let costs = costs(&library, &flat, &mut reports, reading)?;
             let report = reports.of(library.name(top))?;
             let clock_ns =
                 marked_clock_ns(&library, top).or(report.clock_ns).filter(|ns| (0.5..=1e4).contains(ns));

@@ -9,6 +9,7 @@ mod design;
 mod elaborate;
 mod error;
 mod netlist;
+mod reading;
 mod resources;
 mod source;
 mod syntax;
@@ -22,6 +23,7 @@ pub use netlist::{
     Bit, Block, BlockId, Body, Direction, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin,
     identifier,
 };
+pub use reading::Reading;
 pub use resources::{Cost, Origin};
 pub use source::export::SourceSet;
 pub use source::library::OUTPUT_MARK;

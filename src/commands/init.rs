@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kerf::Error;
+use kerf::{Error, ReadOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -11,10 +11,12 @@ pub struct Arguments {
     /// The top module, if more than one could be it
     #[arg(long, value_name = "NAME")]
     top: Option<String>,
+    #[command(flatten)]
+    read: ReadOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let path = kerf::init(&arguments.design, arguments.top.as_deref())?;
+    let path = kerf::init_with(&arguments.design, arguments.top.as_deref(), &arguments.read)?;
     super::print(format_args!("Wrote {}\n", path.display()));
     Ok(())
 }

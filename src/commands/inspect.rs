@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kerf::Error;
+use kerf::{Error, ReadOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -11,13 +11,15 @@ pub struct Arguments {
     /// The top module, if more than one could be it
     #[arg(long, value_name = "NAME")]
     top: Option<String>,
+    #[command(flatten)]
+    read: ReadOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let inspection = kerf::inspect(&arguments.design, arguments.top.as_deref())?;
+    let inspection = kerf::inspect_with(&arguments.design, arguments.top.as_deref(), &arguments.read)?;
     if arguments.json {
         super::print(format_args!("{}\n", serde_json::to_string_pretty(&inspection).unwrap_or_default()));
     } else {

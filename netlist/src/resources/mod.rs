@@ -5,12 +5,12 @@ pub(crate) mod report;
 
 use std::fmt;
 
-use indexmap::IndexMap;
 use kerf_constraints::Resources;
 use rayon::prelude::*;
 
 use crate::elaborate::flatten::Flat;
 use crate::error::Result;
+use crate::reading::Reading;
 use crate::source::library::Library;
 use crate::syntax::Detail;
 use estimate::Estimator;
@@ -47,13 +47,14 @@ pub struct Cost {
     pub latency: Option<u64>,
 }
 
-/// The cost of each block. `given` has the user's figures, by module.
+/// The cost of each block.
 pub(crate) fn costs(
     library: &Library,
     flat: &Flat,
     reports: &mut Reports,
-    given: &IndexMap<String, Resources>,
+    reading: &Reading,
 ) -> Result<Vec<Cost>> {
+    let given = &reading.resources;
     let mut costs = Vec::new();
     let mut unknown = Vec::new();
     for (id, block) in flat.netlist.blocks.iter().enumerate() {
