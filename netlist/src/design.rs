@@ -1,7 +1,7 @@
 //! A design folder, read all the way to blocks, channels and costs.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use kerf_constraints::Resources;
@@ -82,6 +82,12 @@ impl Design {
             warnings.extend(undriven(&netlist, &dataflow));
             Ok(Self { dataflow, netlist, costs, target, warnings, library, hierarchy })
         })
+    }
+
+    /// The folder with the Verilog, then any wider place that belongs to the design, such as its HLS solution
+    /// or its unpacked archive. Reports and register maps lie below these, which last as long as the design.
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.library.roots
     }
 
     /// The names of the top and of all modules below it.

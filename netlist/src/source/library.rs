@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::outline::{Outline, outlines};
 use super::preprocess::{Source, read_sources};
+use super::roots::roots;
 use super::token::{Kind, Tokens};
 use super::{suspect, usage};
 use crate::error::{Error, Location, Result};
@@ -31,6 +32,8 @@ struct Module {
 
 pub(crate) struct Library {
     pub folder: PathBuf,
+    /// The folder with the Verilog, then any wider place that belongs to the design.
+    pub roots: Vec<PathBuf>,
     /// Every file below the folder, sorted.
     pub files: Vec<PathBuf>,
     pub sources: Vec<Source>,
@@ -69,7 +72,7 @@ impl Library {
                 .or_default()
                 .push(id);
         }
-        Ok(Self { folder: folder.to_owned(), files, sources, modules, by_name })
+        Ok(Self { folder: folder.to_owned(), roots: roots(folder), files, sources, modules, by_name })
     }
 
     /// One module for each name, in file order.

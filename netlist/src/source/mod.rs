@@ -6,6 +6,7 @@ pub(crate) mod insides;
 pub(crate) mod library;
 pub(crate) mod outline;
 pub(crate) mod preprocess;
+mod roots;
 mod suspect;
 pub(crate) mod token;
 pub(crate) mod top;
