@@ -13,6 +13,8 @@ mod reading;
 mod resources;
 mod source;
 mod syntax;
+#[allow(dead_code)]
+mod vendor;
 
 pub use dataflow::{
     Channel, Dataflow, End, Field, Interface, Kind, PortStream, Reset, Role, Scalar, Slot, Tie,
