@@ -20,11 +20,14 @@ module kerf_float_compare #(
         rank = number[SIGN-1-:EXPONENT] == 0 ? 0 : number[SIGN] ? -{1'b0, number[SIGN-1:0]} : number;
     endfunction
 
-    wire       unordered = a[SIGN-1:0] > INFINITY || b[SIGN-1:0] > INFINITY;
-    wire       less = !unordered && rank(a) < rank(b);
-    wire       equal = !unordered && rank(a) == rank(b);
-    wire       greater = !(unordered || less || equal);
-    wire [6:0] answers = {greater || equal, !equal, greater, less || equal, equal, less, unordered};
+    wire unordered = a[SIGN-1:0] > INFINITY || b[SIGN-1:0] > INFINITY;
+    wire less = !unordered && rank(a) < rank(b);
+    wire equal = !unordered && rank(a) == rank(b);
+    wire greater = !unordered && rank(a) > rank(b);
 
-    assign result = &condition ? {unordered, greater, less, equal} : {3'd0, answers[condition]};
+    // The bits of a condition ask for >, == and <. Only 0 and 5 hold for a NaN.
+    wire answer = unordered ? condition == 0 || condition == 5
+                : condition[2] && greater || condition[1] && equal || condition[0] && less;
+
+    assign result = &condition ? {unordered, greater, less, equal} : {3'd0, answer};
 endmodule
