@@ -149,7 +149,7 @@ pub(crate) fn export(library: &Library, roots: &[ModuleId], parameters: &[&str])
         for (from, to) in &renamed {
             text = text.replace(from, to);
         }
-        set.verilog.push((unique_file_name(&source.path, &mut taken), text));
+        set.verilog.push((unique_file_name(&source.path, &mut taken), source.tokens.escape_keywords(text)));
     }
     set
 }

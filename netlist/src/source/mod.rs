@@ -3,6 +3,7 @@
 pub(crate) mod export;
 mod include;
 pub(crate) mod insides;
+mod keyword;
 pub(crate) mod library;
 pub(crate) mod outline;
 pub(crate) mod preprocess;

@@ -79,6 +79,7 @@ fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
             "if" | "for" | "case" => (Part::Other, tokens.after_group(at + 1, end)),
             "begin" | "end" => (Part::Other, after_label(tokens, at + 1)),
             "genvar" | "defparam" | "typedef" | "import" => (Part::Other, semicolon()),
+            _ if is_rare_declaration(tokens, at, end) => (Part::Other, semicolon()),
             _ if is_instance(tokens, at, end) => (Part::Instance, semicolon()),
             _ => (Part::Other, at + 1),
         };
@@ -113,6 +114,18 @@ fn is_instance(tokens: &Tokens, at: usize, end: usize) -> bool {
     let after_name = || tokens.after_selections(at + 2, end);
     tokens.kind(at) == Kind::Name
         && (tokens.get(at + 1) == "#" || tokens.kind(at + 1) == Kind::Name && tokens.get(after_name()) == "(")
+}
+
+/// Whether a declaration starts at `at` whose type is seldom seen, or is the user's own.
+pub(crate) fn is_rare_declaration(tokens: &Tokens, at: usize, end: usize) -> bool {
+    const TYPES: &str = "uwire wand wor tri0 tri1 supply0 supply1 real realtime time byte shortint longint string \
+                         var const enum struct union event";
+    if tokens.kind(at) != Kind::Name {
+        return TYPES.split(' ').any(|word| word == tokens.get(at));
+    }
+    let name = tokens.after_selections(at + if tokens.get(at + 1) == "::" { 3 } else { 1 }, end);
+    tokens.kind(name) == Kind::Name
+        && matches!(tokens.get(tokens.after_selections(name + 1, end)), ";" | "," | "=")
 }
 
 fn after_label(tokens: &Tokens, at: usize) -> usize {

@@ -32,7 +32,7 @@ fn is_odd(tokens: &Tokens, piece: &Piece) -> bool {
         return true;
     }
     if piece.part == Part::Other {
-        return tokens.kind(range.start) != Kind::Keyword && first != ";";
+        return tokens.kind(range.start) != Kind::Keyword && tokens.get(range.end - 1) != ";";
     }
     if first == "function" {
         return !range.into_iter().any(|at| tokens.get(at) == "endfunction");

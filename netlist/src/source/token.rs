@@ -1,10 +1,11 @@
 //! Verilog text as tokens: the cheap view that tells which parts need the real parser.
 
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use logos::{Lexer, Logos};
+
+pub(crate) use super::keyword::is_keyword;
+use super::keyword::used_as_names;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f\x1a]+")]
@@ -67,17 +68,11 @@ fn directive(lexer: &mut Lexer<Kind>) {
     }
 }
 
-static KEYWORDS: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("keywords.txt").split_whitespace().collect());
-
-/// Whether `word` is reserved in SystemVerilog.
-pub(crate) fn is_keyword(word: &str) -> bool {
-    word.len() <= 19 && KEYWORDS.contains(word)
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
     pub kind: Kind,
+    /// For a keyword that is used as a name, its place in [`Tokens::escaped`].
+    escaped: Option<u8>,
     start: u32,
     end: u32,
 }
@@ -102,7 +97,7 @@ pub(crate) fn lex(text: &str) -> impl Iterator<Item = Token> {
             Ok(kind) => kind,
             Err(()) => Kind::Unknown,
         };
-        Token { kind, start: span.start as u32, end: span.end as u32 }
+        Token { kind, escaped: None, start: span.start as u32, end: span.end as u32 }
     })
 }
 
@@ -113,6 +108,8 @@ pub(crate) struct Tokens {
     list: Vec<Token>,
     /// Each attribute, by the index of the token that it stands before.
     attributes: Vec<(usize, Token)>,
+    /// The keywords that are names here, each as an escaped name, so that nothing takes it for the keyword.
+    escaped: Vec<String>,
 }
 
 impl Tokens {
@@ -128,7 +125,29 @@ impl Tokens {
                 _ => list.push(token),
             }
         }
-        Self { text, list, attributes }
+        let mut tokens = Self { text, list, attributes, escaped: Vec::new() };
+        for (index, word) in (0..=u8::MAX).zip(used_as_names(&tokens)) {
+            tokens.escaped.push(format!("\\{word} "));
+            for token in tokens.list.iter_mut().filter(|token| &tokens.text[token.span()] == word) {
+                (token.kind, token.escaped) = (Kind::Name, Some(index));
+            }
+        }
+        tokens
+    }
+
+    /// `text`, which is these tokens' file, with the same meaning to a tool that reads it as SystemVerilog.
+    pub fn escape_keywords(&self, text: String) -> String {
+        if self.escaped.is_empty() {
+            return text;
+        }
+        let (mut copy, mut copied) = (String::new(), 0);
+        for span in lex(&text).filter(|token| token.kind == Kind::Keyword).map(Token::span) {
+            if let Some(name) = self.escaped.iter().find(|name| name[1..].trim_end() == &text[span.clone()]) {
+                copy.extend([&text[copied..span.start], name]);
+                copied = span.end;
+            }
+        }
+        copy + &text[copied..]
     }
 
     pub fn len(&self) -> usize {
@@ -144,13 +163,17 @@ impl Tokens {
     }
 
     pub fn get(&self, at: usize) -> &str {
-        &self.text[self.span(at)]
+        match self.list.get(at) {
+            Some(&Token { escaped: Some(index), .. }) => &self.escaped[usize::from(index)],
+            Some(token) => &self.text[token.span()],
+            None => "",
+        }
     }
 
     /// The token as a name: `\bus ` and `bus` are the same one.
     pub fn name(&self, at: usize) -> &str {
         let text = self.get(at);
-        text.strip_prefix('\\').unwrap_or(text)
+        text.strip_prefix('\\').map_or(text, str::trim_ascii_end)
     }
 
     /// The names in `range`, but for those after a dot, which belong to another scope.

@@ -20,41 +20,52 @@ pub(super) struct Excerpt {
     pub text: String,
     /// Where each word starts in the text, and the tokens that it stands for.
     words: Vec<(usize, Range<usize>)>,
-}
-
-/// Some tokens: to be parsed, or to stand as one empty item.
-struct Stretch {
-    tokens: Range<usize>,
-    skipped: bool,
+    /// How many brackets and blocks are open at its end.
+    depth: i32,
 }
 
 impl Excerpt {
-    /// The error is a token that is nested too deep.
-    pub fn new(tokens: &Tokens, outline: &Outline, detail: Detail) -> Result<Self, usize> {
+    /// A module in which each of `skipped` stands as one empty item. The error is a token that is nested too deep.
+    pub fn new(tokens: &Tokens, outline: &Outline, skipped: &[Range<usize>]) -> Result<Self, usize> {
         let mut excerpt = Self::default();
-        let mut depth = 0;
-        for Stretch { tokens: range, skipped } in stretches(tokens, outline, detail) {
-            if skipped {
-                excerpt.push("; ", range);
-                continue;
-            }
-            let mut at = range.start;
-            while at < range.end {
-                depth += tokens.nesting(at) + block_nesting(tokens.get(at));
-                if depth > MAX_NESTING {
-                    return Err(at);
-                }
-                excerpt.push(tokens.get(at), at..at + 1);
-                if tokens.span(at).end != tokens.span(at + 1).start || at + 1 == range.end {
-                    excerpt.text.push(' ');
-                }
-                at = match long_expression(tokens, at, range.end) {
-                    Some(inside) => excerpt.push("x", inside),
-                    None => at + 1,
-                };
-            }
+        let mut at = outline.tokens.start;
+        for range in skipped {
+            excerpt.copy(tokens, at..range.start)?;
+            at = excerpt.push("; ", range.clone());
         }
+        excerpt.copy(tokens, at..outline.tokens.end)?;
         Ok(excerpt)
+    }
+
+    /// A module that holds nothing but `piece`.
+    pub fn alone(tokens: &Tokens, piece: &Piece) -> Result<Self, usize> {
+        let mut excerpt = Self::default();
+        let Range { start, end } = piece.tokens;
+        if piece.part != Part::Header {
+            excerpt.push("module m (p); ", start..start);
+        }
+        excerpt.copy(tokens, start..end)?;
+        excerpt.push("endmodule", end..end);
+        Ok(excerpt)
+    }
+
+    fn copy(&mut self, tokens: &Tokens, range: Range<usize>) -> Result<(), usize> {
+        let mut at = range.start;
+        while at < range.end {
+            self.depth += tokens.nesting(at) + block_nesting(tokens.get(at));
+            if self.depth > MAX_NESTING {
+                return Err(at);
+            }
+            self.push(tokens.get(at), at..at + 1);
+            if tokens.span(at).end != tokens.span(at + 1).start || at + 1 == range.end {
+                self.text.push(' ');
+            }
+            at = match long_expression(tokens, at, range.end) {
+                Some(inside) => self.push("x", inside),
+                None => at + 1,
+            };
+        }
+        Ok(())
     }
 
     /// Returns the token after `tokens`.
@@ -79,32 +90,24 @@ fn long_expression(tokens: &Tokens, at: usize, end: usize) -> Option<Range<usize
     is_expression.then(|| group.start + 1..group.end - 1)
 }
 
-fn stretches(tokens: &Tokens, outline: &Outline, detail: Detail) -> Vec<Stretch> {
-    if detail == Detail::Whole {
-        return vec![Stretch { tokens: outline.tokens.clone(), skipped: false }];
-    }
+/// The stretches of a module that `detail` has no need of.
+pub(super) fn skipped(tokens: &Tokens, outline: &Outline, detail: Detail) -> Vec<Range<usize>> {
     let is_kept = |piece: &Piece| match (detail, piece.part) {
-        (_, Part::Header | Part::Port) => true,
+        (Detail::Whole, _) | (_, Part::Header | Part::Port) => true,
         (Detail::Interface, part) => part == Part::Constant && piece.depth == 0,
         (_, Part::Declaration) => plain_declaration(tokens, piece).is_none(),
         (_, part) => !matches!(part, Part::Assign | Part::Process),
     };
-    let mut stretches: Vec<Stretch> = Vec::new();
+    let mut stretches: Vec<Range<usize>> = Vec::new();
     let mut depth = 0;
-    for piece in &outline.pieces {
-        let skipped = !is_kept(piece);
+    for piece in outline.pieces.iter().filter(|piece| !is_kept(piece)) {
+        let may_join = depth == piece.depth || detail == Detail::Interface;
         match stretches.last_mut() {
-            Some(last)
-                if last.skipped == skipped && (depth == piece.depth || detail == Detail::Interface) =>
-            {
-                last.tokens.end = piece.tokens.end;
-            }
-            _ => stretches.push(Stretch { tokens: piece.tokens.clone(), skipped }),
+            Some(last) if may_join && last.end == piece.tokens.start => last.end = piece.tokens.end,
+            _ => stretches.push(piece.tokens.clone()),
         }
         depth = piece.depth;
     }
-    let body_end = stretches.last().map_or(outline.tokens.start, |last| last.tokens.end);
-    stretches.push(Stretch { tokens: body_end..outline.tokens.end, skipped: false });
     stretches
 }
 

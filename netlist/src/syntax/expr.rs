@@ -6,21 +6,28 @@ use super::ast::{Expr, Slice};
 use crate::elaborate::value::Value;
 use crate::source::token::{Kind, Tokens};
 
-/// Binary operators, from the loosest to the tightest.
-const BINARY: [&[&str]; 11] = [
-    &["||"],
-    &["&&"],
-    &["|"],
-    &["^", "~^", "^~"],
-    &["&"],
-    &["==", "!=", "===", "!=="],
-    &["<", "<=", ">", ">="],
-    &["<<", ">>", "<<<", ">>>"],
-    &["+", "-"],
-    &["*", "/", "%"],
-    &["**"],
-];
-const UNARY: [&str; 11] = ["+", "-", "!", "~", "&", "|", "^", "~&", "~|", "~^", "^~"];
+/// The operator that `word` is, and how tightly it binds.
+pub(super) fn binary_operator(word: &str) -> Option<(&'static str, usize)> {
+    let (level, operators): (_, &[_]) = match word.as_bytes().first()? {
+        b'|' if word == "||" => (0, &["||"]),
+        b'&' if word == "&&" => (1, &["&&"]),
+        b'|' => (2, &["|"]),
+        b'^' | b'~' => (3, &["^", "~^", "^~"]),
+        b'&' => (4, &["&"]),
+        b'=' | b'!' => (5, &["==", "!=", "===", "!=="]),
+        b'<' | b'>' if !matches!(word, "<<" | ">>" | "<<<" | ">>>") => (6, &["<", "<=", ">", ">="]),
+        b'<' | b'>' => (7, &["<<", ">>", "<<<", ">>>"]),
+        b'+' | b'-' => (8, &["+", "-"]),
+        b'*' if word == "**" => (10, &["**"]),
+        b'*' | b'/' | b'%' => (9, &["*", "/", "%"]),
+        _ => return None,
+    };
+    operators.iter().find(|known| **known == word).map(|&operator| (operator, level))
+}
+
+pub(super) fn unary_operator(word: &str) -> Option<&'static str> {
+    ["+", "-", "!", "~", "&", "|", "^", "~&", "~|", "~^", "^~"].into_iter().find(|known| *known == word)
+}
 
 /// A deeper expression is left opaque, which keeps every walk over the tree off the end of the stack.
 const MAX_DEPTH: usize = 400;
@@ -40,8 +47,8 @@ pub(crate) fn reference(tokens: &Tokens, at: usize, end: usize) -> Expr {
 
 /// The binary operator in a compound assignment such as `+=`.
 pub(crate) fn compound_operator(symbol: &str) -> Option<&'static str> {
-    let operator = symbol.strip_suffix('=').filter(|operator| !matches!(*operator, "<" | ">"))?;
-    BINARY.iter().flat_map(|level| level.iter()).copied().find(|known| *known == operator)
+    let is_comparison = matches!(symbol, "<=" | ">=" | "===" | "!==");
+    binary_operator(symbol.strip_suffix('=').filter(|_| !is_comparison)?).map(|found| found.0)
 }
 
 struct Reader<'a> {
@@ -84,11 +91,8 @@ impl<'a> Reader<'a> {
     fn binary(&mut self, loosest: usize) -> Option<Expr> {
         let mut left = self.unary()?;
         for length in 1.. {
-            let word = self.peek();
-            let mut levels = BINARY.iter().enumerate().skip(loosest);
-            let found =
-                levels.find_map(|(level, known)| Some((level, *known.iter().find(|known| **known == word)?)));
-            let Some((level, operator)) = found else { break };
+            let found = binary_operator(self.peek()).filter(|found| found.1 >= loosest);
+            let Some((operator, level)) = found else { break };
             self.at += 1;
             let right = self.deeper(length, |reader| reader.binary(level + 1))?;
             left = Expr::Binary(operator, Box::new(left), Box::new(right));
@@ -97,8 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     fn unary(&mut self) -> Option<Expr> {
-        let word = self.peek();
-        if let Some(operator) = UNARY.iter().find(|known| **known == word) {
+        if let Some(operator) = unary_operator(self.peek()) {
             self.at += 1;
             return Some(Expr::Unary(operator, Box::new(self.deeper(1, Self::unary)?)));
         }

@@ -1,5 +1,7 @@
 //! Lowers procedural code: what an `always` or `initial` writes, and the bodies of functions.
 
+use std::collections::HashSet;
+
 use super::ast::{Expr, Function, Item, Process, Statement};
 use super::declaration::{declarations, number, spanned};
 use super::expr::{compound_operator, expression};
@@ -83,9 +85,9 @@ pub(super) fn initial(tokens: &Tokens, node: &Node) -> Vec<Item> {
     let process = |prefix, part: &Node, end| {
         Item::Process(Process { prefix, tokens: part.tokens.start..end, targets: targets(tokens, part) })
     };
-    let written: Vec<_> = targets(tokens, node).into_iter().map(|at| tokens.name(at)).collect();
+    let written: HashSet<_> = targets(tokens, node).into_iter().map(|at| tokens.name(at)).collect();
     let is_independent =
-        |part: &&Node| tokens.names(part.children[1].tokens.clone()).all(|name| !written.contains(&name));
+        |part: &&Node| tokens.names(part.children[1].tokens.clone()).all(|name| !written.contains(name));
     match plain_assignments(tokens, node).filter(|parts| parts.iter().all(is_independent)) {
         Some(parts) => parts.into_iter().map(|part| process("initial ", part, part.tokens.end + 1)).collect(),
         None => vec![process("", node, node.tokens.end)],

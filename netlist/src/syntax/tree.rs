@@ -64,10 +64,15 @@ impl Node {
 
     /// The outermost nodes with `tag`, at any depth below this one.
     pub fn below(&self, tag: Tag) -> Vec<&Node> {
-        self.children
-            .iter()
-            .flat_map(|child| if child.tag == tag { vec![child] } else { child.below(tag) })
-            .collect()
+        let mut found = Vec::new();
+        self.gather(tag, &mut found);
+        found
+    }
+
+    fn gather<'a>(&'a self, tag: Tag, found: &mut Vec<&'a Node>) {
+        for child in &self.children {
+            if child.tag == tag { found.push(child) } else { child.gather(tag, found) }
+        }
     }
 }
 

@@ -1,0 +1,113 @@
+//! Finds where an expression ends. What it means is worked out later, and only if it is needed.
+
+use super::Reader;
+use crate::source::token::Kind;
+use crate::syntax::expr::{binary_operator, unary_operator};
+use crate::syntax::tree::Tag;
+
+impl Reader<'_> {
+    pub fn expression(&mut self) -> Option<()> {
+        self.node(Tag::Expression, Self::operands)
+    }
+
+    /// An expression in brackets, as after `if`.
+    pub fn condition(&mut self) -> Option<()> {
+        self.brackets(Self::expression)
+    }
+
+    /// The left side of an assignment.
+    pub fn target(&mut self) -> Option<()> {
+        self.node(Tag::Target, Self::places)
+    }
+
+    /// A delay such as `#1`, if there is one.
+    pub fn delay(&mut self) -> Option<()> {
+        if self.peek() != "#" {
+            return Some(());
+        }
+        self.node(Tag::Expression, |this| {
+            this.at += 1;
+            match this.tokens.kind(this.at) {
+                Kind::Number => (!this.peek().contains('\'')).then(|| this.at += 1),
+                Kind::Name => this.name(),
+                _ => this.brackets(Self::operands),
+            }
+        })
+    }
+
+    /// An expression, without a node for it.
+    pub fn operands(&mut self) -> Option<()> {
+        self.deeper(|this| {
+            loop {
+                this.at += usize::from(unary_operator(this.peek()).is_some());
+                this.primary()?;
+                if this.skip("?") {
+                    this.operands()?;
+                    this.take(":")?;
+                } else if binary_operator(this.peek()).is_some() {
+                    this.at += 1;
+                } else {
+                    return Some(());
+                }
+            }
+        })
+    }
+
+    fn primary(&mut self) -> Option<()> {
+        match self.tokens.kind(self.at) {
+            Kind::Number | Kind::Text => self.at += 1,
+            Kind::System => self.call()?,
+            Kind::Name if self.tokens.get(self.at + 1) == "(" => self.call()?,
+            Kind::Name => self.reference()?,
+            _ if self.skip("{") => {
+                self.operands()?;
+                if self.skip("{") {
+                    self.list(Self::operands)?;
+                    self.take("}")?;
+                } else if self.skip(",") {
+                    self.list(Self::operands)?;
+                }
+                return self.take("}");
+            }
+            _ => self.brackets(Self::operands)?,
+        }
+        if self.skip("'") { self.brackets(Self::operands) } else { Some(()) }
+    }
+
+    /// The name of a function or a system task, and its arguments if it has any.
+    pub fn call(&mut self) -> Option<()> {
+        self.at += 1;
+        if !self.skip("(") || self.skip(")") {
+            return Some(());
+        }
+        self.list(Self::operands)?;
+        self.take(")")
+    }
+
+    /// A name with its selections, of which only the last may be a range.
+    fn reference(&mut self) -> Option<()> {
+        self.name()?;
+        loop {
+            if self.skip(".") {
+                self.name()?;
+            } else if self.skip("[") {
+                self.operands()?;
+                if self.skip_any(&[":", "+:", "-:"]) {
+                    self.operands()?;
+                    return self.take("]");
+                }
+                self.take("]")?;
+            } else {
+                return Some(());
+            }
+        }
+    }
+
+    fn places(&mut self) -> Option<()> {
+        if !self.skip("{") {
+            return self.reference();
+        }
+        self.deeper(|this| this.list(Self::places))?;
+        self.take("}")
+    }
+}

@@ -1,0 +1,173 @@
+//! A module's header and items.
+
+use super::Reader;
+use super::declaration::{DIRECTIONS, NETS, is_type};
+use crate::source::token::Kind;
+use crate::syntax::tree::Tag;
+
+impl Reader<'_> {
+    pub fn module(&mut self) -> Option<()> {
+        self.piece(Self::header)?;
+        let lists_names = self.nodes.iter().any(|node| node.tag == Tag::PortName);
+        self.until("endmodule", |this| match this.peek() {
+            _ if this.is_skipped() => this.item(),
+            word if DIRECTIONS.contains(&word) && lists_names => this.piece(Self::port_declaration),
+            "generate" => {
+                this.at += 1;
+                this.until("endgenerate", Self::item)
+            }
+            _ => this.item(),
+        })?;
+        (self.at == self.outline.tokens.end).then_some(())
+    }
+
+    fn header(&mut self) -> Option<()> {
+        self.take("module")?;
+        self.name()?;
+        if self.skip("#") {
+            self.brackets(|this| if this.peek() == ")" { Some(()) } else { this.list(Self::parameters) })?;
+        }
+        if self.peek() == "(" {
+            self.brackets(|this| match this.peek() {
+                ")" => Some(()),
+                word if DIRECTIONS.contains(&word) => this.list(Self::listed_port),
+                _ => this.list(|this| this.node(Tag::PortName, Self::name)),
+            })?;
+        }
+        self.take(";")
+    }
+
+    fn is_skipped(&self) -> bool {
+        self.skipped.first().is_some_and(|range| range.start == self.at)
+    }
+
+    fn item(&mut self) -> Option<()> {
+        if self.is_skipped() {
+            let end = self.skipped.split_off_first()?.end;
+            return self.node(Tag::Item, |this| {
+                this.at = end;
+                Some(())
+            });
+        }
+        let construct = |this: &mut Self, tag, read: fn(&mut Self) -> Option<()>| {
+            this.deeper(|this| this.node(Tag::Item, |this| this.node(tag, read)))
+        };
+        match self.peek() {
+            "if" => construct(self, Tag::GenerateIf, Self::generate_if),
+            "for" => construct(self, Tag::GenerateFor, Self::generate_for),
+            "case" => construct(self, Tag::Case, |this| this.case(Self::block)),
+            // Verilog-2001 lets a block stand by itself, and tools still do. Only a named one is a scope.
+            "begin" if self.tokens.get(self.at + 1) == ":" => construct(self, Tag::GenerateIf, Self::block),
+            "begin" => self.deeper(Self::items),
+            word if DIRECTIONS.contains(&word) => None,
+            _ => self.piece(|this| this.node(Tag::Item, Self::plain_item)),
+        }
+    }
+
+    fn plain_item(&mut self) -> Option<()> {
+        match self.peek() {
+            _ if self.sees(Kind::Name) => return self.node(Tag::Instances, Self::instances),
+            "assign" => return self.node(Tag::Assigns, Self::assigns),
+            "always" | "always_ff" | "always_comb" | "always_latch" => {
+                return self.node(Tag::Always, |this| {
+                    this.at += 1;
+                    this.action()
+                });
+            }
+            "initial" => {
+                return self.node(Tag::Initial, |this| {
+                    this.at += 1;
+                    this.statement()
+                });
+            }
+            "function" => return self.node(Tag::Function, Self::function),
+            word if NETS.contains(&word) || is_type(word) => return self.declaration(),
+            "parameter" | "localparam" => self.parameters()?,
+            _ if self.skip("genvar") => self.list(Self::declared)?,
+            _ if self.skip("defparam") => self.list(|this| this.node(Tag::Defparam, Self::equation))?,
+            _ => {}
+        }
+        self.take(";")
+    }
+
+    fn equation(&mut self) -> Option<()> {
+        self.target()?;
+        self.take("=")?;
+        self.expression()
+    }
+
+    fn assigns(&mut self) -> Option<()> {
+        self.take("assign")?;
+        self.delay()?;
+        self.list(|this| this.node(Tag::Assignment, Self::equation))?;
+        self.take(";")
+    }
+
+    fn instances(&mut self) -> Option<()> {
+        self.name()?;
+        if self.skip("#") {
+            self.arguments(Tag::Override)?;
+        }
+        self.list(|this| {
+            this.node(Tag::Instance, |this| {
+                this.name()?;
+                this.unpacked_dimensions()?;
+                this.arguments(Tag::Connection)
+            })
+        })?;
+        self.take(";")
+    }
+
+    /// An instance's parameters or connections: all by name, or all by position.
+    fn arguments(&mut self, tag: Tag) -> Option<()> {
+        let (is_named, are_ports) = (self.tokens.get(self.at + 1) == ".", tag == Tag::Connection);
+        let value =
+            |this: &mut Self| if matches!(this.peek(), ")" | ",") { Some(()) } else { this.expression() };
+        let argument = |this: &mut Self| {
+            if !is_named {
+                return if are_ports { value(this) } else { this.expression() };
+            }
+            this.take(".")?;
+            if are_ports && this.skip("*") {
+                return Some(());
+            }
+            this.name()?;
+            if are_ports && this.peek() != "(" { Some(()) } else { this.brackets(value) }
+        };
+        self.brackets(
+            |this| if this.peek() == ")" { Some(()) } else { this.list(|this| this.node(tag, argument)) },
+        )
+    }
+
+    fn generate_if(&mut self) -> Option<()> {
+        self.take("if")?;
+        self.condition()?;
+        self.block()?;
+        if self.skip("else") { self.block() } else { Some(()) }
+    }
+
+    fn generate_for(&mut self) -> Option<()> {
+        self.take("for")?;
+        self.take("(")?;
+        self.node(Tag::Assignment, |this| {
+            this.skip("genvar");
+            this.declared()?;
+            this.take("=")?;
+            this.expression()
+        })?;
+        self.loop_control(Self::declared)?;
+        self.block()
+    }
+
+    fn block(&mut self) -> Option<()> {
+        self.node(Tag::GenerateBlock, |this| if this.peek() == "begin" { this.items() } else { this.item() })
+    }
+
+    /// From `begin` to `end`.
+    fn items(&mut self) -> Option<()> {
+        self.take("begin")?;
+        self.label()?;
+        self.until("end", Self::item)?;
+        self.label()
+    }
+}
