@@ -19,7 +19,7 @@ use crate::source::export::{SourceSet, export, find_data};
 use crate::source::insides::{Insides, resets_asynchronously};
 use crate::source::library::{Library, ModuleId};
 use crate::source::token::Kind;
-use crate::source::top::{find_top, hls_attribute};
+use crate::source::top::find_top;
 use crate::syntax::Detail;
 
 /// `sv-parser` recurses deeply on generated expressions. Only the pages that it touches cost memory.
@@ -48,6 +48,8 @@ pub struct Design {
     pub costs: Vec<Cost>,
     /// From the HLS tool.
     pub target: Target,
+    /// The device that the vendor's tools aimed for, if they say.
+    pub part: Option<String>,
     /// What the user should know, though it stops nothing.
     pub warnings: Vec<String>,
     library: Library,
@@ -70,17 +72,15 @@ impl Design {
             let hierarchy = library.hierarchy(top)?;
             let keep_whole: Vec<_> = reading.resources.keys().cloned().collect();
             let flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
-            let mut reports = Reports::find(&library, library.name(top))?;
-            let costs = costs(&library, &flat, &mut reports, reading)?;
-            let report = reports.of(library.name(top))?;
-            let clock_ns =
-                marked_clock_ns(&library, top).or(report.clock_ns).filter(|ns| (0.5..=1e4).contains(ns));
-            let target = Target { clock_ns, latency: report.latency, interval: report.interval };
+            let reports = Reports::find(&library, library.name(top))?;
+            let (costs, uncosted) = costs(&library, &flat, &reports, reading)?;
+            let (target, part) = (reports.target(top)?, reports.part(top)?);
             let Flat { netlist, closed: mut warnings, .. } = flat;
+            warnings.extend(uncosted);
             warnings.extend(hierarchy.iter().flat_map(|&module| missing_data(&library, module)));
             let dataflow = recognise(&netlist, &Insides { library: &library, netlist: &netlist });
             warnings.extend(undriven(&netlist, &dataflow));
-            Ok(Self { dataflow, netlist, costs, target, warnings, library, hierarchy })
+            Ok(Self { dataflow, netlist, costs, target, part, warnings, library, hierarchy })
         })
     }
 
@@ -160,10 +160,6 @@ fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     pool.map_err(|cause| Error::new(format!("cannot start the threads that read Verilog: {cause}")))?
         .install(work)
-}
-
-fn marked_clock_ns(library: &Library, top: ModuleId) -> Option<f64> {
-    hls_attribute(library, top)?.split_once("HLS_INPUT_CLOCK=")?.1.split([',', '}']).next()?.parse().ok()
 }
 
 /// A warning for each file that `module` loads a memory from, and that is not there.

@@ -1,7 +1,9 @@
 //! What each block costs, and where that figure comes from.
 
 mod estimate;
+mod ledger;
 pub(crate) mod report;
+mod synthesis;
 
 use std::fmt;
 
@@ -12,9 +14,9 @@ use crate::elaborate::flatten::Flat;
 use crate::error::Result;
 use crate::reading::Reading;
 use crate::source::library::Library;
-use crate::syntax::Detail;
-use estimate::Estimator;
+use ledger::{Ledger, Site};
 use report::Reports;
+use synthesis::Yosys;
 
 /// Where a figure comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,16 +24,22 @@ use report::Reports;
 pub enum Origin {
     /// `resources:` in `kerf.yaml`.
     User,
-    /// The HLS tool's report.
+    /// A vendor's report.
     Report,
     /// Kerf's own count from the source.
     #[default]
     Estimate,
+    /// Yosys's `synth_xilinx`.
+    Synthesis,
+}
+
+impl Origin {
+    const ALL: [Self; 4] = [Self::User, Self::Report, Self::Estimate, Self::Synthesis];
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["kerf.yaml", "report", "estimate"][*self as usize])
+        f.pad(["kerf.yaml", "report", "estimate", "yosys"][*self as usize])
     }
 }
 
@@ -41,52 +49,51 @@ impl fmt::Display for Origin {
 pub struct Cost {
     /// What it takes on an FPGA.
     pub resources: Resources,
-    /// Where that comes from.
+    /// Where that, or most of it, comes from.
     pub origin: Origin,
     /// The most cycles from its start to its done, if its report says.
     pub latency: Option<u64>,
 }
 
-/// The cost of each block.
+/// The cost of each block, and a warning for each module that Yosys could not cost.
 pub(crate) fn costs(
     library: &Library,
     flat: &Flat,
-    reports: &mut Reports,
+    reports: &Reports,
     reading: &Reading,
-) -> Result<Vec<Cost>> {
-    let given = &reading.resources;
-    let mut costs = Vec::new();
-    let mut unknown = Vec::new();
-    for (id, block) in flat.netlist.blocks.iter().enumerate() {
-        let mut cost =
-            Cost { resources: block.glue().map(estimate::glue).unwrap_or_default(), ..Cost::default() };
-        if let Some(leaf) = block.instance().and(flat.leaves.get(&block.name)) {
-            let module = library.name(leaf.module);
-            let own = reports.of(module)?;
-            cost.latency = own.latency;
-            let reported = match own.total {
-                None => reports.of(library.name(leaf.parent))?.parts.get(&leaf.name).copied(),
-                total => total,
-            };
-            match given
-                .get(module)
-                .map(|&figures| (figures, Origin::User))
-                .or(reported.map(|figures| (figures, Origin::Report)))
-            {
-                Some(known) => (cost.resources, cost.origin) = known,
-                None => unknown.push((id, leaf)),
-            }
-        }
-        costs.push(cost);
-    }
+) -> Result<(Vec<Cost>, Vec<String>)> {
+    let blocks = &flat.netlist.blocks;
+    let glue = blocks.par_iter().map(|block| block.glue().map(|glue| estimate::glue(&flat.netlist, glue)));
+    let mut costs: Vec<_> =
+        glue.map(|glue| Cost { resources: glue.unwrap_or_default(), ..Cost::default() }).collect();
 
-    // The library keeps each parse, so this spreads the slow part over the cores.
-    let below = library.below(unknown.iter().map(|(_, leaf)| leaf.module).collect());
-    below.into_par_iter().for_each(|module| drop(library.parse(module, Detail::Structure)));
-    let mut estimator = Estimator::new(library);
-    for (id, leaf) in unknown {
-        costs[id].resources =
-            estimator.module(leaf.module, &leaf.overrides, 1, &|module| given.get(module).copied())?;
+    let leaves = blocks.iter().enumerate().filter_map(|(id, block)| {
+        let leaf = block.instance().and(flat.leaves.get(&block.name))?;
+        Some((
+            id,
+            Site { parent: leaf.parent, name: &leaf.name, module: leaf.module, overrides: &leaf.overrides },
+        ))
+    });
+    let (ids, sites): (Vec<_>, Vec<_>) = leaves.unzip();
+    let yosys = reading.synthesise.then(Yosys::find).transpose()?;
+    let ledger = Ledger::new(library, reports, reading);
+    for ((id, site), tally) in ids.into_iter().zip(&sites).zip(ledger.instances(&sites, 1, yosys.as_ref())?) {
+        let latency = reports.latency(site.module)?;
+        costs[id] = Cost { resources: tally.resources, origin: tally.origin(), latency };
     }
-    Ok(costs)
+    if let Some(luts) = reports.design_luts {
+        share_out(luts, &mut costs);
+    }
+    Ok((costs, ledger.warnings.into_inner().expect("no thread panics").into_iter().collect()))
+}
+
+/// Scales the estimated LUTs so that all blocks add up to `luts`, if the other figures leave room for that.
+fn share_out(luts: u64, costs: &mut [Cost]) {
+    let (estimated, stated): (Vec<_>, Vec<_>) =
+        costs.iter_mut().partition(|cost| cost.origin == Origin::Estimate);
+    let sum = |costs: &[&mut Cost]| costs.iter().map(|cost| cost.resources.lut as f64).sum::<f64>();
+    let scale = (luts as f64 - sum(&stated)) / sum(&estimated);
+    for cost in estimated.into_iter().filter(|_| scale.is_finite() && scale > 0.0) {
+        cost.resources.lut = (cost.resources.lut as f64 * scale).ceil() as u64;
+    }
 }

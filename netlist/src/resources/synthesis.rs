@@ -1,0 +1,176 @@
+//! Figures from Yosys's `synth_xilinx`, kept in a cache under a hash of all that Yosys is given.
+
+use std::error::Error as Cause;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use kerf_constraints::Resources;
+use sha2::{Digest, Sha256};
+use wait_timeout::ChildExt;
+
+use crate::elaborate::expand::Overrides;
+use crate::error::{Error, Result};
+use crate::netlist::identifier;
+use crate::source::export::export;
+use crate::source::library::{Library, ModuleId};
+use crate::source::token::lex;
+use crate::vendor::CELLS;
+
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+/// No text of the user's is in the script. The module gets its parameters from an instance in `kerf_top`, and is the
+/// only top once that is gone.
+const SCRIPT: &str = "hierarchy -top kerf_top
+delete kerf_top
+synth_xilinx -family xcup -flatten -noiopad -noclkbuf
+tee -q -o kerf_cells.json stat -json
+";
+
+/// How the names of cells start, and their LUTs, flip-flops, multipliers, block RAMs and UltraRAMs. The first match
+/// counts. Carry chains, wide multiplexers and inverters take no LUT of their own.
+const CELL_COSTS: [(&str, [u64; 5]); 20] = [
+    ("LUT", [1, 0, 0, 0, 0]),
+    ("SRL", [1, 0, 0, 0, 0]),
+    ("FD", [0, 1, 0, 0, 0]),
+    ("LD", [0, 1, 0, 0, 0]),
+    ("DSP48", [0, 0, 1, 0, 0]),
+    ("RAMB18", [0, 0, 0, 1, 0]),
+    ("RAMB36", [0, 0, 0, 2, 0]),
+    ("URAM", [0, 0, 0, 0, 1]),
+    ("RAM32X1S", [1, 0, 0, 0, 0]),
+    ("RAM64X1S", [1, 0, 0, 0, 0]),
+    ("RAM32X1D", [2, 0, 0, 0, 0]),
+    ("RAM64X1D", [2, 0, 0, 0, 0]),
+    ("RAM128X1S", [2, 0, 0, 0, 0]),
+    ("RAM32M16", [8, 0, 0, 0, 0]),
+    ("RAM64M8", [8, 0, 0, 0, 0]),
+    ("RAM32X16", [8, 0, 0, 0, 0]),
+    ("RAM64X8", [8, 0, 0, 0, 0]),
+    ("RAM256X1D", [8, 0, 0, 0, 0]),
+    ("RAM512X1S", [8, 0, 0, 0, 0]),
+    ("RAM", [4, 0, 0, 0, 0]),
+];
+
+type Outcome<T> = Result<T, Box<dyn Cause>>;
+
+pub(super) struct Yosys {
+    version: Vec<u8>,
+    cache: Option<PathBuf>,
+}
+
+impl Yosys {
+    pub fn find() -> Result<Self> {
+        let output = Command::new("yosys").arg("-V").output().map_err(|cause| {
+            Error::new(format!("cannot run yosys: {cause}")).help("install Yosys, or leave out --synth")
+        })?;
+        let chosen = std::env::var_os("KERF_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let cache = chosen.or_else(|| Some(dirs::cache_dir()?.join("kerf")));
+        Ok(Self { version: output.stdout, cache: cache.map(|folder| folder.join("yosys")) })
+    }
+
+    pub fn cost(&self, library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Resources> {
+        let files = inputs(library, module, overrides)?;
+        let mut hash = Sha256::new_with_prefix(&self.version);
+        for part in files.iter().flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]) {
+            hash.update(Sha256::digest(part));
+        }
+        let key: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        let entry = self.cache.as_ref().map(|folder| folder.join(key));
+        let cached = entry.as_ref().and_then(|entry| count(library, &fs::read(entry).ok()?).ok());
+        if let Some(resources) = cached {
+            return Ok(resources);
+        }
+        let cells = run(&files)?;
+        let resources = count(library, &cells)?;
+        // Without a cache the figures are as good, and an entry that is cut short is not read.
+        if let Some((folder, entry)) = self.cache.as_ref().zip(entry) {
+            fs::create_dir_all(folder).and_then(|()| fs::write(entry, cells)).ok();
+        }
+        Ok(resources)
+    }
+}
+
+/// Every file that Yosys reads, by its relative path.
+fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
+    let values = overrides.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    let texts: Vec<_> = values.clone().filter_map(|(_, value)| value.text()).collect();
+    let set = export(library, &[module], &texts.iter().map(String::as_str).collect::<Vec<_>>());
+    let parameters: Vec<_> = values
+        .map(|(name, value)| {
+            name.as_ref().map_or(value.to_string(), |name| format!(".{}({value})", identifier(name)))
+        })
+        .collect();
+    let parameters =
+        if parameters.is_empty() { String::new() } else { format!("#({})", parameters.join(", ")) };
+    let top =
+        format!("module kerf_top; {} {parameters} block (); endmodule\n", identifier(library.name(module)));
+
+    let sources = set.verilog.into_iter().filter(|(name, _)| CELLS.iter().all(|(cell, _)| cell != name));
+    let (mut files, mut script) = (Vec::new(), String::new());
+    for (index, (name, text)) in sources.chain([("top.v".to_owned(), top)]).enumerate() {
+        let (flag, extension) = if name.ends_with(".sv") { ("-sv", "sv") } else { ("", "v") };
+        let name = format!("kerf_{index}.{extension}");
+        script += &format!("read_verilog -defer {flag} {name}\n");
+        files.push((name.into(), with_cores_closed(library, text).into_bytes()));
+    }
+    for (name, path) in set.data {
+        files.push((name, fs::read(path)?));
+    }
+    files.push(("kerf_script.ys".into(), (script + SCRIPT).into_bytes()));
+    Ok(files)
+}
+
+/// Marks the models of vendors' cores as black boxes, since they are not what will be built.
+fn with_cores_closed(library: &Library, mut text: String) -> String {
+    let spans: Vec<_> = lex(&text).map(|token| token.span()).collect();
+    for pair in spans.windows(2).rev() {
+        let name = text[pair[1].clone()].trim_start_matches('\\');
+        if &text[pair[0].clone()] == "module" && core(library, name).is_some() {
+            text.insert_str(pair[0].start, "(* blackbox *) ");
+        }
+    }
+    text
+}
+
+fn core(_: &Library, _: &str) -> Option<Resources> {
+    None
+}
+
+/// Returns Yosys's count of cells.
+fn run(files: &[(PathBuf, Vec<u8>)]) -> Outcome<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        fs::write(path, bytes)?;
+    }
+    let log = folder.path().join("kerf_log");
+    let mut command = Command::new("yosys");
+    command.args(["-q", "kerf_script.ys"]).current_dir(&folder).stdin(Stdio::null()).stdout(Stdio::null());
+    let mut child = command.stderr(fs::File::create(&log)?).spawn()?;
+    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+        child.kill().and_then(|()| child.wait())?;
+        return Err(format!("it ran for over {} minutes", TIME_LIMIT.as_secs() / 60).into());
+    };
+    if !status.success() {
+        let log = fs::read(log)?;
+        let message =
+            String::from_utf8_lossy(&log).split_once("ERROR: ").map(|(_, rest)| rest.trim().to_owned());
+        return Err(message.unwrap_or(status.to_string()).into());
+    }
+    Ok(fs::read(folder.path().join("kerf_cells.json"))?)
+}
+
+fn count(library: &Library, statistics: &[u8]) -> Outcome<Resources> {
+    let statistics: serde_json::Value = serde_json::from_slice(statistics)?;
+    let cells = statistics["design"]["num_cells_by_type"].as_object().ok_or("it counted no cells")?;
+    let cost = |name: &str| {
+        let (_, counts) = CELL_COSTS.iter().find(|(start, _)| name.starts_with(start))?;
+        Some(Resources::from_fn(|kind| counts[kind as usize]))
+    };
+    let costs =
+        cells.iter().filter_map(|(name, count)| Some(core(library, name).or(cost(name))? * count.as_u64()?));
+    Ok(costs.sum())
+}
