@@ -21,6 +21,7 @@ module kerf_bench_control #(
     input  wire        input_moved,
     input  wire        output_moved,
     input  wire        inner_moved,
+    output reg  [63:0] silence = 0,
     output reg         report = 1'b0,
     output reg  [31:0] log = 0
 );
@@ -28,7 +29,7 @@ module kerf_bench_control #(
 
     string     path;
     reg [63:0] settle, tail, patience, stuck, most, enough, stall;
-    reg [63:0] age = 0, silence = 0, port_silence = 0, progress = 0;
+    reg [63:0] age = 0, port_silence = 0, progress = 0;
     reg        powered = 1'b0, ended = 1'b0;
 
     wire port_moved = input_moved || output_moved;
