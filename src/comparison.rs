@@ -55,6 +55,7 @@ impl Setup {
         simulation.equal = Some(verdict.failure.is_none());
         simulation.words_compared = verdict.words_compared;
         simulation.warnings = reference.warnings.clone();
+        reference.weakness.iter().for_each(|reason| simulation.mark_weak(reason));
         let help = "a block may depend on when its words arrive: keep it with its neighbours, with `together:` in kerf.yaml. \
                     Each run's output words are in the sim folder";
         verdict.failure.map_or(Ok(()), |failure| Err(Error::differs(failure, help)))

@@ -18,11 +18,15 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
     let setup: Setup = load(out, SETUP)?;
     let mut report: Report = load(out, REPORT)?;
     let mut inputs = match &options.stimulus {
-        Some(path) => Inputs::read(
-            &setup.bench,
-            &DesignFile::read(path)?.stimulus,
-            path.parent().unwrap_or(Path::new("")),
-        )?,
+        Some(path) => {
+            let file = DesignFile::read(path)?;
+            Inputs::read_with(
+                &setup.bench,
+                &file.stimulus,
+                &file.driving,
+                path.parent().unwrap_or(Path::new("")),
+            )?
+        }
         None => setup.inputs.clone(),
     };
     inputs.starts = options.starts.or(inputs.starts);

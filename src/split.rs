@@ -28,7 +28,7 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     let stored = options.plan.as_deref().map(PlanFile::read).transpose()?;
     let planner = Planner::new(&project, &board, clock.mhz, stored.as_ref(), options)?;
     let mut bench = Bench::new(design, clock.mhz);
-    let inputs = Inputs::read(&bench, &project.file.stimulus, &project.folder)?;
+    let inputs = Inputs::read_with(&bench, &project.file.stimulus, &project.file.driving, &project.folder)?;
     planner.check_possible()?;
 
     let simulator = options.simulator.or_else(Simulator::installed);

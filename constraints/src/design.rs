@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::document::{self, Document};
+use crate::driving::Driving;
 use crate::error::Error;
 use crate::resources::Resources;
 use crate::stimulus::Stimulus;
@@ -31,6 +32,8 @@ pub struct DesignFile {
     pub resources: IndexMap<String, Resources>,
     /// What the simulation feeds the design.
     pub stimulus: Stimulus,
+    /// The rest of the key `stimulus`.
+    pub driving: Driving,
     document: Option<Arc<Document>>,
 }
 
@@ -51,6 +54,7 @@ impl DesignFile {
         let names = |value: Value| value.map(Value::string);
         let groups = |value: Value| value.list(|group| group.list(Value::string));
         let figures = |value: Value| value.map(|module| module.resources(Resources::default()));
+        let (stimulus, driving) = fields.read("stimulus", Stimulus::read)?.unwrap_or_default();
         Ok(Self {
             top: fields.read("top", Value::string)?,
             clock: fields.read("clock", |value| value.parse(str::parse))?,
@@ -59,7 +63,8 @@ impl DesignFile {
             together: fields.read("together", groups)?.unwrap_or_default(),
             ports: fields.read("ports", names)?.unwrap_or_default(),
             resources: fields.read("resources", figures)?.unwrap_or_default(),
-            stimulus: fields.read("stimulus", Stimulus::read)?.unwrap_or_default(),
+            stimulus,
+            driving,
             document: Some(Arc::new(document)),
         })
     }

@@ -13,6 +13,7 @@
 mod board;
 mod design;
 mod document;
+mod driving;
 mod error;
 mod link;
 mod parts;
@@ -26,6 +27,7 @@ mod value;
 
 pub use board::{Board, Fpga};
 pub use design::DesignFile;
+pub use driving::{Driving, MemoryStimulus, Pattern, RegisterStep};
 pub use error::{Error, nearest};
 pub use link::Link;
 pub use plan::{PlanFile, PlannedChannel};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::driving::Driving;
 use crate::error::{Error, quoted, suggest};
 use crate::value::Value;
 
@@ -56,15 +57,26 @@ pub enum WordFormat {
 }
 
 impl Stimulus {
-    pub(crate) fn read(value: Value) -> Result<Self, Error> {
-        let fields = value.fields(&["starts", "words", "patience", "max_cycles", "ports"])?;
-        Ok(Self {
+    pub(crate) fn read(value: Value) -> Result<(Self, Driving), Error> {
+        let fields = value.fields(&[
+            "starts",
+            "words",
+            "patience",
+            "max_cycles",
+            "ports",
+            "memory",
+            "registers",
+            "testbench",
+            "vectors",
+        ])?;
+        let stimulus = Self {
             starts: fields.read("starts", |value| value.count_u32(1..=MAX_STARTS))?,
             words: fields.read("words", |value| value.count(1..=MAX_WORDS))?,
             patience: fields.read("patience", |value| value.count(1..=MAX_CYCLES))?,
             max_cycles: fields.read("max_cycles", |value| value.count(1..=MAX_CYCLES))?,
             ports: fields.read("ports", |value| value.map(PortStimulus::read))?.unwrap_or_default(),
-        })
+        };
+        Ok((stimulus, Driving::read(&fields)?))
     }
 }
 
@@ -92,7 +104,7 @@ impl PortStimulus {
     }
 }
 
-fn word_format(text: &str) -> Result<WordFormat, Error> {
+pub(crate) fn word_format(text: &str) -> Result<WordFormat, Error> {
     match text.to_lowercase().as_str() {
         "hex" | "hexadecimal" => Ok(WordFormat::Hex),
         "decimal" | "dec" => Ok(WordFormat::Decimal),

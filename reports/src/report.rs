@@ -1,7 +1,10 @@
 //! The contents of `report.json`.
 
 use kerf_constraints::Resources;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+
+/// How the warning begins that says why an equal result shows little.
+const WEAK: &str = "weak evidence: ";
 
 /// One split, and how it compares with the unsplit design.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +24,7 @@ pub struct Report {
     /// Each link in use.
     pub links: Vec<Link>,
     /// The comparison.
+    #[serde(serialize_with = "with_weakness")]
     pub simulation: Simulation,
     /// What the user should know about the design and the plan.
     pub warnings: Vec<String>,
@@ -111,6 +115,28 @@ pub struct Simulation {
     pub split: Run,
     /// What weakens the evidence.
     pub warnings: Vec<String>,
+}
+
+impl Simulation {
+    /// Whether all output was zero or never changed. `report.json` has this as `weak_evidence`.
+    pub fn is_weak(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.starts_with(WEAK))
+    }
+
+    /// Makes [`Self::is_weak`] hold, with a warning that gives `reason`.
+    pub fn mark_weak(&mut self, reason: &str) {
+        self.warnings.push(format!("{WEAK}{reason}"));
+    }
+}
+
+fn with_weakness<S: Serializer>(simulation: &Simulation, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Keys<'a> {
+        #[serde(flatten)]
+        simulation: &'a Simulation,
+        weak_evidence: bool,
+    }
+    Keys { simulation, weak_evidence: simulation.is_weak() }.serialize(serializer)
 }
 
 /// The speed of one run, in cycles of the design's clock from the moment all links are up.

@@ -144,7 +144,8 @@ impl Report {
         match simulation.equal {
             Some(true) => {
                 let words = counted(simulation.words_compared, "output word");
-                format!("Equal: {words} compared, at full rate and under random stalls ({how}).")
+                let doubt = if simulation.is_weak() { " But that output never changes, so it shows little." } else { "" };
+                format!("Equal: {words} compared, at full rate and under random stalls ({how}).{doubt}")
             }
             Some(false) => format!("NOT EQUAL: do not use this split ({how})."),
             None if simulation.engine == "model" && simulation.simulator.is_none() => {

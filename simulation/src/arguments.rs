@@ -3,7 +3,7 @@
 use crate::bench::{Bench, Purpose};
 use crate::compare::ended_idle;
 use crate::stimulus::Inputs;
-use crate::testbench::stream_key;
+use crate::testbench::{memory_key, stream_key};
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
@@ -11,18 +11,21 @@ use crate::trace::{Ending, Trace};
 pub const DEFAULT_STARTS: u32 = 4;
 /// Unless the user set the starts, none after the second is given past this cycle.
 const LONG_RUN_CYCLES: u64 = 200_000;
+/// Where starts do not overlap a second one shows less that is new, so none is given past this cycle.
+const LONG_SERIAL_RUN_CYCLES: u64 = 30_000;
 /// Nor does a run end much before this one: in a shorter one, a few cycles of jitter on a link blur its rate.
 const SHORT_RUN_CYCLES: u64 = 3_000;
 const MAX_DEFAULT_STARTS: u64 = 1_000;
 const DEFAULT_WORDS: u64 = 4096;
 const DEFAULT_PATIENCE: u64 = 50_000;
+const MAX_DEFAULT_PATIENCE: u64 = 1_000_000;
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
 /// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
 const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
 /// More than several of the longest random stalls in a row.
 const STALL_ALLOWANCE: u64 = 10_000;
 
-/// The arguments that say how many words there are for each input.
+/// The arguments that say how many words there are for each input, and how soon each RAM answers.
 pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String> {
     let unless_set = if bench.find(Purpose::Start).is_some() { u32::MAX.into() } else { DEFAULT_WORDS };
     let driven = bench.streams.iter().enumerate().filter(|(_, stream)| stream.is_driven());
@@ -34,18 +37,28 @@ pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String>
             if stream.purpose == Purpose::Start { starts.into() } else { words }
         )
     });
-    limits.collect()
+    let latencies = bench.memories.iter().enumerate().filter_map(|(index, memory)| {
+        Some(format!("+{}_latency={}", memory_key(index), inputs.contents.get(&memory.name)?.latency?))
+    });
+    limits.chain(latencies).collect()
+}
+
+pub(crate) fn seed(seed: u64) -> String {
+    format!("+seed={}", (seed ^ seed >> 32) as u32)
 }
 
 /// The arguments of the run that finds out how much of that the design takes.
-pub(crate) fn leading(inputs: &Inputs, bench: &Bench) -> Vec<String> {
+pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<String> {
     let settle = SETTLE_CYCLES[usize::from(bench.find(Purpose::Start).is_none())];
+    // A block may work for as long as its report says without a word on any channel.
+    let patience = DEFAULT_PATIENCE.max(bench.latency.unwrap_or(0).min(MAX_DEFAULT_PATIENCE));
+    let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
     let mut arguments = vec![
-        format!("+patience={}", inputs.patience.unwrap_or(DEFAULT_PATIENCE)),
+        format!("+patience={}", inputs.patience.unwrap_or(patience)),
         format!("+settle={}", inputs.patience.unwrap_or(settle)),
         format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
     ];
-    arguments.extend(inputs.starts.is_none().then(|| format!("+enough={LONG_RUN_CYCLES}")));
+    arguments.extend(inputs.starts.is_none().then(|| format!("+enough={enough}")));
     arguments
 }
 
@@ -56,7 +69,9 @@ pub(crate) fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
         None => format!("+{key}_expect={}", trace.words(&key).len()),
     });
     let idle = (ended_idle(bench, trace) && trace.ending == Ending::Quiet).then(|| "+idle".to_owned());
-    counts.chain(["+follow".to_owned()]).chain(idle).collect()
+    let ledgers = bench.ledgers().into_iter().flat_map(|ledger| ledger.keys);
+    let writes = ledgers.map(|key| format!("+{key}_expect={}", trace.count(&key)));
+    counts.chain(writes).chain(["+follow".to_owned()]).chain(idle).collect()
 }
 
 /// The arguments that say how long a run that follows `trace` may be silent, before and after its last word.
@@ -73,21 +88,21 @@ pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<Strin
     limits.map(|(name, value)| format!("+{name}={value}")).into()
 }
 
-/// A number of starts that suits the design better than the default, which gave `trace`: fewer if its input
+/// A number of starts that suits the design better than `starts`, which gave `trace`: fewer if its input
 /// ran out, or more if it was over in no time.
-pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, trace: &Trace) -> Option<u32> {
+pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: &Trace) -> Option<u32> {
     let done =
         bench.find(Purpose::Start).and(bench.find(Purpose::Done)).filter(|_| inputs.starts.is_none())?;
     let has_spent = |(input, _)| trace.offered.get(&stream_key(input)).is_some_and(|offer| !offer.1);
     let is_unlimited = inputs.words.is_none() && inputs.limits.is_empty() && inputs.max_cycles.is_none();
     let starts = match trace.ending {
-        Ending::Hang if bench.all(Purpose::Input).any(has_spent) => {
+        Ending::Hang if bench.is_called || bench.all(Purpose::Input).any(has_spent) => {
             trace.words(&stream_key(done)).len() as u64
         }
         Ending::Quiet if is_unlimited => {
             let cycles =
                 Timing::measure(bench, trace, trace).cycles.filter(|&cycles| cycles < SHORT_RUN_CYCLES)?;
-            (u64::from(DEFAULT_STARTS) * SHORT_RUN_CYCLES).div_ceil(cycles).min(MAX_DEFAULT_STARTS)
+            (u64::from(starts) * SHORT_RUN_CYCLES).div_ceil(cycles).min(MAX_DEFAULT_STARTS)
         }
         _ => 0,
     };

@@ -1,13 +1,14 @@
-//! Holds one run against another, and says what the evidence is worth.
+//! Holds one run against another.
 
 use std::ops::Range;
 
-use crate::bench::{Bench, Bits, Stream, Subject};
-use crate::testbench::{field_key, stream_key};
-use crate::trace::{Ending, Trace, agrees, bit, hex};
+use crate::bench::{Bench, Bits, Purpose, Stream, Subject};
+use crate::script::{POLL, READ, WRITE};
+use crate::testbench::{field_key, host_key, memory_key, stream_key};
+use crate::trace::{Ending, Trace, agrees, hex};
 
 /// At most this many channels are named in the account of a hang.
-const MAX_NAMED: usize = 12;
+pub(crate) const MAX_NAMED: usize = 12;
 
 /// Something that the design gives out.
 pub(crate) struct Output<'a> {
@@ -15,7 +16,7 @@ pub(crate) struct Output<'a> {
     pub key: String,
     pub width: usize,
     /// Its data, without the sidebands: a known `tlast` beside unknown data is no evidence.
-    data: Range<usize>,
+    pub data: Range<usize>,
     /// Whether it has no handshake, so that only its last value is known.
     pub is_level: bool,
 }
@@ -53,27 +54,14 @@ fn data_bits(bench: &Bench, stream: &Stream) -> Range<usize> {
     fields.max_by_key(|(is_data, bits)| (*is_data, bits.len())).map_or(0..0, |(_, bits)| bits)
 }
 
-impl Output<'_> {
-    fn known_words(&self, trace: &Trace) -> u64 {
-        trace
-            .words(&self.key)
-            .iter()
-            .filter(|word| self.data.clone().any(|index| bit(word, index).is_some()))
-            .count() as u64
-    }
-
-    /// Whether its data, sidebands aside, ever changes.
-    fn varies(&self, trace: &Trace) -> bool {
-        let words = trace.words(&self.key);
-        words.iter().any(|word| self.data.clone().any(|index| bit(word, index) != bit(words.get(0), index)))
-    }
-}
-
 /// The first way in which `found` differs from `expected`. Words that are missing are left to [`hang`].
 pub(crate) fn difference(bench: &Bench, expected: &Trace, found: &Trace) -> Option<String> {
     let came_to_rest = expected.ending == Ending::Quiet && found.ending == Ending::Quiet;
-    outputs(bench).filter(|output| came_to_rest || !output.is_level).find_map(
-        |Output { name, key, is_level, .. }| {
+    let in_memory =
+        || bench.ledgers().iter().find_map(|ledger| ledger.difference(expected, found, came_to_rest));
+    outputs(bench)
+        .filter(|output| came_to_rest || !output.is_level)
+        .find_map(|Output { name, key, is_level, .. }| {
             let (unsplit, split) = (expected.words(&key), found.words(&key));
             match unsplit.iter().zip(split.iter()).position(|(unsplit, split)| !agrees(unsplit, split)) {
                 Some(index) => {
@@ -96,13 +84,70 @@ pub(crate) fn difference(bench: &Bench, expected: &Trace, found: &Trace) -> Opti
                     )
                 }),
             }
-        },
-    )
+        })
+        .or_else(in_memory)
+}
+
+/// The outputs that had given fewer words at a done of `found` than at that done of `expected`, each with how so.
+/// Where starts overlap, only the last done says what must have come before it.
+pub(crate) fn early_dones<'a>(
+    bench: &'a Bench,
+    expected: &Trace,
+    found: &Trace,
+    is_serial: bool,
+) -> Vec<(&'a str, String)> {
+    let Some(done) = bench.find(Purpose::Done).filter(|_| !bench.is_called) else { return Vec::new() };
+    let runs = [expected, found];
+    let dones = runs.map(|trace| &trace.words(&stream_key(done)).cycles);
+    let streams = bench.all(Purpose::Output).map(|(index, stream)| {
+        (&*stream.name, runs.map(|trace| trace.words(&stream_key(index)).cycles.clone()))
+    });
+    let memories = bench.ledgers().into_iter().filter(|ledger| ledger.is_memory);
+    let memories = memories.map(|ledger| {
+        (ledger.name, runs.map(|trace| ledger.writes(trace).iter().map(|&(cycle, _)| cycle).collect()))
+    });
+    let check = |(name, words): (&'a str, [Vec<u64>; 2])| {
+        let last = dones[0].len().checked_sub(1).filter(|&last| words[0].last() <= Some(&dones[0][last]))?;
+        (if is_serial { 0 } else { last }..=last).find_map(|number| {
+            let before = |run: usize| dones[run].get(number).map(|done| words[run].partition_point(|cycle| cycle <= done));
+            let (unsplit, split) = (before(0)?, before(1)?);
+            (split < unsplit).then(|| {
+                (name, format!("done {number} comes early: after {unsplit} words of {name} unsplit, and after {split} split"))
+            })
+        })
+    };
+    streams.chain(memories).filter_map(check).collect()
 }
 
 /// Whether the design said that it was idle at the end of `trace`.
 pub(crate) fn ended_idle(bench: &Bench, trace: &Trace) -> bool {
     bench.idle.is_some_and(|port| trace.words(&field_key(bench.whole(port))).iter().any(|word| word == [1]))
+}
+
+/// How far the memories and the hosts had come.
+fn models(bench: &Bench, expected: Option<&Trace>, found: &Trace) -> Vec<String> {
+    let memories = bench.ledgers().into_iter().filter(|ledger| ledger.is_memory).enumerate().filter_map(
+        |(index, ledger)| {
+            let (reads, writes) = (found.count(&(memory_key(index) + "_reads")), ledger.writes(found).len());
+            match expected.map(|trace| ledger.writes(trace).len()) {
+                Some(wanted) => {
+                    (writes < wanted).then(|| format!("{} got {writes} of its {wanted} writes", ledger.name))
+                }
+                None => Some(format!("{} had {reads} reads and {writes} writes", ledger.name)),
+            }
+        },
+    );
+    let hosts = bench.slaves.iter().enumerate().filter_map(|(index, slave)| {
+        let [step, address] = ["_step", "_address"].map(|what| found.count(&(host_key(index) + what)));
+        let what = match step {
+            WRITE => "does not answer a write to",
+            READ => "does not answer a read of",
+            POLL => "was still being polled at",
+            _ => return None,
+        };
+        Some(format!("{} {what} {address:#x}", slave.name))
+    });
+    memories.take(MAX_NAMED).chain(hosts).collect()
 }
 
 /// What was left undone when `found` stopped, port by port, and which channels are stuck.
@@ -125,6 +170,7 @@ pub(crate) fn hang(bench: &Bench, subject: &Subject, expected: Option<&Trace>, f
             _ => {}
         }
     }
+    lines.extend(models(bench, expected, found));
     if expected.is_some_and(|trace| ended_idle(bench, trace)) && !ended_idle(bench, found) {
         lines.push("ap_idle stays low".to_owned());
     }
@@ -155,44 +201,4 @@ pub(crate) fn hang(bench: &Bench, subject: &Subject, expected: Option<&Trace>, f
     lines.extend(stuck.into_iter().take(MAX_NAMED).map(|(_, line)| line));
     lines.extend((unnamed > 0).then(|| format!("and {unnamed} more channels")));
     lines.iter().map(|line| format!("\n  {line}")).collect()
-}
-
-/// How many words of `trace` have a known bit. Levels count only in a design that has no other outputs.
-pub(crate) fn known_words(bench: &Bench, trace: &Trace) -> u64 {
-    let only_levels = outputs(bench).all(|output| output.is_level || output.width == 0);
-    let counted = outputs(bench).filter(|output| output.is_level == only_levels);
-    counted.map(|output| output.known_words(trace)).sum()
-}
-
-/// What makes agreement with `trace` weaker evidence than it looks.
-pub(crate) fn weaknesses(bench: &Bench, trace: &Trace) -> Vec<String> {
-    let mut found = Vec::new();
-    if !outputs(bench).any(|output| output.varies(trace)) {
-        found.push(
-            "the output never changes, so it is weak evidence; name real stimulus in kerf.yaml".to_owned(),
-        );
-    }
-    let is_blank = |output: &Output| output.width > 0 && output.known_words(trace) == 0;
-    let blank: Vec<_> =
-        outputs(bench).filter(|output| !output.is_level).filter(is_blank).map(|output| output.name).collect();
-    if !blank.is_empty() {
-        found.push(format!("not checked, because they gave no known word: {}", blank.join(", ")));
-    }
-    let levels: Vec<_> = outputs(bench).filter(|output| output.is_level).map(|output| output.name).collect();
-    if !levels.is_empty() {
-        let more = if levels.len() > MAX_NAMED { ", and more" } else { "" };
-        let when = if trace.ending == Ending::Quiet {
-            "compared only at the end of the run"
-        } else {
-            "not compared"
-        };
-        found.push(format!(
-            "outputs without a handshake were {when}: {}{more}",
-            levels[..levels.len().min(MAX_NAMED)].join(", ")
-        ));
-    }
-    if trace.ending == Ending::Endless {
-        found.push("the design's output never ends, so only its first words were compared".to_owned());
-    }
-    found
 }

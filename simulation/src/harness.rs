@@ -43,7 +43,7 @@ impl<'a> Harness<'a> {
         Ok(Self { simulator, root, results: std::path::absolute(results)?.join("sim"), scratch, progress })
     }
 
-    /// Writes the words of each field to a file, and returns the arguments that name those.
+    /// Writes the lines for each key to a file, and returns the arguments that name those.
     pub fn stimulus(&self, fields: BTreeMap<String, Vec<String>>) -> Result<Vec<String>, Error> {
         let write = |(key, words): (String, Vec<String>)| {
             let path = self.scratch.path().join(format!("{key}.hex"));
@@ -89,11 +89,11 @@ impl<'a> Harness<'a> {
     }
 
     pub fn keep(&self, bench: &Bench, run: &str, trace: &Trace) -> Result<(), Error> {
-        outputs(bench).filter(|output| output.width > 0).try_for_each(|output| {
-            self.write(
-                &format!("{run}/{}.hex", kerf_bridges::file_stem(output.name)),
-                &trace.words(&output.key).to_hex(),
-            )
+        let ports = outputs(bench).filter(|output| output.width > 0);
+        let ports = ports.map(|output| (output.name, trace.words(&output.key).to_hex()));
+        let ledgers = bench.ledgers().into_iter().map(|ledger| (ledger.name, ledger.to_hex(trace)));
+        ports.chain(ledgers.filter(|(_, text)| !text.is_empty())).try_for_each(|(name, text)| {
+            self.write(&format!("{run}/{}.hex", kerf_bridges::file_stem(name)), &text)
         })
     }
 

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use kerf_constraints::{PortStimulus, Stimulus, WordFormat, nearest};
+use kerf_constraints::{Driving, MemoryStimulus, PortStimulus, RegisterStep, Stimulus, nearest};
 use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::bench::{Bench, Bits, Purpose};
+use crate::bench::{Bench, Bits, Purpose, Setting};
+use crate::contents::{self, Contents, holder, holders};
+use crate::edge::{Pointer, bundle};
 use crate::error::Error;
-use crate::testbench::field_key;
+use crate::script::Script;
+use crate::testbench::{field_key, host_key};
 use crate::words;
 
 /// A scalar may be a loop's bound, so a random one is kept small.
@@ -31,100 +34,217 @@ pub struct Inputs {
     pub(crate) limits: BTreeMap<String, u64>,
     /// The words of single fields in hexadecimal, by their key in the test bench.
     pub(crate) fields: BTreeMap<String, Vec<String>>,
+    /// By the name of a memory, a pointer or an array.
+    #[serde(default)]
+    pub(crate) contents: BTreeMap<String, Contents>,
+    /// The user's own steps, by the name of a slave.
+    #[serde(default)]
+    pub(crate) registers: BTreeMap<String, Vec<RegisterStep>>,
+    /// Whether memories are loaded anew for each start.
+    #[serde(skip)]
+    pub(crate) is_recorded: bool,
+}
+
+/// What the scalars get that nobody set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guess {
+    Random,
+    /// 0 at the first start, which a design may take as its sign to set itself up, then 1, and so on.
+    Counting,
+    One,
 }
 
 impl Inputs {
     /// Reads the files that `stimulus` names, which are relative to `folder`.
     pub fn read(bench: &Bench, stimulus: &Stimulus, folder: &Path) -> Result<Self, Error> {
+        Self::read_with(bench, stimulus, &Driving::default(), folder)
+    }
+
+    /// Likewise, with what is said of memories and registers.
+    pub fn read_with(
+        bench: &Bench,
+        stimulus: &Stimulus,
+        driving: &Driving,
+        folder: &Path,
+    ) -> Result<Self, Error> {
         let Stimulus { starts, words, patience, max_cycles, .. } = *stimulus;
         let mut inputs = Self { starts, words, patience, max_cycles, ..Self::default() };
+        let known = ports(bench);
         for (name, port) in &stimulus.ports {
-            let (stream, fields) = find(bench, name)?;
-            let values = values(name, port, fields.iter().map(|bits| bits.width).sum(), folder)?;
-            let from_file = port.file.as_ref().map(|_| values.len() as u64);
-            if let Some((asked, held)) = port.words.zip(from_file).filter(|(asked, held)| asked > held) {
-                return Err(Error::stimulus(
-                    format!("{name} is to get {asked} words, but its file holds {held}"),
-                    "lower `words:`, or leave it out",
-                ));
+            // A pointer's value is its address, and its file is what lies there.
+            let is_pointer = port.file.is_some()
+                && bench.pointers.iter().any(|pointer| pointer.is_likely && pointer.name == *name);
+            match known.iter().find(|(known, ..)| known == name && !is_pointer) {
+                Some((_, stream, fields)) => inputs.add_port(name, port, *stream, fields, folder)?,
+                None if holder(bench, name).is_some() => {
+                    let mut given = MemoryStimulus::default();
+                    (given.file, given.format, given.value) =
+                        (port.file.clone(), port.format, port.value.clone());
+                    inputs.add_memory(bench, name, &given, folder)?;
+                }
+                None => {
+                    let names = known
+                        .iter()
+                        .map(|(name, ..)| *name)
+                        .chain(bench.memories.iter().map(|memory| &*memory.name));
+                    return Err(unknown(name, "input", names.collect()));
+                }
             }
-            if let Some((stream, count)) = stream.zip(port.words.or(from_file)) {
-                inputs
-                    .limits
-                    .entry(stream.to_owned())
-                    .and_modify(|limit| *limit = count.min(*limit))
-                    .or_insert(count);
-            }
-            let mut low = 0;
-            for bits in fields.into_iter().filter(|_| !values.is_empty()) {
-                let mask = (BigUint::from(1u8) << bits.width) - 1u8;
-                inputs.fields.insert(
-                    field_key(bits),
-                    values.iter().map(|word| format!("{:x}", (word >> low) & &mask)).collect(),
-                );
-                low += bits.width;
-            }
+        }
+        driving.memory.iter().try_for_each(|(name, given)| inputs.add_memory(bench, name, given, folder))?;
+        for (name, steps) in &driving.registers {
+            let names = || bench.slaves.iter().map(|slave| &*slave.name);
+            let slave = names().find(|known| known == name || bundle(known) == name);
+            let slave = slave.ok_or_else(|| unknown(name, "AXI4-Lite slave", names().collect()))?;
+            inputs.registers.insert(slave.to_owned(), steps.clone());
         }
         Ok(inputs)
     }
 
-    /// The words of each field that the test bench does not make up itself.
-    pub(crate) fn files(&self, bench: &Bench, seed: u64, starts: u32) -> BTreeMap<String, Vec<String>> {
+    fn add_port(
+        &mut self,
+        name: &str,
+        port: &PortStimulus,
+        stream: Option<&str>,
+        fields: &Fields,
+        folder: &Path,
+    ) -> Result<(), Error> {
+        let values = values(name, port, fields.iter().map(|(_, width)| width).sum(), folder)?;
+        let from_file = port.file.as_ref().map(|_| values.len() as u64);
+        if let Some((asked, held)) = port.words.zip(from_file).filter(|(asked, held)| asked > held) {
+            return Err(Error::stimulus(
+                format!("{name} is to get {asked} words, but its file holds {held}"),
+                "lower `words:`, or leave it out",
+            ));
+        }
+        if let Some((stream, count)) = stream.zip(port.words.or(from_file)) {
+            self.limits
+                .entry(stream.to_owned())
+                .and_modify(|limit| *limit = count.min(*limit))
+                .or_insert(count);
+        }
+        let mut low = 0;
+        for (key, width) in fields.iter().filter(|_| !values.is_empty()) {
+            let mask = (BigUint::from(1u8) << width) - 1u8;
+            self.fields.insert(
+                key.clone(),
+                values.iter().map(|word| format!("{:x}", (word >> low) & &mask)).collect(),
+            );
+            low += width;
+        }
+        Ok(())
+    }
+
+    fn add_memory(
+        &mut self,
+        bench: &Bench,
+        name: &str,
+        given: &MemoryStimulus,
+        folder: &Path,
+    ) -> Result<(), Error> {
+        let names = || holders(bench).into_iter().map(|(name, _)| name).collect();
+        let (name, holder) =
+            holder(bench, name).ok_or_else(|| unknown(name, "memory or pointer", names()))?;
+        self.contents.insert(name.to_owned(), Contents::read(bench, name, holder, given, folder)?);
+        Ok(())
+    }
+
+    /// The arguments that are taken as pointers, each with the address that it is given.
+    pub(crate) fn pointers<'a>(&self, bench: &'a Bench) -> impl Iterator<Item = (&'a Pointer, u64)> {
+        bench.pointers.iter().filter_map(|pointer| {
+            let given = self
+                .fields
+                .get(&pointer.key)
+                .and_then(|values| u64::from_str_radix(values.first()?, 16).ok());
+            let is_pointer = pointer.is_likely || self.contents.contains_key(&pointer.name);
+            is_pointer.then_some((pointer, given.unwrap_or(pointer.base)))
+        })
+    }
+
+    /// The scalars whose values Kerf has to guess.
+    pub(crate) fn unset<'a>(&self, bench: &'a Bench) -> impl Iterator<Item = Setting<'a>> {
+        bench.settings().filter(|setting| {
+            !self.fields.contains_key(&setting.key)
+                && self.pointers(bench).all(|(pointer, _)| pointer.key != setting.key)
+        })
+    }
+
+    /// The lines of each file that the test bench reads, by the argument that names it.
+    pub(crate) fn files(
+        &self,
+        bench: &Bench,
+        seed: u64,
+        starts: u32,
+        guess: Guess,
+    ) -> BTreeMap<String, Vec<String>> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut files = self.fields.clone();
-        for &(port, per_start) in &bench.scalars {
-            let bits = bench.whole(port);
-            let largest = LARGEST_RANDOM_SCALAR.min((1 << bits.width.min(32)) - 1);
+        for (pointer, base) in self.pointers(bench) {
+            files.entry(pointer.key.clone()).or_insert_with(|| vec![format!("{base:x}")]);
+        }
+        for Setting { key, width, per_start, .. } in bench.settings() {
+            let largest = LARGEST_RANDOM_SCALAR.min((1 << width.min(32)) - 1);
             // A bit that is set once may be an enable.
             let least = u64::from(!per_start || largest > 1);
             let count = if per_start { starts as usize } else { 1 };
-            let values = (0..count).map(|_| format!("{:x}", random.random_range(least..=largest))).collect();
-            files.entry(field_key(bits)).or_insert(values).truncate(count);
+            let value = |start: usize| match guess {
+                Guess::Random => random.random_range(least..=largest),
+                Guess::Counting => start as u64 & largest,
+                Guess::One => 1,
+            };
+            let values = (0..count).map(value).map(|value| format!("{value:x}")).collect();
+            files.entry(key).or_insert(values).truncate(count);
         }
-        files
+        let script = |slave| {
+            (
+                host_key(slave),
+                Script { bench, inputs: self, values: &files, slave }.lines(starts, &mut random),
+            )
+        };
+        let scripts: Vec<_> = (0..bench.slaves.len()).map(script).collect();
+        files.retain(|key, _| {
+            bench.settings().all(|setting| setting.argument.is_none() || setting.key != *key)
+        });
+        files.into_iter().chain(scripts).chain(contents::files(bench, self, starts)).collect()
     }
 }
 
-/// The fields that `name` means, and their stream: all of a stream's, one port of it, or a scalar.
-fn find<'a>(bench: &'a Bench, name: &str) -> Result<(Option<&'a str>, Vec<Bits>), Error> {
-    let port_name = |bits: &Bits| bench.ports[bits.port].name.as_str();
+/// The key and the width of each field that a name means, the lowest first.
+type Fields = Vec<(String, usize)>;
+
+/// Each name under `ports:` with its stream and its fields: all of a stream's, one port of it, or a scalar.
+fn ports(bench: &Bench) -> Vec<(&str, Option<&str>, Fields)> {
+    let field = |bits: &Bits| (field_key(*bits), bits.width);
     let mut known = Vec::new();
     for (_, stream) in bench.all(Purpose::Input) {
         let owner = Some(stream.name.as_str());
-        known.push((stream.name.as_str(), owner, stream.payload.clone()));
-        known.extend(stream.payload.iter().map(|bits| (port_name(bits), owner, vec![*bits])));
+        known.push((stream.name.as_str(), owner, stream.payload.iter().map(field).collect()));
+        known.extend(
+            stream
+                .payload
+                .iter()
+                .map(|bits| (bench.ports[bits.port].name.as_str(), owner, vec![field(bits)])),
+        );
     }
-    known.extend(
-        bench
-            .scalars
-            .iter()
-            .map(|&(port, _)| bench.whole(port))
-            .map(|bits| (port_name(&bits), None, vec![bits])),
-    );
-    if let Some((_, stream, fields)) = known.iter().find(|(known, ..)| *known == name) {
-        return Ok((*stream, fields.clone()));
-    }
-    let names: Vec<_> = known.iter().map(|(name, ..)| *name).collect();
-    let help = nearest(name, names.iter().copied()).map_or_else(
-        || format!("the inputs are: {}", names.join(", ")),
-        |near| format!("did you mean {near}?"),
-    );
-    Err(Error::stimulus(format!("the stimulus names {name}, which is no input of the design"), help))
+    known.extend(bench.settings().map(|setting| (setting.name, None, vec![(setting.key, setting.width)])));
+    known
+}
+
+/// The error for a `name` that is not among the `known` names of its `kind`.
+fn unknown(name: &str, kind: &str, known: Vec<&str>) -> Error {
+    let help = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean {near}?"),
+        None if known.is_empty() => "it has none, so leave this out".to_owned(),
+        None => format!("it has: {}", known.join(", ")),
+    };
+    Error::stimulus(format!("the stimulus names {name}, which is no {kind} of the design"), help)
 }
 
 fn values(name: &str, port: &PortStimulus, width: usize, folder: &Path) -> Result<Vec<BigUint>, Error> {
     match (&port.file, &port.value) {
         (None, None) => Ok(Vec::new()),
         _ if width == 0 => Err(Error::stimulus(format!("{name} carries no data"), "give it only `words:`")),
-        (Some(file), _) => {
-            words::read(&folder.join(file.to_string_lossy().replace('\\', "/")), port.format, width)
-        }
-        (_, Some(value)) => match words::parse(value, WordFormat::Decimal, width) {
-            Ok(word) => Ok(vec![word]),
-            Err(cause) => Err(Error::stimulus(
-                format!("the value for {name}: {cause}"),
-                "write a whole number such as 31, -1 or 0x1f",
-            )),
-        },
+        (Some(file), _) => words::read(&words::path(folder, file), port.format, width),
+        (_, Some(value)) => Ok(vec![words::constant(name, value, width)?]),
     }
 }

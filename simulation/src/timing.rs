@@ -51,6 +51,13 @@ impl Timing {
                 .flat_map(|key| trace.words(&key).cycles.iter().take(reference.words(&key).len()))
                 .copied()
                 .collect();
+            let ledgers =
+                bench.ledgers().into_iter().filter(|ledger| ledger.is_memory && purpose == Purpose::Output);
+            times.extend(
+                ledgers
+                    .flat_map(|ledger| ledger.writes(trace).into_iter().take(ledger.writes(reference).len()))
+                    .map(|(cycle, _)| cycle),
+            );
             times.sort_unstable();
             times
         };

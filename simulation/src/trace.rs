@@ -16,6 +16,9 @@ pub(crate) enum Ending {
     Timeout,
 }
 
+/// A digit of which nothing is known.
+pub(crate) const UNKNOWN: u8 = 0xf0;
+
 /// The words of one port. Each hex digit is a byte: its value, and above that which of its bits are unknown.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Words {
@@ -41,7 +44,7 @@ impl Words {
         self.cycles.push(cycle);
         if radix == "h" {
             self.digits
-                .extend(text.chars().map(|digit| digit.to_digit(16).map_or(0xf0, |value| value as u8)));
+                .extend(text.chars().map(|digit| digit.to_digit(16).map_or(UNKNOWN, |value| value as u8)));
         } else {
             let digit = |bits: &[u8]| {
                 bits.iter().fold(0, |digit, bit| {
@@ -52,8 +55,7 @@ impl Words {
         }
     }
 
-    /// Marks as unknown each bit that `other`, a run with unknowns taken the other way, has differently.
-    pub fn mark_unknowns(&mut self, other: &Self) {
+    fn mark_unknowns(&mut self, other: &Self) {
         for (digit, other) in self.digits.iter_mut().zip(&other.digits) {
             *digit |= (*digit ^ other) << 4;
         }
@@ -106,6 +108,7 @@ pub(crate) struct Trace {
     /// How many words each input was offered, and whether the last is still waiting.
     pub offered: HashMap<String, (u64, bool)>,
     pub probes: Vec<Activity>,
+    counts: HashMap<String, u64>,
 }
 
 impl Trace {
@@ -116,6 +119,7 @@ impl Trace {
             last_cycle: 0,
             outputs: HashMap::new(),
             offered: HashMap::new(),
+            counts: HashMap::new(),
             probes: vec![Activity::default(); probes],
         };
         let mut has_ended = false;
@@ -130,6 +134,7 @@ impl Trace {
                     trace.outputs.entry(key.to_owned()).or_default().push(cycle, kind, parts.next()?);
                 }
                 "offered" => drop(trace.offered.insert(key.to_owned(), (number()?, number()? == 1))),
+                "count" => drop(trace.counts.insert(key.to_owned(), number()?)),
                 "probe" => {
                     let seen = Activity {
                         words: number()?,
@@ -155,6 +160,22 @@ impl Trace {
             }
         }
         has_ended.then_some(trace)
+    }
+
+    /// Marks as unknown what `other`, a run with unknowns taken the other way, has differently, unless that gave
+    /// other numbers of words. Returns whether it did.
+    pub fn mark_unknowns(&mut self, other: &Self) -> bool {
+        let mut keys = self.outputs.keys().chain(other.outputs.keys());
+        let is_in_step = keys.all(|key| self.words(key).len() == other.words(key).len());
+        for (key, words) in self.outputs.iter_mut().filter(|_| is_in_step) {
+            words.mark_unknowns(other.words(key));
+        }
+        is_in_step
+    }
+
+    /// A figure that a cell reported at the end.
+    pub fn count(&self, key: &str) -> u64 {
+        self.counts.get(key).copied().unwrap_or(0)
     }
 
     pub fn words(&self, key: &str) -> &Words {

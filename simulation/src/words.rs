@@ -1,6 +1,6 @@
 //! Reads the words of a stimulus file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kerf_constraints::WordFormat;
 use num_bigint::{BigInt, BigUint};
@@ -8,6 +8,21 @@ use num_bigint::{BigInt, BigUint};
 use crate::error::Error;
 
 const MAX_BYTES: u64 = 256 << 20;
+
+/// The file that a user names relative to `folder`, on whichever system.
+pub(crate) fn path(folder: &Path, file: &Path) -> PathBuf {
+    folder.join(file.to_string_lossy().replace('\\', "/"))
+}
+
+/// The `value` that a user gives for `name`.
+pub(crate) fn constant(name: &str, value: &str, width: usize) -> Result<BigUint, Error> {
+    parse(value, WordFormat::Decimal, width).map_err(|cause| {
+        Error::stimulus(
+            format!("the value for {name}: {cause}"),
+            "write a whole number such as 31, -1 or 0x1f",
+        )
+    })
+}
 
 /// The words in `path`, each of which must fit in `width` bits.
 pub(crate) fn read(path: &Path, format: Option<WordFormat>, width: usize) -> Result<Vec<BigUint>, Error> {

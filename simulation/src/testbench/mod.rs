@@ -1,26 +1,37 @@
 //! Wires the bench cells of `rtl/bench` to a design's ports.
 
+mod models;
+mod pace;
+
 use kerf_bridges::network::Instance;
 use kerf_netlist::identifier;
 
-use crate::bench::{Bench, Bits, Purpose, Stream, Subject};
+use crate::bench::{Bench, Bits, Purpose, Side, Stream, Subject};
 
 /// The top module of a test bench.
 pub(crate) const TOP: &str = "kerf_bench";
 
 macro_rules! cells {
-    ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../rtl/bench/", $file)))),*] };
+    ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../../rtl/bench/", $file)))),*] };
 }
 
 pub(crate) const CELLS: &[(&str, &str)] = cells![
+    "kerf_bench_axi_memory.sv",
+    "kerf_bench_axi_writes.sv",
+    "kerf_bench_bursts.sv",
     "kerf_bench_control.sv",
     "kerf_bench_dice.sv",
     "kerf_bench_done.sv",
     "kerf_bench_field.sv",
+    "kerf_bench_host.sv",
+    "kerf_bench_ledger.sv",
     "kerf_bench_probe.sv",
+    "kerf_bench_queue.sv",
+    "kerf_bench_ram.sv",
     "kerf_bench_room.sv",
     "kerf_bench_sink.sv",
     "kerf_bench_source.sv",
+    "kerf_bench_store.sv",
 ];
 
 /// The name under which the bench knows a stream, in its log and its arguments.
@@ -31,6 +42,18 @@ pub(crate) fn stream_key(stream: usize) -> String {
 /// Likewise for an input field, and for a port that is logged at the end of a run.
 pub(crate) fn field_key(bits: Bits) -> String {
     format!("p{}_{}", bits.port, bits.low)
+}
+
+pub(crate) fn memory_key(memory: usize) -> String {
+    format!("m{memory}")
+}
+
+pub(crate) fn host_key(slave: usize) -> String {
+    format!("h{slave}")
+}
+
+pub(crate) fn argument_key(slave: usize, argument: usize) -> String {
+    format!("h{slave}_a{argument}")
 }
 
 struct Writer<'a> {
@@ -48,6 +71,8 @@ pub(crate) fn verilog(bench: &Bench, is_split: bool) -> String {
         writer.lines.push(format!("\n    // {}", stream.name));
         if stream.is_driven() { writer.source(index, stream) } else { writer.sink(index, stream) }
     }
+    bench.memories.iter().enumerate().for_each(|(index, memory)| writer.memory(index, memory));
+    bench.slaves.iter().enumerate().for_each(|(index, slave)| writer.host(index, slave));
     writer.plain_ports();
     writer.inside(subject);
     writer.control(subject, is_split);
@@ -57,9 +82,12 @@ pub(crate) fn verilog(bench: &Bench, is_split: bool) -> String {
         "`timescale 1ns / 1ps\n\n\
          // Drives {} and logs what it gives. Written by Kerf, which runs it and compares the logs.\n\
          module {TOP};\n    \
-         wire clk, reset, watch, run, stalling, is_long, finished, report;\n    \
-         wire [31:0] seed, log;\n    \
-         wire [63:0] cycle;\n{}{}\nendmodule\n",
+         wire clk, reset, watch, run, stalling, is_long, finished, report, is_prepared, may_start;\n    \
+         wire [31:0] seed, log, starts, generation;\n    \
+         wire [63:0] cycle, silence;\n    \
+         reg follows = 1'b0, is_serial = 1'b0;\n    \
+         initial follows = $test$plusargs(\"follow\") != 0;\n    \
+         initial is_serial = $test$plusargs(\"serial\") != 0;\n{}{}\nendmodule\n",
         subject.module,
         wires.concat(),
         writer.lines.join("\n"),
@@ -68,6 +96,12 @@ pub(crate) fn verilog(bench: &Bench, is_split: bool) -> String {
 
 fn net(bits: Bits) -> String {
     format!("p{}[{}:{}]", bits.port, bits.low + bits.width - 1, bits.low)
+}
+
+/// What is high when `stream` has room for a word.
+fn ready(stream: &Stream) -> String {
+    let sign = if stream.ready_is_inverted { "!" } else { "" };
+    stream.ready.map_or("1'b1".to_owned(), |ready| format!("{sign}{}", net(ready)))
 }
 
 /// `terms` joined by `operator`, or `otherwise` if there are none.
@@ -87,13 +121,20 @@ impl Writer<'_> {
             .port("clk", "clk")
     }
 
+    /// Connects each of the ports `wires` to the bench's wire of that name.
+    fn shared(cell: Instance, wires: &str) -> Instance {
+        wires.split(' ').fold(cell, |cell, wire| cell.port(wire, wire))
+    }
+
     fn design(&mut self, subject: &Subject) {
         let mut design = Instance::new(&subject.module, "dut");
         for (index, port) in self.bench.ports.iter().enumerate() {
             let wire =
                 if self.bench.clocks.contains(&index) { "clk".to_owned() } else { format!("p{index}") };
             self.lines.push(format!("    wire [{}:0] p{index};  // {}", port.width - 1, port.name));
-            design = design.port(&identifier(&port.name), wire);
+            if port.side != Side::Register {
+                design = design.port(&identifier(&port.name), wire);
+            }
         }
         self.push(design);
         for &(port, level) in &self.bench.resets {
@@ -136,10 +177,11 @@ impl Writer<'_> {
 
     fn source(&mut self, index: usize, stream: &Stream) {
         let key = stream_key(index);
-        let stall = self.stall();
+        let stall =
+            [self.stall()].into_iter().chain(self.hold(&key, stream)).collect::<Vec<_>>().join(" || ");
         // A long run needs fewer starts, and once the last one is done the inputs have nothing more to give.
         let close = if stream.purpose == Purpose::Start {
-            format!("is_long && {key}_count >= 2")
+            format!("is_long && {key}_count >= (is_serial ? 1 : 2)")
         } else {
             "finished".to_owned()
         };
@@ -150,7 +192,7 @@ impl Writer<'_> {
             .port("report", "report")
             .port("log", "log")
             .port("valid", net(stream.valid))
-            .port("ready", stream.ready.map_or("1'b1".to_owned(), net))
+            .port("ready", ready(stream))
             .bundle(&key, &["load", "is_last", "moved"])
             .port("offered", format!("{key}_count"))
             .port("spent", format!("{key}_complete"));
@@ -167,7 +209,9 @@ impl Writer<'_> {
             let stall = self.stall();
             let room =
                 Instance::new("kerf_bench_room", format!("{key}_room")).port("clk", "clk").port("run", "run");
-            self.push(room.port("stall", stall).bundle(&key, &["moved"]).port("ready", net(ready)));
+            let sign = if stream.ready_is_inverted { "!" } else { "" };
+            self.lines.push(format!("    wire {key}_ready;\n    assign {} = {sign}{key}_ready;", net(ready)));
+            self.push(room.port("stall", stall).bundle(&key, &["moved", "ready"]));
         } else if let Some(start) =
             self.bench.find(Purpose::Start).filter(|_| stream.purpose == Purpose::Done)
         {
@@ -181,10 +225,9 @@ impl Writer<'_> {
             valid = format!("{key}_pulse");
         }
         let data = combine(stream.payload.iter().rev().copied().map(net), "", "1'b0");
-        let ready = stream.ready.map_or("1'b1".to_owned(), net);
         let sink = Self::logger(&key, stream.width(), "watch")
             .port("valid", valid)
-            .port("ready", ready)
+            .port("ready", ready(stream))
             .port("data", data);
         self.push(sink.bundle(&key, &["count", "moved", "complete"]));
     }
@@ -236,47 +279,5 @@ impl Writer<'_> {
             let stall = self.stall();
             self.lines.push(format!("    always @(posedge clk) {} <= {stall};", below(hook)));
         }
-    }
-
-    /// The unsplit run is over when its starts are done or, without any, an input is spent. Each later run
-    /// is offered the same words, and is over when it has given as many.
-    fn control(&mut self, subject: &Subject, is_split: bool) {
-        let bench = self.bench;
-        let wires = |driven: bool, wire: &'static str| {
-            let chosen =
-                bench.streams.iter().enumerate().filter(move |(_, stream)| stream.is_driven() == driven);
-            chosen.map(move |(index, _)| format!("{}_{wire}", stream_key(index)))
-        };
-        let [start, done] =
-            [Purpose::Start, Purpose::Done].map(|purpose| bench.find(purpose).map(stream_key));
-        let worked = match (&start, &done) {
-            (Some(start), Some(done)) => format!("{start}_complete && {done}_count >= {start}_count"),
-            (Some(start), None) => format!("{start}_complete"),
-            _ => combine(wires(true, "complete"), "|", "1'b1"),
-        };
-        let rested = bench
-            .idle
-            .map_or("1'b1".to_owned(), |port| format!("(p{port} === 1'b1 || !$test$plusargs(\"idle\"))"));
-        self.lines.extend([
-            "\n    reg follows = 1'b0;".to_owned(),
-            "    initial follows = $test$plusargs(\"follow\") != 0;".to_owned(),
-            format!("    wire worked = {worked};"),
-            format!("    assign finished = {};", if start.is_some() { "worked && !follows" } else { "1'b0" }),
-            format!("    wire matched = {};", combine(wires(false, "complete"), "&", "1'b1")),
-            format!("    reg rested = 1'b0;\n    always @(posedge clk) rested <= {rested};"),
-        ]);
-        let control = Instance::new("kerf_bench_control", "control")
-            .parameter("PERIOD_NS", format!("{:.3}", 1000.0 / bench.clock_mhz))
-            .port("up", if is_split { "dut.kerf_up" } else { "1'b1" })
-            .port("goal", "follows ? matched && rested : worked")
-            .port("input_moved", combine(wires(true, "moved"), "|", "1'b0"))
-            .port("output_moved", combine(wires(false, "moved"), "|", "1'b0"))
-            .port(
-                "inner_moved",
-                combine((0..subject.probes.len()).map(|index| format!("c{index}_moved")), "|", "1'b0"),
-            );
-        let shared =
-            ["clk", "reset", "watch", "run", "cycle", "seed", "stalling", "is_long", "report", "log"];
-        self.push(shared.into_iter().fold(control, |control, wire| control.port(wire, wire)));
     }
 }

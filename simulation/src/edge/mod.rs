@@ -1,0 +1,94 @@
+//! The ports of a design that a model serves: memories behind RAM ports and AXI4 masters, and AXI4-Lite slaves.
+
+mod axi;
+mod pointers;
+mod ram;
+mod registers;
+
+use std::collections::{BTreeMap, HashMap};
+
+use kerf_netlist::Design;
+use serde::{Deserialize, Serialize};
+
+use crate::bench::{Port, Side};
+pub(crate) use pointers::{Pointer, pointers};
+pub(crate) use registers::{Argument, RegisterMap};
+
+/// Ports by their role, such as `araddr`.
+pub(crate) type Pins = BTreeMap<String, usize>;
+
+/// A memory outside the design.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    pub name: String,
+    pub access: Access,
+    /// Of a word.
+    pub width: usize,
+    /// One for AXI4, and one for each port of a RAM.
+    pub ports: Vec<Pins>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Access {
+    Axi,
+    Ram,
+    /// A RAM whose addresses count bytes.
+    ByteRam,
+    /// One word, which is read without delay.
+    Register,
+}
+
+/// An AXI4-Lite slave of the design.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Slave {
+    pub name: String,
+    pub width: usize,
+    pub pins: Pins,
+    pub map: Option<RegisterMap>,
+}
+
+impl Slave {
+    /// Whether the design is started through it.
+    pub fn has_control(&self) -> bool {
+        self.map.as_ref().is_some_and(|map| map.has_control)
+    }
+
+    pub fn arguments(&self) -> &[Argument] {
+        self.map.as_ref().map_or(&[], |map| &map.arguments)
+    }
+}
+
+/// The design's ports by their names in lower case.
+struct Names<'a> {
+    ports: &'a [Port],
+    by_name: HashMap<String, usize>,
+}
+
+impl Names<'_> {
+    fn find(&self, name: &str, side: Side) -> Option<usize> {
+        self.by_name.get(&name.to_ascii_lowercase()).copied().filter(|&port| self.ports[port].side == side)
+    }
+
+    /// What stands before `ending` in the names of the ports that have it, with each one's side.
+    fn stems(&self, ending: &str) -> impl Iterator<Item = (&str, Side)> {
+        let chosen = self.ports.iter().filter(move |port| port.name.to_ascii_lowercase().ends_with(ending));
+        chosen.map(move |port| (&port.name[..port.name.len() - ending.len()], port.side))
+    }
+}
+
+/// The memories and slaves at the ports of `design`.
+pub(crate) fn find(design: &Design, ports: &[Port]) -> (Vec<Memory>, Vec<Slave>) {
+    let by_name = ports.iter().enumerate().map(|(index, port)| (port.name.to_ascii_lowercase(), index));
+    let names = Names { ports, by_name: by_name.collect() };
+    let (mut memories, mut slaves) = axi::find(&names);
+    memories.extend(ram::find(&names, &design.netlist));
+    registers::attach(design, &mut slaves);
+    (memories, slaves)
+}
+
+/// `name` without the `m_axi_` or `s_axi_` that HLS tools put before a bundle's name.
+pub(crate) fn bundle(name: &str) -> &str {
+    let has_prefix = |head: &str| ["m_axi_", "s_axi_"].iter().any(|prefix| head.eq_ignore_ascii_case(prefix));
+    name.split_at_checked(6).filter(|(head, _)| has_prefix(head)).map_or(name, |(_, rest)| rest)
+}
