@@ -15,6 +15,10 @@ use crate::testbench::memory_key;
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
+/// What the scalars get, in turn, when random values give nothing to compare. A size often has to be a multiple of
+/// some power of two, and a mode to be one of the first.
+const FALLBACK_SCALARS: [u64; 3] = [64, 0, 1];
+
 /// The unsplit run at full rate, which all others are held against.
 pub struct Reference {
     pub(crate) program: Program,
@@ -67,12 +71,18 @@ impl Reference {
         let unknowns = "the design depends on registers that start as x; they were taken as 0";
         let warnings =
             depends_on_unknowns.then(|| unknowns.to_owned()).into_iter().chain(gaps(bench, inputs, &trace));
+        let fixed = match choice.guess {
+            Guess::Fixed(value) => {
+                Some(format!("random scalars gave nothing to compare, so all were {value}"))
+            }
+            Guess::Random => None,
+        };
         Ok(Self {
             arguments: [search.offer(choice)?, arguments::following(bench, &trace)].concat(),
             is_serial: choice.is_serial,
             timing: Timing::measure(bench, &trace, &trace),
             rates: rates(bench, &trace),
-            warnings: warnings.collect(),
+            warnings: warnings.chain(fixed).collect(),
             weakness: weakness(bench, &trace),
             program,
             trace,
@@ -99,7 +109,7 @@ impl Search<'_> {
             && first.trace.ending != Ending::Timeout
             && self.inputs.unset(self.bench).next().is_some()
         {
-            for guess in [Guess::Counting, Guess::One] {
+            for guess in FALLBACK_SCALARS.map(Guess::Fixed) {
                 if let Some(run) = self.settle(guess).ok().filter(is_useful) {
                     return Ok(run);
                 }

@@ -49,9 +49,7 @@ pub struct Inputs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Guess {
     Random,
-    /// 0 at the first start, which a design may take as its sign to set itself up, then 1, and so on.
-    Counting,
-    One,
+    Fixed(u64),
 }
 
 impl Inputs {
@@ -187,12 +185,11 @@ impl Inputs {
             // A bit that is set once may be an enable.
             let least = u64::from(!per_start || largest > 1);
             let count = if per_start { starts as usize } else { 1 };
-            let value = |start: usize| match guess {
+            let mut value = || match guess {
                 Guess::Random => random.random_range(least..=largest),
-                Guess::Counting => start as u64 & largest,
-                Guess::One => 1,
+                Guess::Fixed(value) => value & ((1 << width.min(32)) - 1),
             };
-            let values = (0..count).map(value).map(|value| format!("{value:x}")).collect();
+            let values = (0..count).map(|_| format!("{:x}", value())).collect();
             files.entry(key).or_insert(values).truncate(count);
         }
         let script = |slave| {
