@@ -31,6 +31,32 @@ impl Listing<'_> {
         sources.data.iter().try_for_each(|(name, from)| self.stage.copy(self.base.join(name), from))
     }
 
+    /// Adds the Verilog as an FPGA needs it: with the vendors' files, and a list of the data that it lacks.
+    fn add_for_fpga(&mut self, sources: &SourceSet) -> Result<()> {
+        self.add_sources("src", sources)?;
+        sources
+            .originals
+            .iter()
+            .try_for_each(|(name, from)| self.stage.copy(self.base.join("ip").join(name), from))?;
+        let absent: String =
+            sources.absent.iter().map(|(path, name)| format!("{}\t{name}\n", path.display())).collect();
+        if absent.is_empty() {
+            return Ok(());
+        }
+        let head = "# Data files that must be put in this folder, each with its name in the original design.";
+        self.stage.write(self.base.join("missing-data.txt"), format!("{head}\n{absent}"))
+    }
+
+    /// Adds the Verilog as a simulator needs it: with Kerf's models, and any words that were made up.
+    fn add_for_simulation(&mut self, folder: &str, sources: &SourceSet) -> Result<()> {
+        self.add_sources(folder, sources)?;
+        sources
+            .models
+            .iter()
+            .try_for_each(|(name, text)| self.add(format!("{folder}/models/{name}"), text))?;
+        sources.made_up.iter().try_for_each(|(name, words)| self.stage.write(self.base.join(name), words))
+    }
+
     fn finish(self, list: &str) -> Result<()> {
         self.stage.write(self.base.join(list), self.lines.join("\n") + "\n")
     }
@@ -39,7 +65,7 @@ impl Listing<'_> {
 /// Writes the untouched design into `sim/`, for the comparison.
 pub(crate) fn unsplit(stage: &Stage, design: &Design) -> Result<()> {
     let mut listing = Listing { stage, base: Path::new(""), lines: Vec::new() };
-    listing.add_sources("sim/original", &design.all_sources())?;
+    listing.add_for_simulation("sim/original", &design.all_sources())?;
     listing.finish(UNSPLIT_FILES)
 }
 
@@ -63,7 +89,7 @@ pub(crate) fn split(stage: &Stage, design: &Design, system: &System) -> Result<(
                 .filter(|&file| listed.insert(file.clone()))
                 .map(|file| format!("{folder}/{file}")),
         );
-        own.add_sources("src", &design.sources(top.blocks.iter().copied()))?;
+        own.add_for_fpga(&design.sources(top.blocks.iter().copied()))?;
         own.finish("files.f")?;
         modules.push(top.module);
         blocks.extend(top.blocks);
@@ -74,6 +100,6 @@ pub(crate) fn split(stage: &Stage, design: &Design, system: &System) -> Result<(
         .iter()
         .filter(|_| !network.links.is_empty())
         .try_for_each(|(file, text)| whole.add(format!("system/{file}"), text))?;
-    whole.add_sources("system/src", &design.sources(blocks))?;
+    whole.add_for_simulation("system/src", &design.sources(blocks))?;
     whole.finish(SPLIT_FILES)
 }

@@ -42,6 +42,10 @@ impl Error {
         Self::new(NO_FIT, cause, help)
     }
 
+    pub(crate) fn not_compared(cause: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(NOT_COMPARED, cause, help)
+    }
+
     pub(crate) fn is_bad_input(&self) -> bool {
         self.code == BAD_INPUT
     }

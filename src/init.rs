@@ -8,23 +8,24 @@ use kerf_constraints::Frequency;
 use kerf_netlist::{Kind, Netlist, Role};
 
 use crate::error::Error;
-use crate::options::{DEFAULT_SEED, ReadOptions};
-use crate::project::{DESIGN_FILE, Project, design_file};
+use crate::options::ReadOptions;
+use crate::project::{DESIGN_FILE, Project, design_file, home};
 
 /// Writes a commented `kerf.yaml` into `folder`, which must have none, and returns its path.
 pub fn init(folder: &Path, top: Option<&str>) -> Result<PathBuf, Error> {
     init_with(folder, top, &ReadOptions::default())
 }
 
-/// Like [`init`], with settings for reading.
-pub fn init_with(folder: &Path, top: Option<&str>, options: &ReadOptions) -> Result<PathBuf, Error> {
+/// Like [`init`], with settings for reading. For a `design` that is a file, `kerf.yaml` goes beside it.
+pub fn init_with(design: &Path, top: Option<&str>, options: &ReadOptions) -> Result<PathBuf, Error> {
+    let folder = home(design);
     if let Some(path) = design_file(folder) {
         return Err(Error::input(
             format!("{} already exists", path.display()),
             "move it away first, if you want a new one",
         ));
     }
-    let text = template(&Project::read(folder, top, options, DEFAULT_SEED)?);
+    let text = template(&Project::look_at(design, top, options)?, options);
     let path = folder.join(DESIGN_FILE);
     File::create_new(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -40,7 +41,30 @@ fn quoted(name: &str) -> String {
     if is_word && !is_reserved { name.to_owned() } else { serde_json::Value::from(name).to_string() }
 }
 
-fn template(project: &Project) -> String {
+/// The keys that take the place of `-I` and `-D`.
+fn reading_keys(home: &Path, options: &ReadOptions) -> String {
+    let home = home.canonicalize().unwrap_or_default();
+    let folders = options.include.iter().flat_map(|folder| folder.canonicalize()).map(|folder| {
+        let shared = folder.iter().zip(&home).take_while(|(first, second)| first == second).count();
+        let up = home.iter().skip(shared).map(|_| "..".as_ref());
+        Path::new(".")
+            .iter()
+            .chain(up)
+            .chain(folder.iter().skip(shared))
+            .collect::<PathBuf>()
+            .display()
+            .to_string()
+    });
+    let key = |key, example, values: Vec<String>| match &values[..] {
+        [] => format!("# {key}: [{example}]\n"),
+        _ => {
+            format!("{key}: [{}]\n", values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(", "))
+        }
+    };
+    key("include", ".", folders.collect()) + &key("define", "NAME=1", options.define.clone())
+}
+
+fn template(project: &Project, options: &ReadOptions) -> String {
     let design = &project.design;
     let (netlist, flow) = (&design.netlist, &design.dataflow);
     let blocks: Vec<_> = (0..flow.roles.len()).filter(|&block| flow.roles[block] == Role::Block).collect();
@@ -80,6 +104,7 @@ fn template(project: &Project) -> String {
         "# Kerf's settings for this design. Every key but `format` is optional.\n\
          format: 1\n\
          top: {}\n\n\
+         # Folders for included files, and macros, as with -I and -D.\n{}\n\
          # The design's clock. This figure is the {}.\n\
          # clock: {}\n\n\
          # A preset from `kerf boards`, or a board file beside this one.\n\
@@ -93,6 +118,7 @@ fn template(project: &Project) -> String {
          # What the simulation feeds the design, in place of seeded random words.\n\
          # stimulus:\n#   {amount}\n#   ports:\n{ports}",
         quoted(&netlist.top),
+        reading_keys(&project.folder, options),
         clock.source,
         Frequency::from_mhz(clock.mhz),
         pair.join(", "),

@@ -6,7 +6,7 @@ use kerf_netlist::{BlockId, Netlist, Role};
 use kerf_reports::{Block, Channel, FORMAT, Inspection, Reset, Tie};
 
 use crate::error::Error;
-use crate::options::{DEFAULT_SEED, ReadOptions};
+use crate::options::ReadOptions;
 use crate::project::Project;
 
 /// Reads the design in `folder`: its blocks, channels and resources, and what ties blocks together.
@@ -16,7 +16,7 @@ pub fn inspect(folder: &Path, top: Option<&str>) -> Result<Inspection, Error> {
 
 /// Like [`inspect`], with settings for reading.
 pub fn inspect_with(path: &Path, top: Option<&str>, options: &ReadOptions) -> Result<Inspection, Error> {
-    let design = Project::read(path, top, options, DEFAULT_SEED)?.design;
+    let design = Project::look_at(path, top, options)?.design;
     let (netlist, flow) = (&design.netlist, &design.dataflow);
     let name = |block: BlockId| netlist.blocks[block].name.clone();
     let port = |pin: usize| netlist.blocks[Netlist::PORTS].pins[pin].name.clone();

@@ -51,7 +51,7 @@ pub struct ReadOptions {
 #[derive(Clone, Debug, Default, Args)]
 #[non_exhaustive]
 pub struct SplitOptions {
-    /// The folder that holds the Verilog
+    /// An HLS project or other folder, an .xo or .zip archive, a .f file list, or one Verilog file
     pub design: PathBuf,
     /// A board file, or a preset from `kerf boards` (default: the one in kerf.yaml, else ring4)
     #[arg(long, value_name = "FILE|PRESET")]
@@ -89,7 +89,7 @@ pub struct SplitOptions {
 }
 
 impl SplitOptions {
-    /// The command's defaults, for the design in `folder`.
+    /// The command's defaults, for the design at `folder`, which may also be a file.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { design: folder.into(), out: DEFAULT_OUT.into(), seed: DEFAULT_SEED, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! A design folder with its `kerf.yaml`.
+//! A design with its `kerf.yaml`.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use kerf_netlist::{Design, Reading};
 use kerf_reports::Clock;
 
 use crate::error::Result;
-use crate::options::ReadOptions;
+use crate::options::{DEFAULT_SEED, ReadOptions};
 
 pub(crate) const DESIGN_FILE: &str = "kerf.yaml";
 const DEFAULT_BOARD: &str = "ring4";
@@ -20,16 +20,43 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    pub fn read(folder: &Path, top: Option<&str>, options: &ReadOptions, seed: u64) -> Result<Self> {
+    pub fn read(path: &Path, top: Option<&str>, options: &ReadOptions, seed: u64) -> Result<Self> {
+        Self::open(path, top, options, seed, false)
+    }
+
+    /// Reads a design that is only to be looked at, so that a missing module stops nothing.
+    pub fn look_at(path: &Path, top: Option<&str>, options: &ReadOptions) -> Result<Self> {
+        Self::open(path, top, options, DEFAULT_SEED, true)
+    }
+
+    fn open(
+        path: &Path,
+        top: Option<&str>,
+        options: &ReadOptions,
+        seed: u64,
+        allow_missing: bool,
+    ) -> Result<Self> {
+        let folder = home(path);
         let file = design_file(folder).map(|path| DesignFile::read(&path)).transpose()?.unwrap_or_default();
         let mut reading = Reading::default();
         reading.top = top.map(str::to_owned).or_else(|| file.top.clone());
         reading.resources.clone_from(&file.resources);
-        reading.include.clone_from(&options.include);
-        reading.define.clone_from(&options.define);
+        reading.include = options
+            .include
+            .iter()
+            .cloned()
+            .chain(file.include.iter().map(|name| folder.join(name)))
+            .collect();
+        reading.define = [&file.define[..], &options.define].concat();
+        reading.allow_missing = allow_missing;
         reading.fill_missing = options.fill_missing.then_some(seed);
         reading.synthesise = options.synth;
-        let design = Design::read_with(folder, &reading)?;
+        let mut design = Design::read_with(path, &reading)?;
+        let unread =
+            design.roots().first().filter(|&inner| inner != folder).and_then(|inner| design_file(inner));
+        design.warnings.extend(
+            unread.map(|unread| format!("{} is not read; move it to {}", unread.display(), folder.display())),
+        );
         if let Some(unknown) =
             file.resources.keys().find(|name| design.modules().all(|module| module != *name))
         {
@@ -57,6 +84,14 @@ impl Project {
             .find_map(|(mhz, source)| Some((mhz?, source)))
             .unwrap_or((DEFAULT_CLOCK_MHZ, "default"));
         Clock { mhz, source: source.to_owned() }
+    }
+}
+
+/// The folder for the `kerf.yaml` of the design at `path`: that folder itself, or the one that a file is in.
+pub(crate) fn home(path: &Path) -> &Path {
+    match path.parent().filter(|_| path.is_file()) {
+        Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
+        parent => parent.unwrap_or(path),
     }
 }
 

@@ -105,6 +105,12 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
 
 /// A simulator reads the modules that Kerf only outlined, so it may be the first to meet a syntax error.
 fn run_unsplit(project: &Project, experiment: &Experiment, bench: &Bench) -> Result<Reference> {
+    if !project.design.black_boxes.is_empty() {
+        let cause = format!("a black box cannot be simulated: {}", project.design.black_boxes.join("; "));
+        let help =
+            "add a Verilog model of it to the design, or split without comparing, with --sim model or none";
+        return Err(Error::not_compared(cause, help));
+    }
     let outcome = experiment.reference(bench);
     if let Err(kerf_simulation::Error::Rejected { complaint, .. }) = &outcome {
         project.design.check_syntax(complaint)?;

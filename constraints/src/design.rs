@@ -18,6 +18,10 @@ use crate::value::Value;
 pub struct DesignFile {
     /// The top module.
     pub top: Option<String>,
+    /// Folders in which to look for included files, relative to this file.
+    pub include: Vec<String>,
+    /// Macros, each as `NAME` or `NAME=VALUE`.
+    pub define: Vec<String>,
     /// The design's clock.
     pub clock: Option<Frequency>,
     /// A preset, or the path of a board file.
@@ -43,6 +47,8 @@ impl DesignFile {
         let document = Document::read(path)?;
         let fields = document.fields(&[
             "top",
+            "include",
+            "define",
             "clock",
             "board",
             "place",
@@ -52,11 +58,18 @@ impl DesignFile {
             "stimulus",
         ])?;
         let names = |value: Value| value.map(Value::string);
+        let words = |value: Value| value.string().map(|one| vec![one]).or_else(|_| value.list(Value::string));
+        let definitions = |value: Value| match value.map(Value::string) {
+            Ok(pairs) => Ok(pairs.into_iter().map(|(name, value)| format!("{name}={value}")).collect()),
+            Err(_) => words(value),
+        };
         let groups = |value: Value| value.list(|group| group.list(Value::string));
         let figures = |value: Value| value.map(|module| module.resources(Resources::default()));
         let (stimulus, driving) = fields.read("stimulus", Stimulus::read)?.unwrap_or_default();
         Ok(Self {
             top: fields.read("top", Value::string)?,
+            include: fields.read("include", words)?.unwrap_or_default(),
+            define: fields.read("define", definitions)?.unwrap_or_default(),
             clock: fields.read("clock", |value| value.parse(str::parse))?,
             board: fields.read("board", Value::string)?,
             place: fields.read("place", names)?.unwrap_or_default(),

@@ -15,10 +15,14 @@ use crate::netlist::{BlockId, Netlist};
 use crate::reading::Reading;
 use crate::resources::report::Reports;
 use crate::resources::{Cost, costs};
-use crate::source::export::{SourceSet, export, find_data};
+use crate::source::data::Data;
+use crate::source::duplicates;
+use crate::source::export::{SourceSet, export};
 use crate::source::insides::{Insides, resets_asynchronously};
 use crate::source::library::{Library, ModuleId};
-use crate::source::token::Kind;
+use crate::source::outside::complete;
+use crate::source::outside::survey::{Survey, survey};
+use crate::source::place::Place;
 use crate::source::top::find_top;
 use crate::syntax::Detail;
 
@@ -52,6 +56,8 @@ pub struct Design {
     pub part: Option<String>,
     /// What the user should know, though it stops nothing.
     pub warnings: Vec<String>,
+    /// Why it cannot be simulated: a cause for each black box.
+    pub black_boxes: Vec<String>,
     library: Library,
     /// The top and all below it, with the top last.
     hierarchy: Vec<ModuleId>,
@@ -64,23 +70,29 @@ impl Design {
         Self::read_with(folder, &Reading { top, resources: resources.clone(), ..Reading::default() })
     }
 
-    /// Reads the design at `path`.
+    /// Reads the design at `path`: a folder, an archive, a file list or one file.
     pub fn read_with(path: &Path, reading: &Reading) -> Result<Self> {
         with_large_stacks(|| {
-            let library = Library::read(path)?;
-            let top = find_top(&library, reading.top.as_deref())?;
+            let mut place = Place::find(path, reading)?;
+            let (named, mut warnings) = (place.top.take(), std::mem::take(&mut place.notes));
+            let mut library = Library::read(place)?;
+            let top = find_top(&library, reading.top.as_deref(), named.as_deref(), &mut warnings)?;
+            complete(&mut library, top)?;
             let hierarchy = library.hierarchy(top)?;
             let keep_whole: Vec<_> = reading.resources.keys().cloned().collect();
-            let flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
+            let mut flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
+            let Survey { warnings: outside, obstacles: black_boxes } =
+                survey(&library, &hierarchy, &flat, reading.allow_missing)?;
+            library.data = Data::find(&library, &hierarchy, &mut flat, reading.fill_missing)?;
             let reports = Reports::find(&library, library.name(top))?;
             let (costs, uncosted) = costs(&library, &flat, &reports, reading)?;
             let (target, part) = (reports.target(top)?, reports.part(top)?);
-            let Flat { netlist, closed: mut warnings, .. } = flat;
-            warnings.extend(uncosted);
-            warnings.extend(hierarchy.iter().flat_map(|&module| missing_data(&library, module)));
+            let Flat { netlist, closed, .. } = flat;
+            warnings.extend([duplicates::warnings(&library, &hierarchy), outside, closed, uncosted].concat());
+            warnings.append(&mut library.data.warnings);
             let dataflow = recognise(&netlist, &Insides { library: &library, netlist: &netlist });
             warnings.extend(undriven(&netlist, &dataflow));
-            Ok(Self { dataflow, netlist, costs, target, part, warnings, library, hierarchy })
+            Ok(Self { dataflow, netlist, costs, target, part, warnings, black_boxes, library, hierarchy })
         })
     }
 
@@ -111,23 +123,16 @@ impl Design {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.hierarchy
             .iter()
+            .filter(|&&module| self.library.outside(module).is_none())
             .map(|&module| self.library.sources[self.library.source_of(module)].path.as_path())
     }
 
     /// The files that the instances among `blocks` need.
     pub fn sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
         let blocks: Vec<_> = blocks.into_iter().map(|block| &self.netlist.blocks[block]).collect();
-        let instances = || blocks.iter().filter_map(|block| block.instance());
-        let modules: Vec<_> =
-            instances().filter_map(|instance| self.library.find(&instance.module)).collect();
-        let parameters =
-            instances().flat_map(|instance| &instance.parameters).map(|(_, value)| value.as_str());
-        let glue =
-            blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| glue.texts.iter().flatten());
-        let glue = glue.flat_map(|fragment| self.netlist.texts_of(fragment));
-        let strings: Vec<_> =
-            parameters.chain(glue).flat_map(|text| text.split('"').skip(1).step_by(2)).collect();
-        let mut set = export(&self.library, &modules, &strings);
+        let instances = blocks.iter().filter_map(|block| block.instance());
+        let modules: Vec<_> = instances.filter_map(|instance| self.library.find(&instance.module)).collect();
+        let mut set = export(&self.library, &modules, Some((&self.netlist, &blocks)));
         for module in self.modules().filter(|&module| self.exported_name(module) != module) {
             set.rename(module, &self.exported_name(module));
         }
@@ -136,7 +141,7 @@ impl Design {
 
     /// The files that the untouched design needs.
     pub fn all_sources(&self) -> SourceSet {
-        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], &[])
+        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], None)
     }
 
     /// Parses in full the modules that were only outlined and that `complaint`, a simulator's, names the files of.
@@ -160,22 +165,6 @@ fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     pool.map_err(|cause| Error::new(format!("cannot start the threads that read Verilog: {cause}")))?
         .install(work)
-}
-
-/// A warning for each file that `module` loads a memory from, and that is not there.
-fn missing_data(library: &Library, module: ModuleId) -> Vec<String> {
-    let tokens = library.tokens(module);
-    let loaded = library
-        .strings(module)
-        .filter(|&(at, _)| tokens.kind(at - 2) == Kind::System && tokens.get(at - 2).starts_with("$readmem"));
-    let absent = loaded.filter(|(_, name)| find_data(library, Some(module), name).is_none());
-    let warning = |(at, name)| {
-        format!(
-            "{}: the data file {name} is not in the design folder, so that memory is empty",
-            library.locate(module, at)
-        )
-    };
-    absent.map(warning).collect()
 }
 
 /// A warning for the first few nets that are read and never driven: their driver may be in text that synthesis skips.

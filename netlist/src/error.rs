@@ -6,10 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
 
+use crate::source::place::shown;
+
 /// The text of one file as it is on disk.
 #[derive(Debug)]
 pub(crate) struct File {
     pub path: PathBuf,
+    /// The path as messages cite it.
+    shown: PathBuf,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -19,14 +23,22 @@ impl File {
     const LIMIT: u64 = 512 << 20;
 
     pub fn read(path: &Path) -> Result<Arc<Self>> {
-        let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
+        let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", shown(path)));
         if path.metadata().map_err(unreadable)?.len() > Self::LIMIT {
-            return Err(Error::new(format!("{} is over the limit of 512 MB", path.display()))
+            return Err(Error::new(format!("{} is over the limit of 512 MB", shown(path)))
                 .help("move the file out of the design folder, or divide it"));
         }
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Ok(Arc::new(Self { path: path.to_owned(), text, line_starts: OnceLock::new() }))
+        Ok(Self::new(path, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    }
+
+    pub fn new(path: &Path, text: String) -> Arc<Self> {
+        Arc::new(Self {
+            path: path.to_owned(),
+            shown: shown(path).into(),
+            text,
+            line_starts: OnceLock::new(),
+        })
     }
 }
 
@@ -38,9 +50,9 @@ pub struct Location {
 }
 
 impl Location {
-    /// The file's path, starting with the design folder as it was given.
+    /// The file's path, starting with the design's as it was given, or `archive!path`.
     pub fn path(&self) -> &Path {
-        &self.file.path
+        &self.file.shown
     }
 
     /// The line, counted from 1.
@@ -94,7 +106,8 @@ impl Error {
         // A generated line can be too long to draw.
         if !rest.is_empty() && file.text.lines().nth(location.line() - 1).is_some_and(|line| line.len() < 400)
         {
-            error.code = Some(Arc::new(NamedSource::new(file.path.display().to_string(), file.text.clone())));
+            error.code =
+                Some(Arc::new(NamedSource::new(file.shown.display().to_string(), file.text.clone())));
             error.span = Some((location.offset, word).into());
         }
         error

@@ -13,7 +13,6 @@ mod reading;
 mod resources;
 mod source;
 mod syntax;
-#[allow(dead_code)]
 mod vendor;
 
 pub use dataflow::{

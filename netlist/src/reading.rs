@@ -19,6 +19,8 @@ pub struct Reading {
     pub define: Vec<String>,
     /// The seed of the random words that stand in for absent data files, if any should.
     pub fill_missing: Option<u64>,
+    /// Whether a module that nothing defines is a black box, and not an error.
+    pub allow_missing: bool,
     /// Whether Yosys costs the modules that have no report.
     pub synthesise: bool,
 }

@@ -6,7 +6,7 @@ use kerf::{Error, ReadOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that holds the Verilog
+    /// An HLS project or other folder, an .xo or .zip archive, a .f file list, or one Verilog file
     design: PathBuf,
     /// The top module, if more than one could be it
     #[arg(long, value_name = "NAME")]

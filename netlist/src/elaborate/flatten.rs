@@ -10,6 +10,7 @@ use super::expand::{Expansion, Overrides, parameters};
 use super::glue::Target;
 use super::opened::{Opened, Port, ports};
 use super::scope::{ScopeId, Scopes, Symbol};
+use super::unsized_ports::settle_directions;
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Direction, Instance, Netlist, Pin, identifier};
 use crate::source::library::{Library, ModuleId};
@@ -56,7 +57,8 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
         };
         match (flattening.top(top), flattening.inside.pop()) {
             (Ok(()), _) => {
-                return Ok(Flat { netlist: flattening.builder.finish()?, leaves: flattening.leaves, closed });
+                let netlist = settle_directions(library, flattening.builder.finish()?);
+                return Ok(Flat { netlist, leaves: flattening.leaves, closed });
             }
             (Err(error), Some(module)) if error.unsupported => {
                 closed.push(format!("module {} is kept whole: {error}", library.name(module)));
@@ -190,7 +192,10 @@ impl<'a> Flattening<'a> {
             let ports = ports(&Expansion::new(library, module, Detail::Interface, &overrides)?)?;
             self.interfaces.insert(key.clone(), Rc::new(ports));
         }
-        let ports = self.interfaces[&key].clone();
+        let mut ports = self.interfaces[&key].clone();
+        if let Some(outside) = library.outside(module).filter(|outside| !outside.has_widths) {
+            ports = Rc::new(parent.sized_ports(scope, instance, &ports, outside.has_directions)?);
+        }
         let pins = parent.pins(&mut self.builder, scope, instance, module, &ports)?;
         let given = overrides
             .iter()

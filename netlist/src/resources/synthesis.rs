@@ -95,8 +95,7 @@ impl Yosys {
 /// Every file that Yosys reads, by its relative path.
 fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
     let values = overrides.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    let texts: Vec<_> = values.clone().filter_map(|(_, value)| value.text()).collect();
-    let set = export(library, &[module], &texts.iter().map(String::as_str).collect::<Vec<_>>());
+    let set = export(library, &[module], None);
     let parameters: Vec<_> = values
         .map(|(name, value)| {
             name.as_ref().map_or(value.to_string(), |name| format!(".{}({value})", identifier(name)))
@@ -104,10 +103,15 @@ fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome
         .collect();
     let parameters =
         if parameters.is_empty() { String::new() } else { format!("#({})", parameters.join(", ")) };
-    let top =
+    let mut top =
         format!("module kerf_top; {} {parameters} block (); endmodule\n", identifier(library.name(module)));
+    library.data.renames.apply(&mut top);
 
-    let sources = set.verilog.into_iter().filter(|(name, _)| CELLS.iter().all(|(cell, _)| cell != name));
+    let sources = set
+        .verilog
+        .into_iter()
+        .chain(set.models)
+        .filter(|(name, _)| CELLS.iter().all(|(cell, _)| cell != name));
     let (mut files, mut script) = (Vec::new(), String::new());
     for (index, (name, text)) in sources.chain([("top.v".to_owned(), top)]).enumerate() {
         let (flag, extension) = if name.ends_with(".sv") { ("-sv", "sv") } else { ("", "v") };
@@ -134,8 +138,8 @@ fn with_cores_closed(library: &Library, mut text: String) -> String {
     text
 }
 
-fn core(_: &Library, _: &str) -> Option<Resources> {
-    None
+fn core(library: &Library, name: &str) -> Option<Resources> {
+    library.core(name).map(|core| core.resources)
 }
 
 /// Returns Yosys's count of cells.

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::include;
 use super::library::{Library, ModuleId, has_extension};
 use super::token::{Kind, lex};
+use crate::netlist::{Block, Netlist};
+use crate::vendor::CELLS;
 
 /// What some modules need in order to be compiled.
 #[derive(Debug, Default)]
@@ -18,9 +19,38 @@ pub struct SourceSet {
     pub verilog: Vec<(String, String)>,
     /// Data files: the relative path under which the Verilog opens each, and where it is now.
     pub data: BTreeMap<PathBuf, PathBuf>,
+    /// Data files that are absent: the relative path of each, and its name in the original.
+    pub absent: BTreeMap<PathBuf, String>,
+    /// Random words for the absent files, if they were asked for. For simulation only.
+    pub made_up: BTreeMap<PathBuf, String>,
+    /// File names and texts of Kerf's models of vendors' cores. For simulation only.
+    pub models: Vec<(String, String)>,
+    /// What a vendor's tools build the cores and black boxes from: a relative path, and where the file is now.
+    pub originals: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl SourceSet {
+    fn add_outside(&mut self, library: &Library, module: ModuleId, taken: &mut HashSet<String>) {
+        let name = library.name(module);
+        let file_name = |core: &crate::vendor::Core| {
+            (unique_file_name(Path::new(&format!("{name}.v")), taken), core.model.clone())
+        };
+        self.models.extend(library.core(name).map(file_name));
+        for original in library.outside(module).into_iter().flat_map(|outside| &outside.originals) {
+            let file = Path::new(original.file_name().unwrap_or_default());
+            // Vivado generates a core's files beside its .xci, so each needs a folder of its own.
+            let first = if has_extension(file, &["xci"]) {
+                file.with_extension("").join(file)
+            } else {
+                file.to_owned()
+            };
+            let mut paths =
+                [first].into_iter().chain((2..).map(|copy: u32| Path::new(&copy.to_string()).join(file)));
+            let free = paths.find(|path| self.originals.get(path).is_none_or(|known| known == original));
+            self.originals.extend(free.map(|path| (path, original.clone())));
+        }
+    }
+
     pub(crate) fn rename(&mut self, name: &str, new_name: &str) {
         for (_, text) in &mut self.verilog {
             let uses: Vec<_> = lex(text).filter(|token| &text[token.span()] == name).collect();
@@ -78,14 +108,23 @@ fn written_modules(text: &str) -> Vec<Written<'_>> {
     modules
 }
 
-/// The files for `roots` and all below them. Modules keep their text; those that are not needed are left out.
-/// `parameters` are strings that the caller's own instances pass down, which may name data files too.
-pub(crate) fn export(library: &Library, roots: &[ModuleId], parameters: &[&str]) -> SourceSet {
+/// The files for `roots` and all below them, which are the modules of `blocks`. Without those, every
+/// data file is taken. Modules keep their text; those that are not needed are left out.
+pub(crate) fn export(
+    library: &Library,
+    roots: &[ModuleId],
+    blocks: Option<(&Netlist, &[&Block])>,
+) -> SourceSet {
+    let is_copied = |module| library.outside(module).is_none_or(|outside| outside.keeps_stub);
     let mut written = BTreeMap::new();
     let mut needed = BTreeSet::new();
     let mut pending = roots.to_vec();
     while let Some(module) = pending.pop() {
         if needed.insert(module) {
+            pending.extend(library.children(module));
+            if !is_copied(module) {
+                continue;
+            }
             let source = library.source_of(module);
             let modules = written
                 .entry(source)
@@ -95,9 +134,7 @@ pub(crate) fn export(library: &Library, roots: &[ModuleId], parameters: &[&str])
             let unseen = own.flat_map(|written| &written.mentions).filter_map(|name| library.find(name));
             let seen: HashSet<_> =
                 library.tokens(module).names(library.outline(module).tokens.clone()).collect();
-            pending.extend(
-                unseen.filter(|&other| !seen.contains(library.name(other))).chain(library.children(module)),
-            );
+            pending.extend(unseen.filter(|&other| !seen.contains(library.name(other))));
         }
     }
 
@@ -107,76 +144,33 @@ pub(crate) fn export(library: &Library, roots: &[ModuleId], parameters: &[&str])
         order.extend(library.sources[source].prerequisites.iter().copied().chain([source]));
     }
 
-    let mut set = SourceSet::default();
-    let mut renamed = Vec::new();
-    let strings =
-        needed.iter().flat_map(|&module| library.strings(module).map(move |(_, text)| (Some(module), text)));
-    for (module, literal) in strings.chain(parameters.iter().map(|&text| (None, text))) {
-        if let Some(found) = find_data(library, module, literal) {
-            let opened_as = data_path(literal);
-            if !Path::new(literal)
-                .components()
-                .filter(|part| *part != Component::CurDir)
-                .eq(opened_as.components())
-            {
-                renamed.push((format!("\"{literal}\""), format!("\"{}\"", opened_as.display())));
-            }
-            set.data.insert(opened_as, found);
-        }
-    }
-    // A name that the Verilog puts together from parts cannot be read off, so any data file may be meant.
-    if needed.iter().any(|&module| opens_computed_name(library, module)) {
-        let candidates =
-            library.files.iter().filter(|path| has_extension(path, &["dat", "mem", "hex", "mif"]));
-        for path in candidates {
-            set.data
-                .entry(path.strip_prefix(&library.folder).unwrap_or(path).to_owned())
-                .or_insert(path.clone());
-        }
-    }
-
-    let mut taken = HashSet::new();
+    let (mut set, mut taken) = (SourceSet::default(), HashSet::new());
     for index in order {
         let source = &library.sources[index];
         let mut text = source.expanded.text.clone();
         let modules = written.remove(&index).unwrap_or_else(|| written_modules(&source.expanded.text));
+        let is_chosen = |module| library.find(library.name(module)) == Some(module);
+        let twins = library.definitions(|other| other == index).filter(|&module| !is_chosen(module));
+        let twins: Vec<_> = twins.map(|module| source.offset(library.outline(module).tokens.start)).collect();
         for module in modules.iter().rev().filter(|module| module.removable) {
-            let found = library.find(module.name);
-            if found.is_some_and(|found| !needed.contains(&found) || library.source_of(found) != index) {
+            let is_unused =
+                |found| !needed.contains(&found) || !is_copied(found) || library.source_of(found) != index;
+            if library.find(module.name).is_some_and(is_unused)
+                || twins.iter().any(|at| module.bytes.contains(at))
+            {
                 text.replace_range(module.bytes.clone(), "");
             }
         }
-        for (from, to) in &renamed {
-            text = text.replace(from, to);
-        }
+        library.data.renames.apply(&mut text);
+        text.insert_str(0, &library.given.verilog(|name| text.contains(name)));
         set.verilog.push((unique_file_name(&source.path, &mut taken), source.tokens.escape_keywords(text)));
     }
-    set
-}
-
-/// The data file that a string in `module` names, if there is one.
-pub(crate) fn find_data(library: &Library, module: Option<ModuleId>, literal: &str) -> Option<PathBuf> {
-    let folder = library.folder.join("*");
-    let from = module.map_or(&folder, |module| &library.sources[library.source_of(module)].path);
-    include::find(literal, from, &library.files).filter(|path| !has_extension(path, &["v", "sv"]))
-}
-
-/// Where a copy goes: at the path that the Verilog opens, unless that leads out of the folder.
-pub(crate) fn data_path(literal: &str) -> PathBuf {
-    let path = PathBuf::from(literal.replace("\\\\", "/"));
-    let parts = || path.components().filter(|part| *part != Component::CurDir);
-    if parts().all(|part| matches!(part, Component::Normal(_))) && !literal.contains([':', '\\']) {
-        parts().collect()
-    } else {
-        path.file_name().unwrap_or_default().into()
+    library.data.export(library, &needed, blocks, &mut set);
+    needed.iter().for_each(|&module| set.add_outside(library, module, &mut taken));
+    if !set.models.is_empty() {
+        set.models.extend(CELLS.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())));
     }
-}
-
-fn opens_computed_name(library: &Library, module: ModuleId) -> bool {
-    let tokens = library.tokens(module);
-    let mut calls =
-        library.outline(module).tokens.clone().filter(|&at| tokens.get(at).starts_with("$readmem"));
-    calls.any(|at| tokens.kind(at + 2) != Kind::Text)
+    set
 }
 
 fn unique_file_name(path: &Path, taken: &mut HashSet<String>) -> String {

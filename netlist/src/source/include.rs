@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::place::{Place, shown};
 use super::token::{Kind, lex};
 use crate::error::{Error, File, Location, Result};
 
@@ -20,12 +21,18 @@ pub(crate) struct Expanded {
 }
 
 impl Expanded {
-    /// Reads `path`. An include is looked for beside the file that names it, then among `others`.
+    /// Reads `path`. An include is looked for beside the file that names it, then where `place` says.
     /// One that is not found stays as it is, because it may stand in a branch that is never taken.
-    pub fn read(path: &Path, others: &[PathBuf]) -> Result<Self> {
+    pub fn read(path: &Path, place: &Place) -> Result<Self> {
         let mut expanded = Self::default();
-        expanded.append(&File::read(path)?, others, &mut Vec::new())?;
+        expanded.append(&File::read(path)?, place, &mut Vec::new())?;
         Ok(expanded)
+    }
+
+    pub fn made_up(file: &Arc<File>) -> Self {
+        let mut expanded = Self::default();
+        expanded.copy(file, 0, file.text.len());
+        expanded
     }
 
     pub fn locate(&self, offset: usize) -> Location {
@@ -39,14 +46,22 @@ impl Expanded {
         self.text.push_str(&file.text[offset..end]);
     }
 
-    fn append(&mut self, file: &Arc<File>, others: &[PathBuf], open: &mut Vec<PathBuf>) -> Result<()> {
+    fn append(&mut self, file: &Arc<File>, place: &Place, open: &mut Vec<PathBuf>) -> Result<()> {
         let text = &file.text;
         let mut copied = 0;
+        if !text.contains("`include") {
+            self.copy(file, 0, text.len());
+            return Ok(());
+        }
         open.push(file.path.canonicalize().unwrap_or_else(|_| file.path.clone()));
-        let mut tokens = lex(if text.contains("`include") { text } else { "" });
+        let mut tokens = lex(text);
         while let Some(directive) = tokens.find(|token| &text[token.span()] == "`include") {
             let Some(name) = tokens.next().filter(|token| token.kind == Kind::Text) else { continue };
-            let Some(path) = find(text[name.span()].trim_matches('"'), &file.path, others) else { continue };
+            let Some(path) =
+                find(text[name.span()].trim_matches('"'), &file.path, &place.include, &place.files)
+            else {
+                continue;
+            };
             let here = Location { file: file.clone(), offset: directive.span().start };
             let included = File::read(&path)?;
             self.copy(file, copied, here.offset);
@@ -55,7 +70,7 @@ impl Expanded {
                 if included.text.contains("`ifndef") {
                     continue;
                 }
-                return Err(Error::at(&here, format!("{} includes itself", path.display()))
+                return Err(Error::at(&here, format!("{} includes itself", shown(&path)))
                     .help("remove this include, or guard the file with `ifndef"));
             }
             if open.len() > MAX_DEPTH || self.included.len() >= MAX_INCLUDES || self.text.len() > MAX_BYTES {
@@ -63,7 +78,7 @@ impl Expanded {
                     .help(format!("the limits are {MAX_DEPTH} deep, {MAX_INCLUDES} in one file, and 1 GB")));
             }
             self.included.push(path);
-            self.append(&included, others, open)?;
+            self.append(&included, place, open)?;
             self.text.push('\n');
         }
         self.copy(file, copied, text.len());
@@ -72,12 +87,13 @@ impl Expanded {
     }
 }
 
-/// The file that `name` means when `from` names it: the one beside it, else the nearest of that name.
-pub(crate) fn find(name: &str, from: &Path, others: &[PathBuf]) -> Option<PathBuf> {
+/// The file that `name` means when `from` names it: the one beside it, else the first in `folders`, else
+/// the nearest of that name among `others`.
+pub(crate) fn find(name: &str, from: &Path, folders: &[PathBuf], others: &[PathBuf]) -> Option<PathBuf> {
     let name = PathBuf::from(name.replace("\\\\", "/").replace('\\', "/"));
-    let beside = from.parent()?.join(&name);
-    if beside.is_file() {
-        return Some(beside);
+    let folders = from.parent().into_iter().chain(folders.iter().map(PathBuf::as_path));
+    if let Some(path) = folders.map(|folder| folder.join(&name)).find(|path| path.is_file()) {
+        return Some(path);
     }
     let namesakes = others.iter().filter(|path| path.file_name() == name.file_name());
     let same_tail =

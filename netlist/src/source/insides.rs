@@ -41,6 +41,9 @@ impl Insides<'_> {
     /// Whether the port `output` of `block` may follow its port `input` within one cycle.
     pub fn follows(&self, block: BlockId, input: &str, output: &str) -> bool {
         let Some((tokens, pieces)) = self.pieces(block) else { return false };
+        if self.netlist.blocks[block].instance().is_some_and(|found| self.library.is_outside(&found.module)) {
+            return true;
+        }
         // What each piece of logic may write, and what it reads.
         let mut logic = Vec::new();
         for piece in pieces.iter().filter(|piece| edges(tokens, piece).is_none()) {

@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
+use tempfile::TempDir;
 
-use super::outline::{Outline, outlines};
+use super::data::Data;
+use super::defines::Given;
+use super::duplicates::{Chooser, Definitions};
+use super::outline::{Outline, Part, outlines};
+use super::outside::{Nature, Outside};
+use super::place::{Place, files_within, shown};
 use super::preprocess::{Source, read_sources};
-use super::roots::roots;
-use super::token::{Kind, Tokens};
+use super::token::Tokens;
 use super::{suspect, usage};
 use crate::error::{Error, Location, Result};
 use crate::syntax::{self, Detail, ast};
+use crate::vendor::Core;
 
 /// A folder that holds a file of this name is Kerf's own output, and is never read as part of a design.
 pub const OUTPUT_MARK: &str = ".kerf-files";
 
-const MAX_FILES: usize = 200_000;
 const MAX_HIERARCHY_DEPTH: usize = 64;
 
 pub(crate) type ModuleId = usize;
@@ -30,49 +34,109 @@ struct Module {
     parsed: [OnceLock<Result<ast::Module>>; 3],
 }
 
+impl Module {
+    fn all_in(index: usize, source: &Source) -> impl Iterator<Item = Self> + use<> {
+        let new = move |outline| Self {
+            source: index,
+            outline,
+            live_ports: OnceLock::new(),
+            parsed: Default::default(),
+        };
+        outlines(&source.tokens).into_iter().map(new)
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Library {
     pub folder: PathBuf,
     /// The folder with the Verilog, then any wider place that belongs to the design.
     pub roots: Vec<PathBuf>,
-    /// Every file below the folder, sorted.
+    /// The files at and near the Verilog, of every kind.
     pub files: Vec<PathBuf>,
     pub sources: Vec<Source>,
+    pub given: Given,
+    /// Empty until the design has been flattened.
+    pub data: Data,
     modules: Vec<Module>,
-    by_name: HashMap<String, Vec<ModuleId>>,
+    pub(super) by_name: HashMap<String, Definitions>,
+    outside: HashMap<ModuleId, Outside>,
+    _unpacked: Option<TempDir>,
 }
 
 impl Library {
-    pub fn read(folder: &Path) -> Result<Self> {
-        if !folder.is_dir() {
-            let cause = if folder.exists() { "is not a folder" } else { "does not exist" };
-            return Err(Error::new(format!("{} {cause}", folder.display()))
-                .help("name the folder that holds the design's Verilog, such as solution1/syn/verilog"));
+    pub fn read(place: Place) -> Result<Self> {
+        let mut library = Self { given: Given::new(&place.define)?, ..Self::default() };
+        (library.folder, library.files) = (place.roots[0].clone(), place.files.clone());
+        library.load(&place, &[])?;
+        if !place.spares.is_empty() && library.lacks_something() {
+            library.load(&place, &place.spares)?;
         }
-        let files = list_files(folder)?;
-        let verilog: Vec<_> =
-            files.iter().filter(|path| has_extension(path, &["v", "sv"])).cloned().collect();
-        let sources = read_sources(&verilog, &files)?;
-        let found = sources.par_iter().enumerate().flat_map_iter(|(index, source)| {
-            outlines(&source.tokens).into_iter().map(move |outline| Module {
-                source: index,
-                outline,
-                live_ports: OnceLock::new(),
-                parsed: Default::default(),
-            })
-        });
-        let modules: Vec<_> = found.collect();
-        if modules.is_empty() {
-            return Err(Error::new(format!("{} holds no Verilog module", folder.display()))
-                .help("Kerf reads the .v and .sv files in the folder and below it"));
+        if library.by_name.is_empty() {
+            let help = if library.files.iter().any(|path| has_extension(path, &["vhd", "vhdl"]))
+                || library.sources.iter().any(|source| source.is_encrypted)
+            {
+                "VHDL and encrypted IP can only be black boxes below a Verilog top; have the HLS tool write Verilog"
+            } else {
+                "Kerf reads the .v and .sv files in the folder and below it"
+            };
+            return Err(Error::new(format!("{} holds no Verilog module", shown(&library.folder))).help(help));
         }
-        let mut by_name: HashMap<String, Vec<ModuleId>> = HashMap::new();
-        for (id, module) in modules.iter().enumerate() {
-            by_name
-                .entry(sources[module.source].tokens.name(module.outline.name).to_owned())
-                .or_default()
-                .push(id);
+        Ok(Self { roots: place.roots, _unpacked: place.unpacked, ..library })
+    }
+
+    fn load(&mut self, place: &Place, spares: &[PathBuf]) -> Result<()> {
+        self.sources = read_sources(place, spares, &self.given)?;
+        let sources = self.sources.par_iter().enumerate();
+        self.modules = sources.flat_map_iter(|(index, source)| Module::all_in(index, source)).collect();
+        let mut namesakes: HashMap<&str, Vec<ModuleId>> = HashMap::new();
+        for module in
+            (0..self.modules.len()).filter(|&module| !self.sources[self.source_of(module)].is_encrypted)
+        {
+            namesakes.entry(self.name(module)).or_default().push(module);
         }
-        Ok(Self { folder: folder.to_owned(), roots: roots(folder), files, sources, modules, by_name })
+        let chooser = Chooser::new(self);
+        self.by_name =
+            namesakes.into_iter().map(|(name, all)| (name.to_owned(), chooser.choose(all))).collect();
+        Ok(())
+    }
+
+    /// Whether a module, a macro or a package may have to come from another file.
+    fn lacks_something(&self) -> bool {
+        let is_whole = |module| self.children(module).count() == self.outline(module).instances().count();
+        !self.modules().all(is_whole)
+            || self.sources.iter().any(|source| source.fault.is_some() || source.tokens.text.contains("::"))
+    }
+
+    /// Enters what is known of a module with no body, and the `text` of an empty module to stand for it.
+    pub(super) fn add_outside(&mut self, name: String, outside: Outside, text: Option<String>) {
+        if let Some(text) = text {
+            let source =
+                Source::made_up(outside.originals.first().map_or(outside.location.path(), |path| path), text);
+            self.by_name
+                .insert(name.clone(), Definitions { chosen: self.modules.len(), ..Definitions::default() });
+            self.modules.extend(Module::all_in(self.sources.len(), &source));
+            self.sources.push(source);
+        }
+        self.outside.insert(self.by_name[&name].chosen, outside);
+    }
+
+    /// What is known of `module`, if it is a vendor's core or a black box.
+    pub fn outside(&self, module: ModuleId) -> Option<&Outside> {
+        self.outside.get(&module)
+    }
+
+    pub fn is_outside(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|module| self.outside.contains_key(&module))
+    }
+
+    /// The vendor's core of this name, if the design has one and Kerf has a model for it.
+    pub fn core(&self, name: &str) -> Option<&Core> {
+        if let Nature::Core(core) = &self.outside(self.find(name)?)?.nature { Some(core) } else { None }
+    }
+
+    /// Every definition, used or not, in the sources for which `is_wanted`.
+    pub(super) fn definitions(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = ModuleId> {
+        (0..self.modules.len()).filter(move |&module| is_wanted(self.source_of(module)))
     }
 
     /// One module for each name, in file order.
@@ -81,7 +145,7 @@ impl Library {
     }
 
     pub fn find(&self, name: &str) -> Option<ModuleId> {
-        self.by_name.get(name).map(|definitions| definitions[0])
+        self.by_name.get(name).map(|definitions| definitions.chosen)
     }
 
     pub fn source_of(&self, module: ModuleId) -> usize {
@@ -127,7 +191,16 @@ impl Library {
 
     /// Whether the value on `port` can matter to `module`. A module that contains itself reads everything.
     pub fn reads(&self, module: ModuleId, port: &str) -> bool {
-        self.modules[module].live_ports.get().is_none_or(|live| live.contains(port))
+        let has_no_logic = || {
+            self.outline(module)
+                .pieces
+                .iter()
+                .all(|piece| matches!(piece.part, Part::Header | Part::Port | Part::Constant))
+        };
+        let live = self.modules[module].live_ports.get();
+        // Outputs that nothing drives have their logic elsewhere, or in text that synthesis skips.
+        live.is_none_or(|live| live.contains(port) || !live.is_empty() && has_no_logic())
+            || self.outside.contains_key(&module)
     }
 
     pub fn parse(&self, module: ModuleId, detail: Detail) -> Result<&ast::Module> {
@@ -143,9 +216,6 @@ impl Library {
         let checks: Vec<_> = order.par_iter().map(|&module| self.check_text(module)).collect();
         checks.into_iter().collect::<Result<()>>()?;
         for &module in &order {
-            for piece in self.outline(module).instances().filter(|piece| piece.depth == 0) {
-                self.needed(module, piece.tokens.start)?;
-            }
             self.modules[module].live_ports.get_or_init(|| usage::live_ports(self, module));
         }
         Ok(order)
@@ -175,7 +245,7 @@ impl Library {
         let name = self.tokens(parent).name(at);
         self.find(name).ok_or_else(|| {
             Error::at(&self.locate(parent, at), format!("module {name} is missing"))
-                .help(format!("put the .v or .sv file that defines it in {}", self.folder.display()))
+                .help(format!("put the .v or .sv file that defines it in {}", shown(&self.folder)))
         })
     }
 
@@ -220,20 +290,15 @@ impl Library {
             )
             .help("this stands outside any module; remove it, or make it a comment"));
         }
-        let words = |module| self.outline(module).tokens.clone().map(move |at| self.tokens(module).get(at));
         let name = self.name(module);
-        match self.by_name[name].iter().find(|&&other| other != module && !words(other).eq(words(module))) {
-            Some(&other) => Err(Error::at(&self.location(other), format!("module {name} is defined twice"))
-                .help(format!("it differs from the one at {}; keep one of them", self.location(module)))),
+        match self.by_name[name].rival {
+            Some(other) => Err(Error::at(&self.location(other), format!("module {name} is defined twice"))
+                .help(format!(
+                    "it differs from the one at {}; keep one of them, or name the right files in a .f list",
+                    self.location(module)
+                ))),
             None => Ok(()),
         }
-    }
-
-    /// The string literals in `module`, without their quotes, each with its token.
-    pub fn strings(&self, module: ModuleId) -> impl Iterator<Item = (usize, &str)> {
-        let tokens = self.tokens(module);
-        let literals = self.outline(module).tokens.clone().filter(|&at| tokens.kind(at) == Kind::Text);
-        literals.map(|at| (at, tokens.get(at).trim_matches('"')))
     }
 }
 
@@ -243,17 +308,5 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// The files below `folder`, but for hidden ones and Kerf's own output.
 pub(crate) fn list_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let walk =
-        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-            let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !(hidden || entry.path().join(OUTPUT_MARK).exists())
-        });
-    // A dead link or a closed folder is a stray like any other: a module that it held is reported as missing.
-    let files = walk.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
-    let files: Vec<_> = files.take(MAX_FILES + 1).collect();
-    if files.len() > MAX_FILES {
-        return Err(Error::new(format!("{} holds over {MAX_FILES} files", folder.display()))
-            .help("name the folder that holds just the design's Verilog"));
-    }
-    Ok(files)
+    files_within(folder, usize::MAX)
 }

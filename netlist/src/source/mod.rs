@@ -1,13 +1,18 @@
-//! From the files of a design folder to its modules, as tokens.
+//! From the path of a design to its modules, as tokens.
 
+pub(crate) mod data;
+mod defines;
+pub(crate) mod duplicates;
 pub(crate) mod export;
 mod include;
 pub(crate) mod insides;
 mod keyword;
 pub(crate) mod library;
+mod macros;
 pub(crate) mod outline;
+pub(crate) mod outside;
+pub(crate) mod place;
 pub(crate) mod preprocess;
-mod roots;
 mod suspect;
 pub(crate) mod token;
 pub(crate) mod top;

@@ -1,15 +1,18 @@
 //! Macros and conditional text: from the files of a folder to the tokens that synthesis would see.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use sv_parser::{Defines, PreprocessedText};
 
+use super::defines::Given;
 use super::include::Expanded;
+use super::macros::{Definers, Macros};
+use super::place::Place;
 use super::token::{Kind, Tokens, lex};
-use crate::error::{Error, Location, Result};
+use crate::error::{Error, File, Location, Result};
 
 /// One `.v` or `.sv` file, preprocessed.
 pub(crate) struct Source {
@@ -20,18 +23,40 @@ pub(crate) struct Source {
     pub prerequisites: Vec<usize>,
     /// Why preprocessing failed. It matters only if one of the file's modules is used.
     pub fault: Option<Error>,
+    /// Whether it only supplies modules that the design's own files lack.
+    pub is_spare: bool,
+    pub is_encrypted: bool,
     origins: Option<PreprocessedText>,
 }
 
 impl Source {
+    /// Verilog of Kerf's own that stands for the file at `path`.
+    pub fn made_up(path: &Path, text: String) -> Self {
+        Self {
+            path: path.to_owned(),
+            expanded: Expanded::made_up(&File::new(path, text.clone())),
+            tokens: Tokens::new(text),
+            prerequisites: Vec::new(),
+            fault: None,
+            is_spare: false,
+            is_encrypted: false,
+            origins: None,
+        }
+    }
+
+    /// The text that became `tokens`, as it was before preprocessing.
+    pub fn written(&self, tokens: Range<usize>) -> &str {
+        let whole = self.expanded.text.as_str();
+        whole.get(self.offset(tokens.start)..self.offset(tokens.end - 1)).unwrap_or(whole)
+    }
+
     pub fn locate(&self, token: usize) -> Location {
         self.expanded.locate(self.offset(token))
     }
 
     /// The names in all branches of each `ifdef` in the text that became `tokens`.
     pub fn conditional_names(&self, tokens: Range<usize>) -> Vec<&str> {
-        let whole = if self.origins.is_some() { self.expanded.text.as_str() } else { "" };
-        let text = whole.get(self.offset(tokens.start)..self.offset(tokens.end - 1)).unwrap_or(whole);
+        let text = if self.origins.is_some() { self.written(tokens) } else { "" };
         let mut depth = 0;
         let inside = lex(text).filter(|token| {
             depth += match &text[token.span()] {
@@ -45,7 +70,7 @@ impl Source {
     }
 
     /// Where `token` is in the text before preprocessing.
-    fn offset(&self, token: usize) -> usize {
+    pub fn offset(&self, token: usize) -> usize {
         let offset = self.tokens.span(token).start;
         // The text of a macro has no place of its own here, so it takes that of the text before it.
         let origin = self.origins.as_ref().map_or(Some(offset), |text| {
@@ -58,98 +83,43 @@ impl Source {
     }
 }
 
-/// What one file does with macros.
-#[derive(Default)]
-struct Macros {
-    defined: HashSet<String>,
-    used: BTreeSet<String>,
-    tested: BTreeSet<String>,
-    has_directives: bool,
-    has_modules: bool,
-    /// Text between `translate_off` and `translate_on`.
-    hidden: Vec<Range<usize>>,
-}
-
-impl Macros {
-    fn of(text: &str) -> Self {
-        let mut macros = Self::default();
-        let mut off = None;
-        let mut tokens = lex(text);
-        while let Some(token) = tokens.next() {
-            let word = &text[token.span()];
-            match token.kind {
-                Kind::Comment if is_pragma(word, "translate_off") => off = off.or(Some(token.span().start)),
-                Kind::Comment if is_pragma(word, "translate_on") => {
-                    macros.hidden.extend(off.take().map(|start| start..token.span().end));
-                }
-                Kind::Keyword => macros.has_modules |= word == "module",
-                Kind::Directive if token.is_macro(text) => {
-                    macros.has_directives = true;
-                    if let Some(definition) = word.strip_prefix("`define") {
-                        let mut inner = lex(definition).map(|token| &definition[token.span()]);
-                        macros.defined.extend(inner.next().map(String::from));
-                        macros.used.extend(inner.filter_map(|word| word.strip_prefix('`')).map(String::from));
-                    } else if matches!(word, "`ifdef" | "`ifndef" | "`elsif") {
-                        macros.tested.extend(tokens.next().map(|name| text[name.span()].to_owned()));
-                    } else {
-                        macros.used.insert(word[1..].to_owned());
-                    }
-                }
-                _ => {}
-            }
-        }
-        macros
-    }
-
-    /// `text` with the hidden parts blanked, byte for byte.
-    fn visible(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for range in &self.hidden {
-            text.replace_range(range.clone(), &" ".repeat(range.len()));
-        }
-        text
-    }
-}
-
-fn is_pragma(comment: &str, pragma: &str) -> bool {
-    let mut words = comment.trim_matches(['/', '*']).split_whitespace();
-    words.next().is_some_and(|tool| ["synthesis", "synopsys", "pragma"].contains(&tool))
-        && words.next() == Some(pragma)
-}
-
-/// Reads `paths`. A file that another one includes is not a source of its own.
-pub(crate) fn read_sources(paths: &[PathBuf], all_files: &[PathBuf]) -> Result<Vec<Source>> {
-    let read: Vec<_> = paths.par_iter().map(|path| Ok((path, Expanded::read(path, all_files)?))).collect();
+/// Reads the Verilog of `place`, and `spares`. A file that another one includes is not a source of its own.
+pub(crate) fn read_sources(place: &Place, spares: &[PathBuf], given: &Given) -> Result<Vec<Source>> {
+    let paths =
+        place.verilog.par_iter().map(|path| (path, false)).chain(spares.par_iter().map(|path| (path, true)));
+    let read: Vec<_> =
+        paths.map(|(path, is_spare)| Ok((path, Expanded::read(path, place)?, is_spare))).collect();
     let mut files = read.into_iter().collect::<Result<Vec<_>>>()?;
-    let included: HashSet<_> =
-        files.iter().flat_map(|f| &f.1.included).flat_map(|p| p.canonicalize()).collect();
-    files.retain(|(path, _)| !path.canonicalize().is_ok_and(|path| included.contains(&path)));
+    let is_own = |file: &&(_, Expanded, bool)| !file.2;
+    let included = |files: Vec<&(_, Expanded, bool)>| -> HashSet<_> {
+        files.into_iter().flat_map(|file| &file.1.included).flat_map(|path| path.canonicalize()).collect()
+    };
+    let included = [included(files.iter().filter(is_own).collect()), included(files.iter().collect())];
+    files.retain(|&(path, _, is_spare)| {
+        let included = &included[usize::from(is_spare)];
+        included.is_empty() || !path.canonicalize().is_ok_and(|path| included.contains(&path))
+    });
 
-    let macros: Vec<_> = files.par_iter().map(|(_, file)| Macros::of(&file.text)).collect();
-    let mut definers = HashMap::new();
-    for (index, file) in macros.iter().enumerate() {
-        for name in &file.defined {
-            let known = definers.entry(name.as_str()).or_insert(index);
-            if macros[*known].has_modules && !file.has_modules {
-                *known = index;
-            }
-        }
-    }
+    let macros: Vec<_> = files.par_iter().map(|file| Macros::of(&file.1.text)).collect();
+    let own = files.iter().filter(|file| !file.2).count();
+    let definers = Definers::new(&macros, own, place.is_ordered, given);
+    // What Kerf copies into a top-level goes to synthesis, so it must be what synthesis would have seen.
+    let first =
+        preprocess(&given.verilog(|_| true), Path::new(""), &Defines::from([("SYNTHESIS".to_owned(), None)]));
+    let first = first
+        .map_err(|_| Error::new("a macro's value is not Verilog").help("close its string or comment"))?
+        .1;
     let views: Vec<_> = (0..files.len())
         .into_par_iter()
         .map(|index| {
-            let mut order = Vec::new();
-            visit_prerequisites(index, &macros, &definers, &mut HashSet::new(), &mut order);
-            order.pop();
+            let order = definers.prerequisites(index);
             let visible = |index: usize| macros[index].visible(&files[index].1.text);
             if !macros[index].has_directives {
                 return (order, Tokens::new(visible(index)), None, None);
             }
-            // What Kerf copies into a top-level goes to synthesis, so it must be what synthesis would have seen.
-            let defines =
-                order.iter().fold(Defines::from([("SYNTHESIS".to_owned(), None)]), |defines, &earlier| {
-                    preprocess(&visible(earlier), files[earlier].0, &defines).map_or(defines, |done| done.1)
-                });
+            let defines = order.iter().fold(first.clone(), |defines, &earlier| {
+                preprocess(&visible(earlier), files[earlier].0, &defines).map_or(defines, |done| done.1)
+            });
             match preprocess(&visible(index), files[index].0, &defines) {
                 Ok((text, _)) => (order, Tokens::new(without_undefs(text.text())), Some(text), None),
                 Err(error) => {
@@ -159,32 +129,21 @@ pub(crate) fn read_sources(paths: &[PathBuf], all_files: &[PathBuf]) -> Result<V
         })
         .collect();
     let sources =
-        files.into_iter().zip(views).map(|((path, expanded), (prerequisites, tokens, origins, fault))| {
-            Source { path: path.clone(), expanded, tokens, prerequisites, fault, origins }
+        files.into_iter().zip(views).zip(&macros).map(|(((path, expanded, is_spare), view), macros)| {
+            let (prerequisites, tokens, origins, fault) = view;
+            let is_encrypted = macros.is_encrypted;
+            Source {
+                path: path.clone(),
+                expanded,
+                tokens,
+                prerequisites,
+                fault,
+                is_spare,
+                is_encrypted,
+                origins,
+            }
         });
     Ok(sources.collect())
-}
-
-/// A macro that a file uses may come from any file. One that it only tests must come from a file with no
-/// modules, so that a test bench lying about cannot change the design.
-fn visit_prerequisites(
-    index: usize,
-    macros: &[Macros],
-    definers: &HashMap<&str, usize>,
-    seen: &mut HashSet<usize>,
-    order: &mut Vec<usize>,
-) {
-    if !seen.insert(index) {
-        return;
-    }
-    let file = &macros[index];
-    let definer =
-        |name: &String| definers.get(name.as_str()).copied().filter(|_| !file.defined.contains(name));
-    let headers = file.tested.iter().filter_map(definer).filter(|&other| !macros[other].has_modules);
-    for other in file.used.iter().filter_map(definer).chain(headers) {
-        visit_prerequisites(other, macros, definers, seen, order);
-    }
-    order.push(index);
 }
 
 fn preprocess(
@@ -214,12 +173,12 @@ fn explain(error: sv_parser::Error, file: &Expanded) -> Error {
         Include { source } => explain(*source, file),
         File { path, .. } => {
             let name = path.to_string_lossy();
-            Error::at(&near(&name), format!("the included file {name} is not in the design folder"))
-                .help("copy it into the folder")
+            Error::at(&near(&name), format!("the included file {name} is not in the design"))
+                .help("name its folder with -I, or copy it into the design")
         }
         DefineNotFound(name) => {
             Error::at(&near(&format!("`{name}")), format!("macro `{name} is not defined"))
-                .help("add the file that defines it to the design folder")
+                .help("define it with -D, or add the file that does to the design")
         }
         DefineNoArgs(name) | DefineArgNotFound(name) => {
             Error::at(&near(&name), format!("a macro is used with an argument missing ({name})"))

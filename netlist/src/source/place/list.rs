@@ -1,0 +1,173 @@
+//! A `.f` file list, as simulators take it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::{Place, files_within, is_verilog, layout, verilog_in};
+use crate::error::{Error, File, Location, Result};
+use crate::source::library::has_extension;
+
+const MAX_DEPTH: usize = 32;
+const MAX_LISTS: usize = 10_000;
+
+pub(super) fn read(path: &Path, folder: &Path) -> Result<Place> {
+    let mut list = List::default();
+    list.add(path, &[folder], 0)?;
+    let List { mut place, named, ignored, .. } = list;
+    let is_source = |path: &PathBuf| is_verilog(path) || has_extension(path, &["vh", "svh"]);
+    place.verilog = named.iter().filter(|path| is_source(path)).cloned().collect();
+    place.spares.retain(|spare| !named.contains(spare));
+    place.is_ordered = true;
+
+    let mut roots = IndexSet::from([folder.to_owned()]);
+    let mut files: IndexSet<_> = named.iter().cloned().chain(files_within(folder, 2)?).collect();
+    for parent in named.iter().filter_map(|path| path.parent()).collect::<IndexSet<_>>() {
+        files.extend(files_within(parent, 1)?);
+        roots.extend(layout::roots(parent).into_iter().skip(1));
+    }
+    (place.roots, place.files) = (roots.into_iter().collect(), files.into_iter().collect());
+    if !ignored.is_empty() {
+        let options = Vec::from_iter(ignored).join(" ");
+        place.notes.push(format!("{}: Kerf does not act on {options}", path.display()));
+    }
+    Ok(place)
+}
+
+#[derive(Default)]
+struct List {
+    place: Place,
+    named: IndexSet<PathBuf>,
+    ignored: BTreeSet<String>,
+    lists: usize,
+}
+
+impl List {
+    /// A relative path in the list is taken from the first of `bases` that has it, else from the current folder.
+    fn add(&mut self, path: &Path, bases: &[&Path], depth: usize) -> Result<()> {
+        let file = File::read(path)?;
+        let resolve = |name: &str| {
+            let name = name.replace('\\', "/");
+            bases.iter().chain([&Path::new(".")]).map(|base| base.join(&name)).find(|path| path.exists())
+        };
+        let mut words = words(&file.text, |line| resolve(line).is_some()).into_iter();
+        let mut follows_option = false;
+        while let Some((offset, word)) = words.next() {
+            let here = Location { file: file.clone(), offset };
+            let word = expand(word, &here)?;
+            let found = |name: &str| {
+                resolve(name).ok_or_else(|| {
+                    Error::at(&here, format!("{name} does not exist"))
+                        .help("a relative path is taken from the list's folder, else from the current one")
+                })
+            };
+            let mut value = |attached: &str| match attached {
+                "" => expand(
+                    words.next().ok_or_else(|| Error::at(&here, format!("{word} needs a value")))?.1,
+                    &here,
+                ),
+                _ => Ok(attached.to_owned()),
+            };
+            let parts = |list: &str| {
+                list.split('+').filter(|part| !part.is_empty()).map(String::from).collect::<Vec<_>>()
+            };
+            let is_argument = std::mem::take(&mut follows_option);
+            match word.as_str() {
+                "-f" | "-F" => {
+                    self.lists += 1;
+                    if depth >= MAX_DEPTH || self.lists > MAX_LISTS {
+                        let cause = format!("file lists nest over {MAX_DEPTH} deep, or are over {MAX_LISTS}");
+                        return Err(Error::at(&here, cause).help("look for a list that names itself"));
+                    }
+                    let inner = found(&value("")?)?;
+                    let own = [inner.parent().unwrap_or(&inner)];
+                    self.add(
+                        &inner,
+                        &if word == "-F" { [&own, bases] } else { [bases, &own] }.concat(),
+                        depth + 1,
+                    )?;
+                }
+                "-v" => self.place.spares.push(found(&value("")?)?),
+                "-y" => {
+                    let folder = found(&value("")?)?;
+                    self.place.spares.extend(verilog_in(&folder)?);
+                    self.place.include.push(folder);
+                }
+                "-top" | "--top" | "--top-module" => self.place.top = Some(value("")?),
+                "-incdir" => self.place.include.extend(resolve(&value("")?)),
+                "-define" => self.place.define.push(value("")?),
+                "-sv" | "-sverilog" => {}
+                word if word.starts_with("+libext+") => {}
+                word if let Some(folders) = word.strip_prefix("+incdir+") => {
+                    self.place.include.extend(parts(folders).iter().filter_map(|folder| resolve(folder)));
+                }
+                word if let Some(macros) = word.strip_prefix("+define+") => {
+                    self.place.define.extend(parts(macros))
+                }
+                word if let Some(folder) = word.strip_prefix("-I") => {
+                    self.place.include.extend(resolve(&value(folder)?))
+                }
+                word if let Some(definition) = word.strip_prefix("-D") => {
+                    self.place.define.push(value(definition)?)
+                }
+                word if word.starts_with(['-', '+']) => {
+                    follows_option = word.starts_with('-');
+                    self.ignored.insert(word.to_owned());
+                }
+                word if is_argument && !is_verilog(Path::new(word)) && resolve(word).is_none() => {}
+                word => drop(self.named.insert(found(word)?)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The words outside comments, each with its offset. Quotes hold spaces together, and so does a line that `is_path`.
+fn words(text: &str, is_path: impl Fn(&str) -> bool) -> Vec<(usize, &str)> {
+    let mut words = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(line) = rest.lines().next() {
+        let mut is_quoted = false;
+        let ends_word = |c: char| {
+            is_quoted ^= c == '"';
+            c.is_whitespace() && !is_quoted
+        };
+        let length = if line.starts_with("//") || line.starts_with('#') {
+            line.len()
+        } else if line.starts_with("/*") {
+            rest.find("*/").map_or(rest.len(), |end| end + 2)
+        } else {
+            let line = line.trim_end();
+            let length = line.find(ends_word).filter(|_| !is_path(line)).unwrap_or(line.len());
+            words.extend((line != "\\").then(|| (text.len() - rest.len(), &line[..length])));
+            length
+        };
+        rest = rest[length..].trim_start();
+    }
+    words
+}
+
+/// `word` with `$NAME`, `${NAME}` and `$(NAME)` taken from the environment. Only a macro's value keeps its quotes.
+fn expand(word: &str, here: &Location) -> Result<String> {
+    let word = if word.contains('=') && !word.starts_with('"') {
+        word.replace("\\\"", "\"")
+    } else {
+        word.replace('"', "")
+    };
+    let mut parts = word.split('$');
+    let mut whole = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let bare = || {
+            part.split_at(part.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(part.len()))
+        };
+        let (name, rest) = part
+            .strip_prefix(['{', '('])
+            .and_then(|inside| inside.split_once(['}', ')']))
+            .unwrap_or_else(bare);
+        let unset =
+            |_| Error::at(here, format!("the variable {name} is not set")).help("set it in the environment");
+        whole += &(std::env::var(name).map_err(unset)? + rest);
+    }
+    Ok(whole)
+}
