@@ -95,7 +95,10 @@ pub(crate) fn split(stage: &Stage, design: &Design, system: &System) -> Result<(
         blocks.extend(top.blocks);
     }
     let dropin = DropIn::new(design, network, modules);
-    whole.add(format!("system/{}_split.v", file_stem(&design.netlist.top)), &dropin.verilog())?;
+    whole.add(
+        format!("system/{}_split.v", file_stem(&design.netlist.top)),
+        &dropin.verilog_for(design, system),
+    )?;
     MODELS
         .iter()
         .filter(|_| !network.links.is_empty())

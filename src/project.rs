@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use kerf_constraints::{Board, DesignFile, Frequency, nearest};
+use kerf_constraints::{Board, DesignFile, Frequency, PlanFile, Resources, nearest};
 use kerf_netlist::{Design, Reading};
 use kerf_reports::Clock;
 
 use crate::error::Result;
-use crate::options::{DEFAULT_SEED, ReadOptions};
+use crate::options::{DEFAULT_SEED, ReadOptions, SplitOptions};
 
 pub(crate) const DESIGN_FILE: &str = "kerf.yaml";
 const DEFAULT_BOARD: &str = "ring4";
@@ -19,24 +19,26 @@ pub(crate) struct Project {
     pub design: Design,
 }
 
+/// The split that a design is read for.
+struct Aim<'a> {
+    options: &'a SplitOptions,
+    stored: Option<&'a PlanFile>,
+}
+
 impl Project {
-    pub fn read(path: &Path, top: Option<&str>, options: &ReadOptions, seed: u64) -> Result<Self> {
-        Self::open(path, top, options, seed, false)
+    /// Reads a design with its blocks opened as far as a split needs.
+    pub fn read(options: &SplitOptions, stored: Option<&PlanFile>) -> Result<Self> {
+        Self::open(&options.design, options.top.as_deref(), &options.read, Some(Aim { options, stored }))
     }
 
     /// Reads a design that is only to be looked at, so that a missing module stops nothing.
     pub fn look_at(path: &Path, top: Option<&str>, options: &ReadOptions) -> Result<Self> {
-        Self::open(path, top, options, DEFAULT_SEED, true)
+        Self::open(path, top, options, None)
     }
 
-    fn open(
-        path: &Path,
-        top: Option<&str>,
-        options: &ReadOptions,
-        seed: u64,
-        allow_missing: bool,
-    ) -> Result<Self> {
+    fn open(path: &Path, top: Option<&str>, options: &ReadOptions, aim: Option<Aim>) -> Result<Self> {
         let folder = home(path);
+        let seed = aim.as_ref().map_or(DEFAULT_SEED, |aim| aim.options.seed);
         let file = design_file(folder).map(|path| DesignFile::read(&path)).transpose()?.unwrap_or_default();
         let mut reading = Reading::default();
         reading.top = top.map(str::to_owned).or_else(|| file.top.clone());
@@ -48,9 +50,18 @@ impl Project {
             .chain(file.include.iter().map(|name| folder.join(name)))
             .collect();
         reading.define = [&file.define[..], &options.define].concat();
-        reading.allow_missing = allow_missing;
+        reading.allow_missing = aim.is_none();
         reading.fill_missing = options.fill_missing.then_some(seed);
         reading.synthesise = options.synth;
+        reading.conventions.clone_from(&file.conventions);
+        reading.ports.clone_from(&file.ports);
+        reading.named = file.place.keys().chain(file.together.iter().flatten()).cloned().collect();
+        if let Some(Aim { options, stored }) = aim {
+            let board = load_board(options.board.as_deref(), &file, folder)?;
+            let most = |kind| board.fpgas.iter().map(|fpga| fpga.limit[kind]).max().unwrap_or_default();
+            (reading.room, reading.parts) = (Some(Resources::from_fn(most)), options.fpgas);
+            reading.named.extend(stored.into_iter().flat_map(|plan| plan.place.keys().cloned()));
+        }
         let mut design = Design::read_with(path, &reading)?;
         let unread =
             design.roots().first().filter(|&inner| inner != folder).and_then(|inner| design_file(inner));
@@ -67,10 +78,7 @@ impl Project {
     }
 
     pub fn board(&self, flag: Option<&str>) -> Result<Board> {
-        Ok(match flag {
-            Some(name) => Board::load(name, Path::new(""))?,
-            None => Board::load(self.file.board.as_deref().unwrap_or(DEFAULT_BOARD), &self.folder)?,
-        })
+        load_board(flag, &self.file, &self.folder)
     }
 
     pub fn clock(&self, flag: Option<Frequency>) -> Clock {
@@ -93,6 +101,13 @@ pub(crate) fn home(path: &Path) -> &Path {
         Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
         parent => parent.unwrap_or(path),
     }
+}
+
+fn load_board(flag: Option<&str>, file: &DesignFile, folder: &Path) -> Result<Board> {
+    Ok(match flag {
+        Some(name) => Board::load(name, Path::new(""))?,
+        None => Board::load(file.board.as_deref().unwrap_or(DEFAULT_BOARD), folder)?,
+    })
 }
 
 /// The design file in `folder`, however its name is spelled: one that went unread would lose its pins silently.

@@ -21,11 +21,11 @@ const PLAN: &str = "plan.yaml";
 /// Splits a design and writes the output folder. After an `Err`, that folder is as it was.
 pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Error> {
     progress("Reading the design", None);
-    let project = Project::read(&options.design, options.top.as_deref(), &options.read, options.seed)?;
+    let stored = options.plan.as_deref().map(PlanFile::read).transpose()?;
+    let project = Project::read(options, stored.as_ref())?;
     let design = &project.design;
     check_usable(&project, &options.out)?;
     let (board, clock) = (project.board(options.board.as_deref())?, project.clock(options.clock));
-    let stored = options.plan.as_deref().map(PlanFile::read).transpose()?;
     let planner = Planner::new(&project, &board, clock.mhz, stored.as_ref(), options)?;
     let mut bench = Bench::new(design, clock.mhz);
     let inputs = Inputs::read_with(&bench, &project.file.stimulus, &project.file.driving, &project.folder)?;

@@ -10,18 +10,23 @@ mod system;
 
 pub use fpga::{Stranded, TopLevel, file_stem};
 pub use plan::{Crossing, Plan, shortest_route};
-pub use system::System;
+pub use system::{System, twin_cost};
 
 macro_rules! control_cells {
     ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../rtl/control/", $file)))),*] };
 }
 
 const CONTROL_CELLS: &[(&str, &str)] = control_cells![
+    "kerf_bank_cursor.v",
+    "kerf_bank_reader.v",
+    "kerf_bank_writer.v",
     "kerf_done_hold.v",
     "kerf_done_keeper.v",
     "kerf_fence.v",
     "kerf_fork.v",
     "kerf_join.v",
+    "kerf_latch_sink.v",
+    "kerf_latch_source.v",
     "kerf_reset_catch.v",
     "kerf_status_sink.v",
     "kerf_status_source.v",

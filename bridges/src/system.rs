@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use kerf_constraints::Resources;
-use kerf_netlist::{BlockId, Design, Kind, Netlist, Role};
+use kerf_netlist::{BlockId, Channel, Design, Kind, Role};
 
 use crate::fpga::file_stem;
 use crate::network::{Network, Pipe};
-use crate::plan::Plan;
+use crate::plan::{Crossing, Plan};
 
 /// The width of a `kerf_tally` total, and of a `kerf_status_source` report without its levels.
 pub(crate) const MARK_BITS: usize = 32;
@@ -20,6 +20,18 @@ const LOCAL_DONE_DEPTH: u32 = 4;
 const CELL_COST: Resources = Resources { lut: 80, ff: 64, dsp: 0, bram18: 0, uram: 0 };
 const WATCH_COST: Resources = Resources { lut: 6, ff: 1, dsp: 0, bram18: 0, uram: 0 };
 
+/// What a channel needs beside its pipe on the FPGA that sends: for a ping-pong buffer, its twin and the cell
+/// that empties it.
+pub fn twin_cost(design: &Design, channel: &Channel) -> Resources {
+    let bits = channel.payload.len() as u64;
+    let queue = Resources { lut: bits, ff: bits, ..Resources::default() };
+    if channel.kind == Kind::Buffer {
+        design.costs[channel.to].resources + CELL_COST * 2 + queue
+    } else {
+        Resources::default()
+    }
+}
+
 /// A channel that goes through a pipe. Pipes are indices into [`Network::pipes`].
 pub(crate) struct Bridge {
     pub channel: usize,
@@ -27,6 +39,8 @@ pub(crate) struct Bridge {
     pub ends: [usize; 2],
     /// For a done, the streams that it must not overtake.
     pub fences: Vec<Fence>,
+    /// Whether the pipe is an earlier bridge's: starts that rise together and stay high share one.
+    pub is_passenger: bool,
 }
 
 /// Holds a done back until a stream has delivered what was written before it.
@@ -72,8 +86,20 @@ impl<'a> System<'a> {
         };
         let mut system =
             Self { design, plan, network, bridges: Vec::new(), reporters: Vec::new(), names: HashSet::new() };
-        for crossing in &plan.crossings {
-            system.add_bridge(crossing.channel, crossing.route.clone(), crossing.depth);
+        let mut latches = HashMap::new();
+        for &Crossing { channel, ref route, depth } in &plan.crossings {
+            let (ends, next) = (plan.ends(design, channel), system.network.pipes.len());
+            let latch = design.dataflow.channels[channel].end.latch;
+            match latch.map_or(next, |latch| *latches.entry((latch, ends)).or_insert(next)) {
+                pipe if pipe < next => system.bridges.push(Bridge {
+                    channel,
+                    pipe,
+                    ends,
+                    fences: Vec::new(),
+                    is_passenger: true,
+                }),
+                _ => drop(system.add_bridge(channel, route.clone(), depth)),
+            }
         }
         system.add_fences();
         system.add_status();
@@ -87,13 +113,21 @@ impl<'a> System<'a> {
 
     /// Each channel that goes through a pipe, with that pipe and the FPGAs at its ends.
     pub fn bridged(&self) -> impl Iterator<Item = (usize, &Pipe, [usize; 2])> {
-        self.bridges.iter().map(|bridge| (bridge.channel, &self.network.pipes[bridge.pipe], bridge.ends))
+        self.bridges
+            .iter()
+            .filter(|bridge| !bridge.is_passenger)
+            .map(|bridge| (bridge.channel, &self.network.pipes[bridge.pipe], bridge.ends))
     }
 
     /// The blocks that the plan puts on `fpga`.
     pub fn blocks(&self, fpga: usize) -> impl Iterator<Item = BlockId> {
         (0..self.design.netlist.blocks.len())
             .filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
+    }
+
+    /// The FPGA that has the design's port number `pin`.
+    pub fn port_fpga(&self, pin: usize) -> usize {
+        self.plan.fpga_of(self.design, self.design.netlist.port_blocks[pin]).unwrap_or_default()
     }
 
     /// All that `fpga` holds.
@@ -108,6 +142,9 @@ impl<'a> System<'a> {
             let channel = &self.design.dataflow.channels[bridge.channel];
             let cells = bridge.fences.iter().flat_map(|fence| [bridge.ends[0], fence.fpga]);
             total += CELL_COST * cells.filter(|&at| at == fpga).count() as u64;
+            if channel.kind == Kind::Buffer && bridge.ends.contains(&fpga) {
+                total += if bridge.ends[0] == fpga { twin_cost(self.design, channel) } else { CELL_COST };
+            }
             if channel.end.start.is_some() && bridge.ends.contains(&fpga) {
                 let bits = (channel.payload.len() + MARK_BITS * bridge.fences.len()) as u64;
                 let rows = u64::from(self.network.pipes[bridge.pipe].depth).div_ceil(16);
@@ -138,7 +175,7 @@ impl<'a> System<'a> {
         // A kept done carries one more bit, which says whether its block holds it.
         let width = found.payload.len() + usize::from(found.end.start.is_some());
         let pipe = self.add_pipe(&found.name, width, ends[0], route, depth);
-        self.bridges.push(Bridge { channel, pipe, ends, fences: Vec::new() });
+        self.bridges.push(Bridge { channel, pipe, ends, fences: Vec::new(), is_passenger: false });
         self.bridges.len() - 1
     }
 
@@ -182,7 +219,7 @@ impl<'a> System<'a> {
         // that has no idle of its own. Those are not on their way, wherever the split keeps them.
         let is_watched = |bridge: &&Bridge| {
             let channel = &flow.channels[bridge.channel];
-            let is_due = channel.to == Netlist::PORTS || channel.payload.is_empty();
+            let is_due = flow.roles[channel.to] == Role::Ports || channel.payload.is_empty();
             channel.kind != Kind::Stream
                 || sampled.contains(&channel.from)
                 || is_due && flow.roles[channel.from] == Role::Block
@@ -193,6 +230,7 @@ impl<'a> System<'a> {
                 self.bridges
                     .iter()
                     .filter(is_watched)
+                    .filter(|b| !b.is_passenger)
                     .filter(|b| b.ends[side] == fpga)
                     .map(|b| b.pipe)
                     .collect::<Vec<_>>()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::conventions::Conventions;
 use crate::document::{self, Document};
 use crate::driving::Driving;
 use crate::error::Error;
@@ -34,6 +35,8 @@ pub struct DesignFile {
     pub ports: IndexMap<String, String>,
     /// Figures by module name, which override every other source.
     pub resources: IndexMap<String, Resources>,
+    /// Rows to put before the built-in table of port names.
+    pub conventions: Conventions,
     /// What the simulation feeds the design.
     pub stimulus: Stimulus,
     /// The rest of the key `stimulus`.
@@ -55,6 +58,7 @@ impl DesignFile {
             "together",
             "ports",
             "resources",
+            "conventions",
             "stimulus",
         ])?;
         let names = |value: Value| value.map(Value::string);
@@ -76,6 +80,7 @@ impl DesignFile {
             together: fields.read("together", groups)?.unwrap_or_default(),
             ports: fields.read("ports", names)?.unwrap_or_default(),
             resources: fields.read("resources", figures)?.unwrap_or_default(),
+            conventions: fields.read("conventions", Conventions::read)?.unwrap_or_default(),
             stimulus,
             driving,
             document: Some(Arc::new(document)),

@@ -11,6 +11,7 @@
 //! ```
 
 mod board;
+mod conventions;
 mod design;
 mod document;
 mod driving;
@@ -26,6 +27,7 @@ mod units;
 mod value;
 
 pub use board::{Board, Fpga};
+pub use conventions::{Conventions, Handshake, Naming, Transfer};
 pub use design::DesignFile;
 pub use driving::{Driving, MemoryStimulus, Pattern, RegisterStep};
 pub use error::{Error, nearest};

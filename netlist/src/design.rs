@@ -1,15 +1,15 @@
 //! A design folder, read all the way to blocks, channels and costs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use kerf_constraints::Resources;
 use rayon::prelude::*;
 
-use crate::dataflow::{Dataflow, Role, recognise};
-use crate::elaborate::flatten::{Flat, flatten};
-use crate::elaborate::structure::structural_modules;
+use crate::dataflow::{Dataflow, Role};
+use crate::descent::{Descent, Level};
+use crate::elaborate::flatten::Flat;
 use crate::error::{Error, Result};
 use crate::netlist::{BlockId, Netlist};
 use crate::reading::Reading;
@@ -18,7 +18,7 @@ use crate::resources::{Cost, costs};
 use crate::source::data::Data;
 use crate::source::duplicates;
 use crate::source::export::{SourceSet, export};
-use crate::source::insides::{Insides, resets_asynchronously};
+use crate::source::insides::resets_asynchronously;
 use crate::source::library::{Library, ModuleId};
 use crate::source::outside::complete;
 use crate::source::outside::survey::{Survey, survey};
@@ -61,6 +61,7 @@ pub struct Design {
     library: Library,
     /// The top and all below it, with the top last.
     hierarchy: Vec<ModuleId>,
+    unopened: HashMap<String, String>,
 }
 
 impl Design {
@@ -79,20 +80,38 @@ impl Design {
             let top = find_top(&library, reading.top.as_deref(), named.as_deref(), &mut warnings)?;
             complete(&mut library, top)?;
             let hierarchy = library.hierarchy(top)?;
-            let keep_whole: Vec<_> = reading.resources.keys().cloned().collect();
-            let mut flat = flatten(&library, top, structural_modules(&library, &hierarchy, &keep_whole))?;
+            // Yosys is asked only about the blocks that are left at the end.
+            let quick = Reading { synthesise: false, ..reading.clone() };
+            let reports = Reports::find(&library, library.name(top))?;
+            let mut descent = Descent::new(&library, &hierarchy, top, reading);
+            let Level { mut flat, dataflow, costs: estimates, uncosted } =
+                descent.run(&|flat| costs(&library, flat, &reports, &quick))?;
+            let unopened = descent.unopened;
+            let (target, part) = (reports.target(top)?, reports.part(top)?);
             let Survey { warnings: outside, obstacles: black_boxes } =
                 survey(&library, &hierarchy, &flat, reading.allow_missing)?;
             library.data = Data::find(&library, &hierarchy, &mut flat, reading.fill_missing)?;
-            let reports = Reports::find(&library, library.name(top))?;
-            let (costs, uncosted) = costs(&library, &flat, &reports, reading)?;
-            let (target, part) = (reports.target(top)?, reports.part(top)?);
+            let (costs, uncosted) = if reading.synthesise {
+                costs(&library, &flat, &Reports::find(&library, library.name(top))?, reading)?
+            } else {
+                (estimates, uncosted)
+            };
             let Flat { netlist, closed, .. } = flat;
             warnings.extend([duplicates::warnings(&library, &hierarchy), outside, closed, uncosted].concat());
             warnings.append(&mut library.data.warnings);
-            let dataflow = recognise(&netlist, &Insides { library: &library, netlist: &netlist });
             warnings.extend(undriven(&netlist, &dataflow));
-            Ok(Self { dataflow, netlist, costs, target, part, warnings, black_boxes, library, hierarchy })
+            Ok(Self {
+                dataflow,
+                netlist,
+                costs,
+                target,
+                part,
+                warnings,
+                black_boxes,
+                library,
+                hierarchy,
+                unopened,
+            })
         })
     }
 
@@ -105,6 +124,11 @@ impl Design {
     /// The names of the top and of all modules below it.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
         self.hierarchy.iter().map(|&module| self.library.name(module))
+    }
+
+    /// What holds `block` together, if it is too big and Kerf could not open it.
+    pub fn why_whole(&self, block: BlockId) -> Option<&str> {
+        self.unopened.get(&self.netlist.blocks[block].name).map(String::as_str)
     }
 
     /// Whether any register is reset without waiting for the clock.

@@ -5,6 +5,7 @@
 //! `resources` costs each block.
 
 mod dataflow;
+mod descent;
 mod design;
 mod elaborate;
 mod error;
@@ -16,9 +17,11 @@ mod syntax;
 mod vendor;
 
 pub use dataflow::{
-    Channel, Dataflow, End, Field, Interface, Kind, PortStream, Reset, Role, Scalar, Slot, Tie,
+    Banks, Channel, Dataflow, End, Field, Interface, Kind, Latch, PortStream, RamPort, Reset, Role, Scalar,
+    Slot, Tie,
 };
 pub use design::{Design, Target};
+pub use elaborate::placed::Placed;
 pub use error::{Error, Location};
 pub use netlist::{
     Bit, Block, BlockId, Body, Direction, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin,

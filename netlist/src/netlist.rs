@@ -1,8 +1,11 @@
 //! The design as one flat level: blocks, and the bits that join them.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
+use crate::elaborate::placed::Placed;
 use crate::error::Location;
 use crate::source::token::is_keyword;
 
@@ -187,6 +190,14 @@ pub struct Instance {
     pub parameters: Vec<(String, String)>,
     /// Its hierarchical name below the top, where every simulator agrees on one.
     pub probe: Option<String>,
+    /// The value of each of its module's parameters that is a count.
+    pub(crate) numbers: Arc<[(String, u64)]>,
+}
+
+impl Instance {
+    pub(crate) fn number(&self, parameter: &str) -> Option<u64> {
+        self.numbers.iter().find(|(name, _)| name == parameter).map(|found| found.1)
+    }
 }
 
 /// A stretch of Verilog whose names have been made flat.
@@ -227,6 +238,28 @@ pub struct Glue {
     pub edges: Vec<Bit>,
     /// The length of the longest shift register in it.
     pub(crate) stages: usize,
+    pub(crate) form: Option<Form>,
+}
+
+/// What glue that drives one bit does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form {
+    Inverse(Bit),
+    Either([Bit; 2]),
+    /// A register that becomes 0 at one level of `clear`, and otherwise 1 when `set` is high.
+    Latch {
+        clear: Bit,
+        set: Bit,
+    },
+}
+
+impl Form {
+    pub fn inputs(&mut self) -> Vec<&mut Bit> {
+        match self {
+            Self::Inverse(bit) => vec![bit],
+            Self::Either([a, b]) | Self::Latch { clear: a, set: b } => vec![a, b],
+        }
+    }
 }
 
 /// What a block is made of.
@@ -276,6 +309,13 @@ pub struct Netlist {
     pub parameters: Vec<(String, String)>,
     /// The net behind each pin of [`Self::PORTS`].
     pub port_nets: Vec<NetId>,
+    /// The block that has each of those pins' bits. Ports on another FPGA than the host are in a block of their
+    /// own, which has the same pins.
+    pub port_blocks: Vec<BlockId>,
+    /// That block, for each name in [`Reading::ports`](crate::Reading::ports) that the design has.
+    pub moved: HashMap<String, BlockId>,
+    /// What `kerf_fpga` attributes say, outer instances first.
+    pub placed: Vec<Placed>,
     /// Every net.
     pub nets: Vec<Net>,
     /// Every block.

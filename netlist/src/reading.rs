@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use kerf_constraints::Resources;
+use kerf_constraints::{Conventions, Resources};
 
 /// The settings of [`Design::read_with`](crate::Design::read_with).
 #[derive(Clone, Debug, Default)]
@@ -23,4 +23,14 @@ pub struct Reading {
     pub allow_missing: bool,
     /// Whether Yosys costs the modules that have no report.
     pub synthesise: bool,
+    /// Rows to put before the built-in table of port names.
+    pub conventions: Conventions,
+    /// The FPGA of each port or bundle of ports that is not on the host.
+    pub ports: IndexMap<String, String>,
+    /// Paths of blocks that the user speaks of. The instances above each are opened.
+    pub named: Vec<String>,
+    /// The most that one FPGA may hold. A larger block is opened.
+    pub room: Option<Resources>,
+    /// How many FPGAs are to share the design. A block that is over a fair share is opened.
+    pub parts: Option<u32>,
 }

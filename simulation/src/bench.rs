@@ -68,6 +68,9 @@ pub(crate) struct Stream {
     /// Whether `ready` is a stall, which is high while no word can move.
     #[serde(default)]
     pub ready_is_inverted: bool,
+    /// Whether `valid` is an `empty`, which is high while there is no word.
+    #[serde(default)]
+    pub valid_is_inverted: bool,
 }
 
 impl Stream {
@@ -109,6 +112,9 @@ pub struct Bench {
     pub(crate) streams: Vec<Stream>,
     /// Each with whether it may change with each start.
     pub(crate) scalars: Vec<(usize, bool)>,
+    /// Inputs that are held high, because the design runs only while they are.
+    #[serde(default)]
+    pub(crate) runs: Vec<usize>,
     pub(crate) idle: Option<usize>,
     pub(crate) levels: Vec<usize>,
     pub(crate) unsplit: Subject,
@@ -144,30 +150,33 @@ impl Bench {
             },
             valid: bit(stream.valid),
             ready: stream.ready.map(bit),
-            ready_is_inverted: false,
+            ready_is_inverted: stream.ready.is_some_and(|slot| design.dataflow.is_inverted(slot)),
+            valid_is_inverted: design.dataflow.is_inverted(stream.valid),
             payload: stream
                 .payload
                 .iter()
                 .map(|&Field { first, width }| Bits { width, ..bit(first) })
                 .collect(),
         });
-        let probes =
-            design.dataflow.channels.iter().filter(|channel| channel.kind != Kind::Status).filter_map(
-                |channel| {
-                    // A done that cannot be held up may be a level, but there is one for each start.
-                    let (valid, ready) =
-                        channel.end.start.map_or((channel.end.valid, channel.end.ready), |[start, ready]| {
-                            (start, Some(ready))
-                        });
-                    let ready = ready.and_then(|slot| probe(netlist, slot));
-                    Some(Probe {
-                        channel: channel.name.clone(),
-                        clock: None,
-                        valid: probe(netlist, valid)?,
-                        ready,
-                    })
-                },
-            );
+        let probes = design
+            .dataflow
+            .channels
+            .iter()
+            .filter(|channel| channel.kind != Kind::Status && channel.end.latch.is_none())
+            .filter_map(|channel| {
+                // A done that cannot be held up may be a level, but there is one for each start.
+                let (valid, ready) = channel
+                    .end
+                    .start
+                    .map_or((channel.end.valid, channel.end.ready), |[start, ready]| (start, Some(ready)));
+                let ready = ready.and_then(|slot| probe(design, slot));
+                Some(Probe {
+                    channel: channel.name.clone(),
+                    clock: None,
+                    valid: probe(design, valid)?,
+                    ready,
+                })
+            });
         let pins = &netlist.blocks[Netlist::PORTS].pins;
         let inouts = (0..pins.len()).filter(|&pin| pins[pin].direction == Direction::Inout);
         let ports = pins.iter().map(|pin| Port {
@@ -187,7 +196,13 @@ impl Bench {
             clocks: interface.clocks.clone(),
             resets: interface.resets.iter().map(|reset| (reset.pin, reset.level)).collect(),
             streams: streams.collect(),
-            scalars: interface.scalars.iter().map(|scalar| (scalar.pin, scalar.per_start)).collect(),
+            scalars: interface
+                .scalars
+                .iter()
+                .filter(|scalar| !scalar.is_run)
+                .map(|scalar| (scalar.pin, scalar.per_start))
+                .collect(),
+            runs: interface.scalars.iter().filter(|scalar| scalar.is_run).map(|scalar| scalar.pin).collect(),
             idle: interface.idle,
             levels: interface.levels.iter().copied().chain(inouts).collect(),
             unsplit: Subject {
@@ -257,6 +272,7 @@ impl Bench {
                 ready,
                 payload: Vec::new(),
                 ready_is_inverted: false,
+                valid_is_inverted: false,
             });
         }
     }
@@ -329,9 +345,10 @@ impl Bench {
     }
 }
 
-fn probe(netlist: &Netlist, slot: Slot) -> Option<String> {
-    let block = &netlist.blocks[slot.block];
+fn probe(design: &Design, slot: Slot) -> Option<String> {
+    let block = &design.netlist.blocks[slot.block];
     let pin = &block.pins[slot.pin];
     let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
-    Some(if pin.width == 1 { path } else { format!("{path}[{}]", slot.index) })
+    let bit = if pin.width == 1 { path } else { format!("{path}[{}]", slot.index) };
+    Some(if design.dataflow.is_inverted(slot) { format!("{bit} ^ 1'b1") } else { bit })
 }

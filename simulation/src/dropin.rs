@@ -1,5 +1,6 @@
 //! The drop-in for the original top: every FPGA, joined by link models, behind the original's ports.
 
+use kerf_bridges::System;
 use kerf_bridges::network::{Instance, Network};
 use kerf_netlist::{Design, Netlist, identifier};
 
@@ -23,10 +24,18 @@ pub struct Port {
     pub shape: String,
 }
 
+/// Where a port goes.
+#[derive(Clone, Default)]
+struct Home {
+    fpga: usize,
+    /// For a handshake wire off the host, its value until the system is up. That FPGA hears of a reset only later.
+    rest: Option<&'static str>,
+}
+
 /// A module with the ports of the original top that holds the whole split system.
 ///
 /// The host's module has those ports, `kerf_up`, and its link ports. Each other FPGA's has `kerf_clk`
-/// and its link ports. The instances are `kerf_fpga_<name>`, and the wire `kerf_up` is the host's.
+/// and its link ports. One that has some of the ports runs on the clock port, as the bench does. The instances are `kerf_fpga_<name>`, and the wire `kerf_up` is the host's.
 #[derive(Clone, Debug)]
 pub struct DropIn<'a> {
     /// The module's name.
@@ -73,6 +82,22 @@ impl<'a> DropIn<'a> {
 
     /// The text of the module.
     pub fn verilog(&self) -> String {
+        self.text(&vec![Home::default(); self.ports.len()])
+    }
+
+    /// The text of the module, with each port wired to the FPGA that `system` puts it on.
+    pub fn verilog_for(&self, design: &Design, system: &System) -> String {
+        let mut homes: Vec<_> =
+            (0..self.ports.len()).map(|pin| Home { fpga: system.port_fpga(pin), rest: None }).collect();
+        let streams = design.dataflow.interface.streams.iter();
+        for slot in streams.flat_map(|stream| [stream.valid].into_iter().chain(stream.ready)) {
+            let rest = if design.dataflow.is_inverted(slot) { "'1" } else { "'0" };
+            homes[slot.pin].rest = Some(rest).filter(|_| homes[slot.pin].fpga != 0);
+        }
+        self.text(&homes)
+    }
+
+    fn text(&self, homes: &[Home]) -> String {
         let mut sections = vec![self.header(), "    wire kerf_up;".to_owned()];
         let guards = self.parameters.iter().map(|(name, value)| {
             format!(
@@ -81,7 +106,7 @@ impl<'a> DropIn<'a> {
         });
         sections.extend(guards.reduce(|lines, line| lines + "\n" + &line));
         sections.extend((0..self.network.links.len()).map(|link| self.link(link)));
-        sections.extend((0..self.network.fpgas.len()).map(|fpga| self.fpga(fpga)));
+        sections.extend((0..self.network.fpgas.len()).map(|fpga| self.fpga(fpga, homes)));
         sections.join("\n\n") + "\nendmodule\n"
     }
 
@@ -140,15 +165,29 @@ impl<'a> DropIn<'a> {
         lines.join("\n")
     }
 
-    fn fpga(&self, fpga: usize) -> String {
+    fn fpga(&self, fpga: usize, homes: &[Home]) -> String {
         let name = &self.network.fpgas[fpga];
         let mut text = String::new();
         let mut instance = Instance::new(&self.fpga_modules[fpga], format!("kerf_fpga_{name}"));
+        let ports: Vec<_> =
+            self.ports.iter().zip(homes).enumerate().filter(|(_, (_, home))| home.fpga == fpga).collect();
+        for &(pin, (Port { name, direction, shape }, home)) in &ports {
+            let wire = match home.rest {
+                None => name.clone(),
+                Some(rest) if *direction == "input" => format!("kerf_up ? {name} : {rest}"),
+                Some(rest) => {
+                    text += &format!(
+                        "    wire {shape} kerf_port{pin};\n    assign {name} = kerf_up ? kerf_port{pin} : {rest};\n"
+                    );
+                    format!("kerf_port{pin}")
+                }
+            };
+            instance = instance.port(name, wire);
+        }
         if fpga == 0 {
-            for port in &self.ports {
-                instance = instance.port(&port.name, &port.name);
-            }
             instance = instance.port("kerf_up", "kerf_up");
+        } else if !ports.is_empty() {
+            instance = instance.port("kerf_clk", &self.clock);
         } else {
             let clock = format!("kerf_design_{name}_clk");
             text = self.clock(&clock, self.network.clock_mhz, fpga) + "\n";

@@ -79,7 +79,9 @@ impl Planner<'_> {
                 format!(
                     "--fpgas {wanted} needs a block for each FPGA, but ties and pins leave blocks for only {anchors}"
                 ),
-                "lower --fpgas; `kerf inspect` shows what ties blocks together",
+                self.too_big_to_share().map(|line| line + "\n").collect::<String>()
+                    + &self.largest_tie()
+                    + "lower --fpgas; `kerf inspect` shows what ties blocks together",
             ),
             Failure::TooManyPinnedParts { pinned, wanted } => Error::no_fit(
                 format!("blocks are placed on {pinned} FPGAs, the host among them, but --fpgas is {wanted}"),
@@ -101,6 +103,31 @@ impl Planner<'_> {
                 Error::no_fit("a link is overloaded", "pass --allow-slowdown to accept that")
             }
         }
+    }
+
+    /// What holds together each block that is over a fair share.
+    pub(super) fn too_big_to_share(&self) -> impl Iterator<Item = String> {
+        self.design.netlist.blocks.iter().enumerate().filter_map(|(id, block)| {
+            let reason = self.design.why_whole(id)?;
+            Some(format!("{} is too big for a fair share, and cannot be opened: {reason}", block.name))
+        })
+    }
+
+    /// What holds the two largest blocks of the fullest vertex together, as a line.
+    fn largest_tie(&self) -> String {
+        let design = self.design;
+        let instances = |vertex| {
+            self.members(vertex)
+                .into_iter()
+                .filter(|&block| design.dataflow.roles[block] == Role::Block)
+                .collect::<Vec<_>>()
+        };
+        let mut blocks =
+            (0..self.vertices.pins.len()).map(instances).max_by_key(Vec::len).unwrap_or_default();
+        blocks.sort_by_key(|&block| std::cmp::Reverse(design.costs[block].resources.lut));
+        let [first, second, ..] = blocks[..] else { return String::new() };
+        let name = |block: BlockId| &design.netlist.blocks[block].name;
+        format!("{} must stay with {}: {}\n", name(first), name(second), why_together(design, first, second))
     }
 
     fn members(&self, vertex: usize) -> Vec<BlockId> {
@@ -126,8 +153,11 @@ impl Planner<'_> {
         let (name, origin) = (&design.netlist.blocks[largest].name, design.costs[largest].origin);
         members.retain(|&block| block != largest);
         if members.is_empty() {
-            let help =
-                format!("divide it into dataflow processes, {MORE_ROOM}; its figures come from: {origin}");
+            let whole = design.why_whole(largest).map(|reason| format!("it cannot be opened: {reason}\n"));
+            let help = format!(
+                "{}divide it into dataflow processes, {MORE_ROOM}; its figures come from: {origin}",
+                whole.unwrap_or_default()
+            );
             return (format!("block {name}"), help);
         }
         let reason = why_together(design, largest, self.largest(&members, resource));

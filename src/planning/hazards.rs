@@ -3,8 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use kerf_bridges::Plan;
-use kerf_netlist::{Design, Kind, Netlist};
+use kerf_netlist::{Bit, Channel, Design, Kind, Role};
 use petgraph::unionfind::UnionFind;
+
+/// How many blocks a warning names.
+const SHOWN: usize = 3;
 
 /// A warning for each set of instances that share plain wires, if a stream path between two of them leaves
 /// their FPGA. They may count on back-pressure along that path to take turns, and bridges hold many words.
@@ -18,7 +21,7 @@ pub(super) fn detours(design: &Design, plan: &Plan) -> Vec<String> {
     let bridged: HashSet<_> = plan.crossings.iter().map(|crossing| crossing.channel).collect();
     let mut onward: HashMap<_, Vec<_>> = HashMap::new();
     for (id, channel) in flow.channels.iter().enumerate() {
-        if channel.kind != Kind::Status && channel.to != Netlist::PORTS {
+        if channel.kind != Kind::Status && flow.roles[channel.to] != Role::Ports {
             onward.entry(channel.from).or_default().push((channel.to, bridged.contains(&id)));
         }
     }
@@ -43,4 +46,29 @@ pub(super) fn detours(design: &Design, plan: &Plan) -> Vec<String> {
         None
     });
     warnings.collect()
+}
+
+/// A warning for each kind of promise that the cut starts rest on, and that the design's structure cannot show.
+pub(super) fn promises(design: &Design, plan: &Plan) -> Vec<String> {
+    let flow = &design.dataflow;
+    let cut = || plan.crossings.iter().map(|crossing| &flow.channels[crossing.channel]);
+    let names = |chosen: &dyn Fn(&Channel) -> bool| {
+        let blocks: Vec<_> = cut()
+            .filter(|channel| chosen(channel))
+            .map(|channel| design.netlist.blocks[channel.to].name.as_str())
+            .collect();
+        let more =
+            if blocks.len() > SHOWN { format!(" and {} more", blocks.len() - SHOWN) } else { String::new() };
+        (!blocks.is_empty()).then(|| blocks[..blocks.len().min(SHOWN)].join(", ") + &more)
+    };
+    let is_register = |bit: &Bit| {
+        flow.driver(*bit).is_some_and(|block| matches!(flow.roles[block], Role::Block | Role::Glue))
+    };
+    let registers = names(&|channel| channel.kind == Kind::Start && channel.payload.iter().any(is_register)).map(|blocks| {
+        format!("arguments reach {blocks} once for each start. Pin a block to the host if it watches a register while it runs")
+    });
+    let levels = names(&|channel| channel.end.latch.is_some_and(|latch| latch.is_assumed)).map(|blocks| {
+        format!("the split holds only if the design's start stays high once it has risen, because {blocks} never see it fall")
+    });
+    registers.into_iter().chain(levels).collect()
 }

@@ -121,7 +121,8 @@ impl<'a> Planner<'a> {
     fn judge(&self, traffic: &Traffic, routed: Routed, delays: &Delays, is_fair: bool) -> Result<Split> {
         let Routed { plan, devices, dictated, shallow } = routed;
         let loads = self.loads(&plan, |channel| traffic.rate(channel));
-        let mut warnings = hazards::detours(self.design, &plan);
+        let mut warnings =
+            [hazards::detours(self.design, &plan), hazards::promises(self.design, &plan)].concat();
         let certain = overload(&plan, &self.loads(&plan, |channel| traffic.certain_rate(channel)));
         match (&certain, overload(&plan, &loads)) {
             (Some((_, cause)), _) if !self.options.allow_slowdown => {
@@ -140,6 +141,9 @@ impl<'a> Planner<'a> {
             warnings.push(
                 "ties, pins or limits keep the FPGAs from getting fair shares of the design".to_owned(),
             );
+        }
+        if self.options.fpgas.is_some_and(|count| count > 1) {
+            warnings.extend(self.too_big_to_share());
         }
         let mut ignored: Vec<_> =
             self.wishes.keys().filter(|channel| !dictated.contains(channel)).copied().collect();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use kerf_bridges::network::{Link, depth_for, hop_cycles};
 use kerf_bridges::{Crossing, Plan, shortest_route};
+use kerf_netlist::Kind;
 use kerf_partitioner::Solution;
 use petgraph::unionfind::UnionFind;
 
@@ -34,7 +35,10 @@ impl Planner<'_> {
             let wish = self
                 .wishes
                 .get(&id)
-                .filter(|wish| [wish.stops.first().copied(), wish.stops.last().copied()] == ends);
+                .filter(|wish| [wish.stops.first().copied(), wish.stops.last().copied()] == ends)
+                .filter(|wish| {
+                    wish.stops.len() > 1 || channel.kind != Kind::Buffer && channel.end.latch.is_none()
+                });
             if let Some(wish) = wish {
                 // Of parallel links, the partitioner's choice spreads the load.
                 let link = |pair: &[usize]| {

@@ -1,6 +1,6 @@
 //! How many words each channel carries.
 
-use kerf_netlist::{Channel, Design, Kind};
+use kerf_netlist::{Banks, Channel, Design, Kind};
 use kerf_simulation::Reference;
 
 /// The rate taken for a start or a done when nothing is known.
@@ -29,23 +29,28 @@ pub(crate) struct Traffic(Vec<(f64, Basis)>);
 impl Traffic {
     pub fn new(design: &Design, reference: Option<&Reference>) -> Self {
         let rate = |channel: &Channel| {
-            let measured = reference.and_then(|reference| reference.rates.get(&channel.name));
+            // What is counted at a ping-pong buffer is banks.
+            let rows = channel.end.banks.as_ref().map_or(1, Banks::rows);
+            let measured = reference
+                .and_then(|reference| reference.rates.get(&channel.name))
+                .map(|rate| rate * rows as f64);
             let words = match channel.kind {
                 Kind::Stream => [channel.from, channel.to]
                     .into_iter()
                     .filter_map(|block| design.costs[block].latency)
                     .min()
                     .map(|cycles| cycles.max(1)),
-                _ => Some(1),
+                _ => Some(rows),
             };
             let reported = words
                 .zip(design.target.interval)
                 .map(|(words, interval)| words as f64 / interval.max(1) as f64);
             match (channel.kind, measured, reported) {
                 (Kind::Status, ..) => (0.0, Basis::Measured),
-                (_, Some(&rate), _) => (rate.min(1.0), Basis::Measured),
+                _ if channel.end.latch.is_some() => (0.0, Basis::Measured),
+                (_, Some(rate), _) => (rate.min(1.0), Basis::Measured),
                 (_, _, Some(rate)) if rate < 1.0 => (rate, Basis::Report),
-                (Kind::Stream, ..) if !channel.payload.is_empty() => (1.0, Basis::Bound),
+                (Kind::Stream | Kind::Buffer, ..) if !channel.payload.is_empty() => (1.0, Basis::Bound),
                 _ => (CALL_RATE, Basis::Bound),
             }
         };

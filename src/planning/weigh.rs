@@ -3,6 +3,7 @@
 use kerf_bridges::network::{
     self, credit_bits, depth_for, endpoint_cost, receiver_cost, sender_cost, wire_bits,
 };
+use kerf_bridges::twin_cost;
 use kerf_constraints::Resources;
 use kerf_netlist::{Channel, Kind, Role};
 use kerf_partitioner::{Goal, Link, Net, Part, Problem, Vertex};
@@ -19,7 +20,7 @@ const CALL_MARGIN: f64 = 2.0;
 
 /// The words a cycle that buffers must be able to pass on `channel`, whose mean is `rate`.
 pub(super) fn peak_rate(channel: &Channel, rate: f64) -> f64 {
-    let is_data = channel.kind == Kind::Stream && !channel.payload.is_empty();
+    let is_data = matches!(channel.kind, Kind::Stream | Kind::Buffer) && !channel.payload.is_empty();
     (rate * if is_data { BURSTINESS } else { CALL_MARGIN }).min(1.0)
 }
 
@@ -71,7 +72,8 @@ impl Planner<'_> {
                     Resources::from_fn(|kind| cost[kind].max(known[kind as usize])).to_array()
                 };
                 (net.load, net.back_load) = (net.load.max(forth), net.back_load.max(back));
-                net.sender = larger(net.sender, sender_cost(width, depth, link.lanes));
+                net.sender =
+                    larger(net.sender, sender_cost(width, depth, link.lanes) + twin_cost(design, channel));
                 net.receiver = larger(net.receiver, receiver_cost(width, depth, link.lanes));
             }
             (source != sink).then_some((net, id))

@@ -1,9 +1,9 @@
-//! The user's say in the placement: pins and groups from `kerf.yaml`, and a stored plan.
+//! The user's say in the placement: pins and groups from `kerf.yaml`, a stored plan, and the source.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use kerf_constraints::{Board, PlanFile};
-use kerf_netlist::{BlockId, Design, Netlist};
+use kerf_netlist::{BlockId, Design, Netlist, Placed};
 use petgraph::unionfind::UnionFind;
 use wildmatch::WildMatch;
 
@@ -27,7 +27,6 @@ impl Vertices {
         let flow = &design.dataflow;
         let names = Names::new(design);
         let in_file: Complain = &|about, message, help| file.complain(about, message, help);
-        check_ports(project, board, in_file)?;
 
         let mut sets = UnionFind::<usize>::new(flow.group_count);
         for patterns in &file.together {
@@ -49,6 +48,18 @@ impl Vertices {
         let mut wanted: HashMap<BlockId, (usize, bool)> = HashMap::new();
         let mut pins = vec![None; numbers.len()];
         pins[of_group[0]] = Some((board.host, Netlist::PORTS));
+        // An error says why the block cannot go there, and what holds it.
+        let mut pin = |block: BlockId, device: usize| {
+            let Some(group) = flow.groups[block] else { return Ok(()) };
+            let (known, other) = *pins[of_group[group]].get_or_insert((device, block));
+            let [name, partner] = [block, other].map(|block| &design.netlist.blocks[block].name);
+            let [there, here] = [device, known].map(|device| &board.fpgas[device].name);
+            let cause = || format!("{name} is to go on {there}, but must stay with {partner} on {here}");
+            if known == device { Ok(()) } else { Err((cause(), why_together(design, block, other))) }
+        };
+        for (port, block, device) in moved_ports(project, board, in_file)? {
+            pin(block, device).map_err(|(cause, help)| in_file(port, cause, help))?;
+        }
         let in_plan = |about: &str, message, help| {
             stored.map_or_else(
                 || in_file(about, String::new(), String::new()),
@@ -68,19 +79,14 @@ impl Vertices {
                         continue;
                     }
                     wanted.insert(block, (device, is_exact));
-                    let Some(group) = flow.groups[block] else { continue };
-                    let (known, other) = *pins[of_group[group]].get_or_insert((device, block));
-                    if known != device {
-                        let name = |block: BlockId| &design.netlist.blocks[block].name;
-                        let cause = format!(
-                            "{} is to go on {fpga}, but must stay with {} on {}",
-                            name(block),
-                            name(other),
-                            board.fpgas[known].name
-                        );
-                        return Err(complain(pattern, cause, why_together(design, block, other)).into());
-                    }
+                    pin(block, device).map_err(|(cause, help)| complain(pattern, cause, help))?;
                 }
+            }
+        }
+        for (block, (device, placed)) in placed_in_source(design, board)? {
+            if !wanted.contains_key(&block) {
+                pin(block, device)
+                    .map_err(|(cause, help)| Error::input(format!("{}: {cause}", placed.location), help))?;
             }
         }
         Ok(Self { of_group, pins: pins.into_iter().map(|pin| pin.map(|(device, _)| device)).collect() })
@@ -139,38 +145,56 @@ impl<'a> Names<'a> {
 }
 
 pub(super) fn find_fpga(board: &Board, name: &str, complain: Complain) -> Result<usize> {
-    board.fpgas.iter().position(|fpga| fpga.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let known: Vec<_> = board.fpgas.iter().map(|fpga| fpga.name.as_str()).collect();
-        Error::from(complain(
-            name,
-            format!("{} has no FPGA {name}", board.name),
-            format!("it has {}", known.join(", ")),
-        ))
-    })
+    board
+        .fpgas
+        .iter()
+        .position(|fpga| fpga.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| complain(name, format!("{} has no FPGA {name}", board.name), list_fpgas(board)).into())
 }
 
-fn check_ports(project: &Project, board: &Board, complain: Complain) -> Result<()> {
-    let design = &project.design;
-    let streams = design.dataflow.interface.streams.iter().map(|stream| stream.name.as_str());
-    let known: Vec<_> = streams
-        .chain(design.netlist.blocks[Netlist::PORTS].pins.iter().map(|pin| pin.name.as_str()))
-        .collect();
-    for (port, fpga) in &project.file.ports {
-        if !known.contains(&port.as_str()) {
-            let help = suggest(port, known, "name a port of the top, or the stem of a stream's ports");
+/// The block of each name under `ports:`, with that name and its FPGA.
+fn moved_ports<'a>(
+    project: &'a Project,
+    board: &Board,
+    complain: Complain,
+) -> Result<Vec<(&'a str, BlockId, usize)>> {
+    let netlist = &project.design.netlist;
+    let find = |(port, fpga): (&'a String, &String)| {
+        let Some(&block) = netlist.moved.get(port) else {
+            let streams = project.design.dataflow.interface.streams.iter().map(|stream| stream.name.as_str());
+            let known =
+                streams.chain(netlist.blocks[Netlist::PORTS].pins.iter().map(|pin| pin.name.as_str()));
+            let help =
+                suggest(port, known, "name a port of the top, or the stem that some of its ports share");
             return Err(complain(port, format!("the design has no port {port}"), help).into());
-        }
-        if find_fpga(board, fpga, complain)? != board.host {
-            let help = format!(
-                "all ports stay on the host, {}; the board file's `host:` says which FPGA that is",
-                board.fpgas[board.host].name
-            );
-            return Err(
-                complain(port, format!("this version of Kerf cannot move {port} to {fpga}"), help).into()
-            );
-        }
+        };
+        Ok((port.as_str(), block, find_fpga(board, fpga, complain)?))
+    };
+    project.file.ports.iter().map(find).collect()
+}
+
+/// The FPGA that the source gives each instance. The innermost attribute counts.
+fn placed_in_source<'a>(design: &'a Design, board: &Board) -> Result<BTreeMap<BlockId, (usize, &'a Placed)>> {
+    let mut found = BTreeMap::new();
+    for placed in &design.netlist.placed {
+        let Some(device) = board.fpgas.iter().position(|fpga| fpga.name.eq_ignore_ascii_case(&placed.fpga))
+        else {
+            let cause = format!("{}: {} has no FPGA {}", placed.location, board.name, placed.fpga);
+            return Err(Error::input(cause, list_fpgas(board)));
+        };
+        let is_within = |name: &str| {
+            name.strip_prefix(&placed.path)
+                .is_some_and(|rest| placed.path.is_empty() || rest.is_empty() || rest.starts_with('.'))
+        };
+        let blocks = design.netlist.blocks.iter().enumerate();
+        let blocks = blocks.filter(|(_, block)| block.instance().is_some() && is_within(&block.name));
+        found.extend(blocks.map(|(block, _)| (block, (device, placed))));
     }
-    Ok(())
+    Ok(found)
+}
+
+fn list_fpgas(board: &Board) -> String {
+    format!("it has {}", board.fpgas.iter().map(|fpga| fpga.name.as_str()).collect::<Vec<_>>().join(", "))
 }
 
 /// The first tie on a shortest chain of them from `block` to `other`.

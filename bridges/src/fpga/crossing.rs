@@ -1,6 +1,6 @@
 //! Joins each channel to its pipe: the real block at one end, and a stand-in for it at the other.
 
-use kerf_netlist::{Bit, Channel, Kind, Slot};
+use kerf_netlist::{Bit, Channel, Direction, Kind, Slot};
 
 use super::signals::{Rewired, Signals, concatenate, slice};
 use crate::network::Instance;
@@ -51,7 +51,7 @@ impl Stitching<'_, '_> {
 
     /// Drives the net that `slot` drives in the design.
     fn stand_in(&mut self, slot: Slot, value: &str) {
-        let line = self.signals.supply(&[self.signals.bit(slot)], value);
+        let line = self.signals.supply(&[self.signals.bit(slot)], &self.at_level(slot, value));
         self.lines.push(line);
     }
 
@@ -59,11 +59,29 @@ impl Stitching<'_, '_> {
     fn net(&mut self, slot: Slot) -> String {
         let bit = self.signals.bit(slot);
         self.later.push(bit);
-        self.signals.expression(&[bit])
+        let net = self.signals.expression(&[bit]);
+        self.at_level(slot, &net)
+    }
+
+    /// `value` turned between the level at which `slot` is active and high, at which a pipe's wires are.
+    fn at_level(&self, slot: Slot, value: &str) -> String {
+        if self.signals.system.design.dataflow.is_inverted(slot) {
+            format!("!({value})")
+        } else {
+            value.to_owned()
+        }
     }
 
     fn rewire(&mut self, slot: Slot, wire: &str) {
-        self.signals.rewired.insert(slot, Rewired::Wire(wire.to_owned()));
+        let mut connected = self.at_level(slot, wire);
+        if connected != wire
+            && self.signals.netlist.blocks[slot.block].pins[slot.pin].direction == Direction::Output
+        {
+            connected = format!("{wire}_low");
+            self.lines.push(format!("    wire {connected};"));
+            self.assign(wire, &format!("!{connected}"));
+        }
+        self.signals.rewired.insert(slot, Rewired::Wire(connected));
     }
 
     fn rewire_payload(&mut self, channel: &Channel, vector: &str) {
@@ -100,21 +118,41 @@ impl Stitching<'_, '_> {
                     .push(format!("\n    // The {} {}, from {from} to {to}.", channel.kind, channel.name));
             }
             fences.into_iter().for_each(|fence| self.fence(fence));
-            if sends {
-                if channel.kind == Kind::Done {
-                    self.send_done(bridge, channel)
-                } else {
-                    self.send(bridge, channel)
-                }
+            match (&channel.end.banks, channel.kind) {
+                _ if !sends => {}
+                _ if channel.end.latch.is_some() => self.send_latch(bridge, channel),
+                (Some(banks), _) => self.send_banks(bridge.pipe, channel, banks),
+                (_, Kind::Done) => self.send_done(bridge, channel),
+                _ => self.send(bridge, channel),
             }
-            if receives {
-                if channel.kind == Kind::Done {
-                    self.show_done(bridge, channel)
-                } else {
-                    self.receive(bridge, channel)
-                }
+            match (&channel.end.banks, channel.kind) {
+                _ if !receives => {}
+                _ if channel.end.latch.is_some() => self.receive_latch(bridge, channel),
+                (Some(banks), _) => self.receive_banks(bridge.pipe, channel, banks),
+                (_, Kind::Done) => self.show_done(bridge, channel),
+                _ => self.receive(bridge, channel),
             }
         }
+    }
+
+    fn send_latch(&mut self, bridge: &Bridge, channel: &Channel) {
+        if !bridge.is_passenger {
+            let (entry, level) = (self.entry(bridge.pipe), self.net(channel.end.valid));
+            let cell = self.clocked("kerf_latch_source", bridge.pipe, "latch").port("level", level);
+            self.lines.push(cell.bundle(&entry, &["valid", "ready"]).to_string());
+            self.assign(&format!("{entry}_data"), "1'b0");
+        }
+    }
+
+    fn receive_latch(&mut self, bridge: &Bridge, channel: &Channel) {
+        let exit = self.exit(bridge.pipe);
+        let level = format!("{exit}_level");
+        if !bridge.is_passenger {
+            let cell = self.clocked("kerf_latch_sink", bridge.pipe, "latch");
+            self.lines
+                .push(format!("    wire {level};\n{}", cell.bundle(&exit, &["valid", "ready", "level"])));
+        }
+        self.rewire(channel.end.valid, &level);
     }
 
     fn send(&mut self, bridge: &Bridge, channel: &Channel) {
@@ -147,7 +185,7 @@ impl Stitching<'_, '_> {
             self.stand_in(end.valid, &if end.is_strobe { format!("{valid} & {ready}") } else { valid });
             self.supply_payload(channel, &exit);
         } else {
-            self.rewire(end.valid, &valid);
+            end.peeks.iter().chain([&end.valid]).for_each(|&slot| self.rewire(slot, &valid));
             self.rewire(ready_slot, &ready);
             self.rewire_payload(channel, &format!("{exit}_data"));
         }
@@ -222,7 +260,7 @@ impl Stitching<'_, '_> {
     /// What `slot` is connected to on this FPGA.
     fn pin(&mut self, slot: Slot) -> String {
         match self.signals.rewired.get(&slot) {
-            Some(Rewired::Wire(wire)) => wire.clone(),
+            Some(Rewired::Wire(wire)) => self.at_level(slot, wire),
             _ => self.net(slot),
         }
     }
@@ -259,7 +297,7 @@ impl Stitching<'_, '_> {
         // A block that is always started never holds its done.
         let channels = &self.signals.system.design.dataflow.channels;
         let is_called = |slots: &[Slot; 2]| {
-            channels.iter().any(|other| other.kind == Kind::Start && other.end.valid == slots[0])
+            channels.iter().any(|other| other.end.valid == slots[0] && other.end.latch.is_none())
         };
         if let Some(slots) = end.start.filter(is_called) {
             let [start, accepted] = slots.map(|slot| self.net(slot));

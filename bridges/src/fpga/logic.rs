@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kerf_netlist::{BlockId, Direction, Fragment, NetId, Netlist, identifier};
+use kerf_netlist::{BlockId, Direction, Fragment, NetId, Role, identifier};
 
 use super::ports::Edge;
 use super::signals::Signals;
@@ -19,8 +19,9 @@ pub(super) struct Logic {
 impl Logic {
     pub fn new(signals: &mut Signals, edge: &Edge) -> Self {
         let netlist = signals.netlist;
-        let mut blocks: Vec<_> =
-            signals.system.blocks(signals.fpga).filter(|&block| block != Netlist::PORTS).collect();
+        let is_logic = |&block: &BlockId| signals.system.design.dataflow.roles[block] != Role::Ports;
+        let mut blocks: Vec<_> = signals.system.blocks(signals.fpga).filter(is_logic).collect();
+        blocks.extend(&signals.twins);
         let instances: Vec<_> = blocks.iter().filter_map(|&block| instance(signals, block)).collect();
         for glue in blocks.iter().filter_map(|&block| netlist.blocks[block].glue()) {
             signals.require(&glue.reads);
@@ -28,11 +29,10 @@ impl Logic {
         }
         // These nets are used by name, so each of their bits that is an alias needs its `assign`.
         let mut named = BTreeSet::new();
-        let ports =
-            netlist.blocks[Netlist::PORTS].pins.iter().zip(&netlist.port_nets).filter(|_| signals.fpga == 0);
-        for (pin, &net) in ports.filter(|(pin, _)| pin.direction != Direction::Output).collect::<Vec<_>>() {
+        for (index, pin) in signals.ports().into_iter().filter(|(_, pin)| pin.direction != Direction::Output)
+        {
             signals.require(&pin.bits);
-            named.insert(net);
+            named.insert(netlist.port_nets[index]);
         }
         blocks.extend(&signals.remade);
         blocks.sort_unstable();

@@ -1,5 +1,6 @@
 //! The top-level of one FPGA: its share of the design under the original names, and its bridges.
 
+mod bank;
 mod crossing;
 mod logic;
 mod ports;

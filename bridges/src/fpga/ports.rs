@@ -1,8 +1,8 @@
-//! The edge of an FPGA's module: the design's own ports on the host, and the clock and reset elsewhere.
+//! The edge of an FPGA's module: the design's own ports that it has, and its clock and reset.
 
 use std::collections::{BTreeSet, HashMap};
 
-use kerf_netlist::{Bit, Direction, NetId, Netlist, identifier};
+use kerf_netlist::{Bit, Direction, NetId, Netlist, Role, Slot, identifier};
 
 use super::signals::{Rewired, Signals};
 use crate::network::Instance;
@@ -11,6 +11,8 @@ use crate::network::Instance;
 enum Guard {
     /// The signal is low unless this is high.
     Gate(String),
+    /// The signal is high unless this is high.
+    InvertedGate(String),
     /// The logic gets this in place of the port.
     Substitute(String),
 }
@@ -38,10 +40,11 @@ impl Edge {
         let mut edge = Self::default();
         if signals.fpga == 0 {
             edge.host(signals);
-            edge.declare_ports(signals);
         } else {
             edge.remote(signals);
         }
+        edge.declare_ports(signals);
+        edge.ports.extend((signals.fpga == 0).then(|| "output wire kerf_up".to_owned()));
         edge
     }
 
@@ -52,6 +55,21 @@ impl Edge {
         self.body.extend(interface.clocks.first().map(|&pin| signals.supply(port(pin), "kerf_clk")));
         if let Some(reset) = interface.main_reset {
             self.body.push(signals.supply(port(reset.pin), &at_level(reset.level, "kerf_block_reset")));
+        }
+        self.hold_inputs(signals, "!kerf_clear");
+    }
+
+    fn gate(&mut self, signals: &Signals, slot: Slot, open: &str) {
+        let guard =
+            if signals.system.design.dataflow.is_inverted(slot) { Guard::InvertedGate } else { Guard::Gate };
+        self.guards.insert(slot.pin, guard(open.to_owned()));
+    }
+
+    /// Until every FPGA runs, the design's inputs are held off.
+    fn hold_inputs(&mut self, signals: &Signals, open: &str) {
+        let inputs = signals.system.design.dataflow.interface.streams.iter().filter(|stream| stream.is_input);
+        for slot in inputs.filter_map(|stream| Some([stream.valid, stream.ready?])).flatten() {
+            self.gate(signals, slot, open);
         }
     }
 
@@ -76,17 +94,15 @@ impl Edge {
                 .push(format!("    wire kerf_design_reset;\n{}", catch.port("caught", "kerf_design_reset")));
             self.guards.insert(port.pin, Guard::Substitute(at_level(port.level, "kerf_design_reset")));
             for stream in interface.streams.iter().filter(|stream| !stream.is_input) {
-                self.guards.insert(stream.valid.pin, Guard::Gate("!kerf_design_reset".to_owned()));
+                self.gate(signals, stream.valid, "!kerf_design_reset");
             }
         } else {
             self.head.push(format!("    wire kerf_design_reset = {reset};"));
         }
 
-        // Until every FPGA runs, the design's inputs are held off.
-        let open = if caught.is_some() { "!kerf_clear" } else { "kerf_ready" };
-        let inputs = interface.streams.iter().filter(|stream| has_pipes && stream.is_input);
-        let handshakes = inputs.filter_map(|stream| Some([stream.valid.pin, stream.ready?.pin])).flatten();
-        self.guards.extend(handshakes.map(|pin| (pin, Guard::Gate(open.to_owned()))));
+        if has_pipes {
+            self.hold_inputs(signals, if caught.is_some() { "!kerf_clear" } else { "kerf_ready" });
+        }
     }
 
     /// A port that is guarded, or that glue writes as a variable, gets a net of its own inside.
@@ -94,12 +110,13 @@ impl Edge {
         let (netlist, system) = (signals.netlist, signals.system);
         let variables: BTreeSet<_> =
             netlist.blocks.iter().filter_map(|block| block.glue()).flat_map(|glue| &glue.variables).collect();
-        let idle_pins = system.design.dataflow.idle_pins.iter().filter(|slot| slot.block == Netlist::PORTS);
+        let flow = &system.design.dataflow;
+        let idle_pins = flow.idle_pins.iter().filter(|slot| flow.roles[slot.block] == Role::Ports);
         let idle_pins: Vec<_> =
             idle_pins.filter(|_| !system.reporters.is_empty()).map(|slot| slot.pin).collect();
-        for (pin, &id) in netlist.port_nets.iter().enumerate() {
-            let net = &netlist.nets[id];
-            let direction = netlist.blocks[Netlist::PORTS].pins[pin].direction.flipped().keyword();
+        for (pin, found) in signals.ports() {
+            let id = netlist.port_nets[pin];
+            let (net, direction) = (&netlist.nets[id], found.direction.flipped().keyword());
             self.ports.push(format!("{}{direction} wire {}{}", net.attributes, net.packed(), net.identifier));
             if variables.contains(&id) || idle_pins.contains(&pin) || self.guards.contains_key(&pin) {
                 signals.renamed.insert(id, identifier(&format!("kerf_w_{}", net.path)));
@@ -107,13 +124,12 @@ impl Edge {
                 self.declared.insert(id);
             }
         }
-        self.ports.push("output wire kerf_up".to_owned());
     }
 
     /// Keeps each pin that takes an `ap_idle` low unless `quiet` is high.
     pub fn hold_idle(&mut self, signals: &mut Signals, quiet: &str) {
         for &slot in &signals.system.design.dataflow.idle_pins {
-            if slot.block == Netlist::PORTS {
+            if signals.system.design.dataflow.roles[slot.block] == Role::Ports {
                 self.guards.insert(slot.pin, Guard::Gate(quiet.to_owned()));
             } else {
                 let idle = signals.read(&[signals.bit(slot)]);
@@ -135,6 +151,7 @@ impl Edge {
             let value = match self.guards.get(&pin) {
                 Some(Guard::Gate(wire)) if found.width == 1 => format!("{value} & {wire}"),
                 Some(Guard::Gate(wire)) => format!("{value} & {{{}{{{wire}}}}}", found.width),
+                Some(Guard::InvertedGate(wire)) => format!("{value} | {{{}{{!({wire})}}}}", found.width),
                 Some(Guard::Substitute(wire)) => wire.clone(),
                 None => value,
             };

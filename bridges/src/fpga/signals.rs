@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use kerf_netlist::{Bit, BlockId, Fragment, NetId, Netlist, Role, Slot};
+use kerf_netlist::{Bit, BlockId, Fragment, NetId, Netlist, Pin, Role, Slot};
 
 use crate::system::System;
 
@@ -24,6 +24,10 @@ pub(super) struct Signals<'a> {
     /// Ports whose net is not the port itself, and the name that it has instead.
     pub renamed: HashMap<NetId, String>,
     pub rewired: HashMap<Slot, Rewired>,
+    /// Whole pins, by block and index, that are connected to this in place of their nets.
+    pub taken: HashMap<(BlockId, usize), String>,
+    /// Ping-pong buffers of other FPGAs that have a twin here.
+    pub twins: Vec<BlockId>,
     /// The glue that is made again here.
     pub remade: BTreeSet<BlockId>,
     /// Bits whose driver is elsewhere, and that a bridge or the FPGA's own clock or reset drives here.
@@ -41,6 +45,8 @@ impl<'a> Signals<'a> {
             used: BTreeSet::new(),
             renamed: HashMap::new(),
             rewired: HashMap::new(),
+            taken: HashMap::new(),
+            twins: Vec::new(),
             remade: BTreeSet::new(),
             supplied: HashSet::new(),
             stranded: BTreeSet::new(),
@@ -55,6 +61,17 @@ impl<'a> Signals<'a> {
     /// The bit that `slot` has in the design.
     pub fn bit(&self, slot: Slot) -> Bit {
         self.netlist.blocks[slot.block].pins[slot.pin].bits.get(slot.index).copied().unwrap_or(Bit::ZERO)
+    }
+
+    /// The design's ports that are on this FPGA, each with its index.
+    pub fn ports(&self) -> Vec<(usize, &'a Pin)> {
+        let here = self
+            .netlist
+            .port_blocks
+            .iter()
+            .enumerate()
+            .filter(|&(pin, _)| self.system.port_fpga(pin) == self.fpga);
+        here.map(|(pin, &block)| (pin, &self.netlist.blocks[block].pins[pin])).collect()
     }
 
     pub fn is_here(&self, bit: Bit) -> bool {
@@ -135,6 +152,9 @@ impl<'a> Signals<'a> {
 
     /// What pin `pin` of instance `block` is connected to.
     pub fn connection(&mut self, block: BlockId, pin: usize) -> String {
+        if let Some(wire) = self.taken.get(&(block, pin)) {
+            return wire.clone();
+        }
         let found = &self.netlist.blocks[block].pins[pin];
         let rewired: Vec<_> = (0..found.bits.len())
             .map(|index| self.rewired.get(&Slot { block, pin, index }).cloned())

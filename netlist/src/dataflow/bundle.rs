@@ -1,20 +1,27 @@
 //! Groups the ports of one block into handshakes, by their names.
 
-use std::collections::HashMap;
+use kerf_constraints::{Naming, Transfer};
 
-use super::convention::{Belief, CONVENTIONS, Convention, fill, stem};
+use super::convention::{Belief, Match, Table, fill};
+use super::wiring::Wiring;
 use super::{Field, Kind, Slot};
-use crate::netlist::{Bit, Block, BlockId, Direction, Netlist};
+use crate::netlist::{Bit, Block, BlockId, Direction};
 
 /// One end of a handshake.
 #[derive(Clone, Debug)]
 pub(super) struct Bundle {
-    pub convention: &'static Convention,
+    pub transfer: Transfer,
     pub stem: String,
     /// Whether its block drives valid.
     pub is_source: bool,
     pub valid: Slot,
     pub ready: Option<Slot>,
+    /// Whether valid, and whether ready, is active when low.
+    pub is_inverted: [bool; 2],
+    /// Whether valid, and whether ready, is only ever raised when a word can move.
+    pub is_strobe: [bool; 2],
+    /// Further inputs for the same valid, through which the block looks at a word without taking it.
+    pub peeks: Vec<Slot>,
     pub payload: Vec<Field>,
     /// A pin of the payload that only its stem marks as one.
     pub doubtful: Option<usize>,
@@ -24,78 +31,85 @@ pub(super) struct Bundle {
 
 impl Bundle {
     pub fn kind(&self) -> Kind {
-        self.convention.kind
+        match self.transfer {
+            Transfer::Word => Kind::Stream,
+            Transfer::Done => Kind::Done,
+            _ => Kind::Start,
+        }
     }
 
     pub fn block(&self) -> BlockId {
         self.valid.block
     }
 
+    /// The pins that take or give valid.
+    pub fn valids(&self) -> impl Iterator<Item = Slot> + '_ {
+        [self.valid].into_iter().chain(self.peeks.iter().copied())
+    }
+
     pub fn payload_slots(&self) -> impl Iterator<Item = Slot> + '_ {
         self.payload.iter().flat_map(Field::slots)
+    }
+
+    pub fn inverted_slots(&self) -> impl Iterator<Item = Slot> + '_ {
+        self.valids().filter(|_| self.is_inverted[0]).chain(self.ready.filter(|_| self.is_inverted[1]))
     }
 }
 
 /// The bundles of one block. Ports that are as many bits wide as there are streams give one for each bit.
-pub(super) fn bundles(netlist: &Netlist, id: BlockId) -> Vec<Bundle> {
-    let Block { pins, .. } = &netlist.blocks[id];
-    let names: Vec<_> = pins.iter().map(|pin| pin.name.to_ascii_lowercase()).collect();
-    let by_name: HashMap<_, _> =
-        names.iter().enumerate().map(|(index, name)| (name.as_str(), index)).collect();
-
-    let mut found = Vec::new();
+pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> {
+    let pins = &block.pins;
+    let names: Vec<_> = pins.iter().map(|pin| pin.name.as_str()).collect();
+    let mut found = table.matches(&names, |valid, ready| {
+        pins[ready].direction == pins[valid].direction.flipped() && pins[ready].width == pins[valid].width
+    });
+    found.retain(|found| {
+        let pin = &pins[found.valid];
+        pin.direction != Direction::Inout && (found.ready.is_some() || pin.width == 1)
+    });
+    let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
     let mut is_taken = vec![false; pins.len()];
-    for (valid, pin) in pins.iter().enumerate().filter(|(_, pin)| pin.direction != Direction::Inout) {
-        let candidates = CONVENTIONS.iter().filter_map(|convention| {
-            let stem = stem(convention.valid, &pin.name)?;
-            let ready = by_name.get(fill(convention.ready, stem).as_str()).copied();
-            let fits = |&ready: &usize| {
-                pins[ready].direction == pin.direction.flipped() && pins[ready].width == pin.width
-            };
-            Some((convention, stem, ready.filter(fits)))
-        });
-        if let Some((convention, stem, ready)) = candidates.min_by_key(|(.., ready)| ready.is_none())
-            && (ready.is_some() || pin.width == 1)
-        {
-            is_taken[valid] = true;
-            ready.inspect(|&ready| is_taken[ready] = true);
-            found.push((convention, stem, valid, ready));
-        }
-    }
+    found
+        .iter()
+        .flat_map(|found| [found.valid].into_iter().chain(found.ready))
+        .for_each(|pin| is_taken[pin] = true);
 
     // `a_b_data` belongs to `a_b` rather than to `a`.
-    found.sort_by_key(|(_, stem, ..)| std::cmp::Reverse(stem.len()));
+    found.sort_by_key(|found| std::cmp::Reverse(found.stem.len()));
     let mut bundles = Vec::new();
-    for (convention, stem, valid, ready) in found {
+    for Match { row, stem, valid, ready } in found {
         let lanes = pins[valid].width;
         let prefix = stem.to_ascii_lowercase();
-        let belongs = |&pin: &usize| {
+        let is_free = |&pin: &usize| {
             !is_taken[pin]
                 && pins[pin].direction == pins[valid].direction
-                && names[pin].contains(&prefix)
-                && convention.payload(stem, &names[pin]).is_some()
                 && pins[pin].width.is_multiple_of(lanes)
         };
-        let payload: Vec<_> = (0..pins.len()).filter(belongs).collect();
-        payload.iter().for_each(|&pin| is_taken[pin] = true);
-        let enable = by_name.get(fill(convention.enable, stem).as_str()).map(|&pin| &pins[pin]);
+        let payload: Vec<_> = (0..pins.len())
+            .filter(is_free)
+            .filter_map(|pin| Some((pin, table.payload(row, &prefix, &names[pin])?)))
+            .collect();
+        payload.iter().for_each(|&(pin, _)| is_taken[pin] = true);
+        let enable = fill(&row.enable, &prefix);
+        let enable = names.iter().position(|name| *name == enable).map(|pin| &pins[pin]);
+        let stem = fill(&row.name, stem);
         for lane in 0..lanes {
             let slot = |pin| Slot { block: id, pin, index: lane };
-            let field = |&pin: &usize| {
+            let field = |&(pin, _): &(usize, Belief)| {
                 let width = pins[pin].width / lanes;
                 Field { first: Slot { block: id, pin, index: lane * width }, width }
             };
             bundles.push(Bundle {
-                convention,
-                stem: if lanes > 1 { format!("{stem}[{lane}]") } else { stem.to_owned() },
+                transfer: row.transfer,
+                stem: if lanes > 1 { format!("{stem}[{lane}]") } else { stem.clone() },
                 is_source: pins[valid].direction == Direction::Output,
                 valid: slot(valid),
                 ready: ready.map(slot),
+                is_inverted: row.is_inverted,
+                is_strobe: row.is_strobe,
+                peeks: Vec::new(),
                 payload: payload.iter().map(field).collect(),
-                doubtful: payload
-                    .iter()
-                    .copied()
-                    .find(|&pin| convention.payload(stem, &names[pin]) == Some(Belief::Likely)),
+                doubtful: payload.iter().find(|(_, belief)| *belief == Belief::Likely).map(|found| found.0),
                 is_enabled: enable.is_none_or(|pin| !pin.is_read || pin.bits == [Bit::ONE]),
             });
         }
@@ -104,13 +118,37 @@ pub(super) fn bundles(netlist: &Netlist, id: BlockId) -> Vec<Bundle> {
     bundles
 }
 
-/// Whether a block is a FIFO: it is written and read by strobes, and has no other handshake.
-pub(super) fn is_fifo(bundles: &[Bundle]) -> bool {
-    let has = |is_source| {
-        let is_strobed = |c: &Convention| if is_source { c.ready_is_strobe } else { c.valid_is_strobe };
-        bundles
-            .iter()
-            .any(|b| b.kind() == Kind::Stream && b.is_source == is_source && is_strobed(b.convention))
+/// Makes a bundle whose ready goes nowhere a part of the one beside it that takes the same words.
+pub(super) fn merge_peeks(wiring: &Wiring, bundles: &mut Vec<Bundle>) {
+    let offered = |bundle: &Bundle| {
+        let is_sink = bundle.transfer == Transfer::Word && !bundle.is_source;
+        wiring
+            .bit(bundle.valid)
+            .filter(|bit| is_sink && !bit.is_constant())
+            .map(|bit| (bit, bundle.is_inverted[0]))
     };
-    has(true) && has(false) && bundles.iter().filter(|bundle| bundle.ready.is_some()).count() == 2
+    let takes = |bundle: &Bundle| bundle.ready.is_some_and(|slot| wiring.is_heard(slot));
+    let peeks: Vec<_> =
+        bundles.extract_if(.., |bundle| offered(bundle).is_some() && !takes(bundle)).collect();
+    for peek in peeks {
+        match bundles.iter_mut().find(|bundle| takes(bundle) && offered(bundle) == offered(&peek)) {
+            Some(taker) => {
+                taker.peeks.push(peek.valid);
+                taker.payload.extend(peek.payload);
+            }
+            None => bundles.push(peek),
+        }
+    }
+    bundles.sort_by_key(|bundle| bundle.valid);
+}
+
+/// Whether a block is a FIFO: it has one stream in and one out and no other handshake, and either both go by
+/// strobes, or its module is named like a FIFO and the words keep their width.
+pub(super) fn is_fifo(table: &Table, block: &Block, bundles: &[Bundle]) -> bool {
+    let whole: Vec<_> = bundles.iter().filter(|bundle| bundle.ready.is_some()).collect();
+    let side = |is_source| whole.iter().find(|b| b.transfer == Transfer::Word && b.is_source == is_source);
+    let (Some(entry), Some(exit), 2) = (side(false), side(true), whole.len()) else { return false };
+    entry.is_strobe[0] && exit.is_strobe[1]
+        || block.instance().is_some_and(|instance| table.is(Naming::Fifo, &instance.module))
+            && entry.payload_slots().count() == exit.payload_slots().count()
 }

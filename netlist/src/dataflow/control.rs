@@ -13,14 +13,15 @@ use crate::netlist::{Bit, BlockId, Direction};
 
 impl<'a> Recognition<'a> {
     pub fn block_control(&mut self) {
-        let blocks = 1..self.bundles.len();
+        let blocks: Vec<_> = (0..self.bundles.len()).filter(|&block| !self.wiring.is_ports(block)).collect();
         let starts: HashMap<_, _> =
-            blocks.clone().filter_map(|block| Some((block, self.start(block)?))).collect();
+            blocks.iter().filter_map(|&block| Some((block, self.start(block)?))).collect();
         let mut levels = HashMap::new();
-        for offer in starts.values().flat_map(|start| &start.offers) {
+        for offer in starts.values().filter(|start| !start.is_sequenced).flat_map(|start| &start.offers) {
             levels.entry(offer.valid).or_insert_with(|| self.unacknowledged_reader(offer, &starts));
         }
         self.find_per_start_inputs(&starts);
+        self.find_registers();
 
         for block in blocks {
             if self.bundles[block].iter().all(|bundle| bundle.kind() == Kind::Stream) {
@@ -28,39 +29,39 @@ impl<'a> Recognition<'a> {
             }
             let start = starts.get(&block);
             let done = self.bundle(block, Kind::Done, true).filter(|done| self.done_matters(done));
-            let scalars = start.map(|start| self.scalars(start, &starts)).unwrap_or_default();
+            let called = start.filter(|start| start.latch.is_none());
+            let scalars = called.map(|start| self.scalars(start, &starts)).unwrap_or_default();
             let bystander = start.and_then(|start| start.bystander).map(|slot| {
-                format!(
-                    "{}'s ap_ready also reaches {} of {}",
-                    self.name(block),
-                    self.wiring.pin(slot).name,
-                    self.name(slot.block)
-                )
+                let (pin, reader) = (&self.wiring.pin(slot).name, self.name(slot.block));
+                format!("{}'s ap_ready also reaches {pin} of {reader}", self.name(block))
             });
-            let held = bystander.or_else(|| self.hindrance(block, &scalars, done));
+            // Filling a ping-pong buffer is no reason to hold a start back, but the done hands the bank over.
+            let [holds_start, holds_done] =
+                self.hindrances(block, &scalars, done).map(|held| bystander.clone().or(held));
             let started = start.map(|start| {
-                let level = start.offers.iter().find_map(|offer| levels[&offer.valid]);
-                let refusal = match level.or((!start.is_acknowledged).then_some(block)) {
-                    Some(reader) => {
-                        Some(format!("{} reads this start but does not acknowledge it", self.name(reader)))
-                    }
-                    None => held.clone(),
+                let offers = start.offers.iter().filter(|_| !start.is_sequenced);
+                let level = offers.into_iter().find_map(|offer| levels[&offer.valid]);
+                let deaf = level.or((!start.is_acknowledged && start.latch.is_none()).then_some(block));
+                let refusal = deaf.map(|reader| {
+                    format!("{} reads this start but does not acknowledge it", self.name(reader))
+                });
+                let outcome = match (refusal.or(holds_start), start.latch) {
+                    (Some(reason), _) => Err(reason),
+                    (None, Some(latch)) => self.latch_channel(start.bundle, start.bit, latch),
+                    (None, None) => self.start_channel(start, &scalars),
                 };
-                let outcome = refusal.map_or_else(|| self.start_channel(start, &scalars), Err);
                 let bits = [Some(start.bit), start.bundle.ready.and_then(|slot| self.wiring.bit(slot))];
                 self.settle(outcome, bits)
             });
             let is_fenced = done.map(|done| {
-                let outcome = held.map_or_else(|| self.done_channel(done, started), Err);
+                let outcome = holds_done.map_or_else(|| self.done_channel(done, started), Err);
                 let bits = [Some(done.valid), done.ready].map(|slot| self.wiring.bit(slot?));
                 self.settle(outcome, bits).is_some()
             });
             let is_fenced = is_fenced.or_else(|| self.is_ready_a_done(block).then_some(false));
             if is_fenced == Some(false) {
-                self.keep_streams_with(
-                    block,
-                    &format!("{}'s ap_done cannot wait for words on a link", self.name(block)),
-                );
+                let reason = format!("{}'s ap_done cannot wait for words on a link", self.name(block));
+                self.keep_streams_with(block, &reason);
             }
             if is_fenced.is_some() {
                 self.keep_passing_streams(block);
@@ -96,22 +97,28 @@ impl<'a> Recognition<'a> {
         self.slots(block, Direction::Input).filter_map(|slot| Some((slot, self.wiring.carried(slot)?)))
     }
 
-    /// Why `block` is not loose, if it is not.
-    fn hindrance(&self, block: BlockId, scalars: &[(Slot, Bit)], done: Option<&Bundle>) -> Option<String> {
+    /// Why `block` is not loose enough for its start to cross, and for its done, if it is not.
+    fn hindrances(
+        &self,
+        block: BlockId,
+        scalars: &[(Slot, Bit)],
+        done: Option<&Bundle>,
+    ) -> [Option<String>; 2] {
         let wiring = self.wiring;
         if !wiring.is_on_main_clock(block) {
-            return Some(format!("{} may not run on the main clock", self.name(block)));
+            return [(); 2].map(|()| Some(format!("{} may not run on the main clock", self.name(block))));
         }
         let mut control: HashSet<_> = scalars.iter().map(|scalar| scalar.0).collect();
         control.extend(done.into_iter().flat_map(Bundle::payload_slots));
         for bundle in &self.bundles[block] {
             let is_whole_stream = bundle.kind() == Kind::Stream && bundle.ready.is_some();
             if bundle.kind() != Kind::Stream || is_whole_stream {
-                control.extend([bundle.valid].into_iter().chain(bundle.ready));
+                control.extend(bundle.valids().chain(bundle.ready));
             }
             // A stream that is tied for its own reasons still waits for its other end.
             if is_whole_stream
-                && [Some(bundle.valid), bundle.ready].into_iter().flatten().all(|slot| self.takes_part(slot))
+                && bundle.valids().any(|slot| self.takes_part(slot))
+                && bundle.ready.is_some_and(|slot| self.takes_part(slot))
             {
                 control.extend(bundle.payload_slots());
             }
@@ -119,23 +126,23 @@ impl<'a> Recognition<'a> {
         let is_read = |&slot: &Slot| {
             wiring.bit(slot).is_some_and(|bit| wiring.readers(bit).any(|reader| !wiring.is_status(reader)))
         };
-        let mut plain = self
+        let plain = self
             .inputs(block)
             .map(|input| input.0)
             .chain(self.slots(block, Direction::Output).filter(is_read));
-        let slot = plain.find(|slot| !control.contains(slot))?;
-        Some(format!(
-            "{} also has the plain wire {}, which this may guard",
-            self.name(block),
-            wiring.pin(slot).name
-        ))
+        let plain: Vec<_> = plain.filter(|slot| !control.contains(slot)).collect();
+        let is_filling = |slot: &&Slot| wiring.bit(**slot).is_some_and(|bit| self.filling.contains(&bit));
+        [plain.iter().find(|slot| !is_filling(slot)), plain.first()].map(|slot| {
+            let pin = &wiring.pin(*slot?).name;
+            Some(format!("{} also has the plain wire {pin}, which this may guard", self.name(block)))
+        })
     }
 
     /// Whether a handshake wire is live at both its ends.
     fn takes_part(&self, slot: Slot) -> bool {
         match self.wiring.pin(slot).direction {
             Direction::Input => self.wiring.carried(slot).is_some(),
-            _ => self.wiring.bit(slot).is_some_and(|bit| self.wiring.readers(bit).next().is_some()),
+            _ => self.wiring.is_heard(slot),
         }
     }
 }

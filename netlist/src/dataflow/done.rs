@@ -8,9 +8,7 @@ use crate::netlist::{Bit, BlockId, Netlist};
 
 impl Recognition<'_> {
     pub fn done_matters(&self, done: &Bundle) -> bool {
-        let is_read =
-            self.wiring.bit(done.valid).is_some_and(|bit| self.wiring.readers(bit).next().is_some());
-        is_read || done.ready.and_then(|slot| self.wiring.carried(slot)).is_some()
+        self.wiring.is_heard(done.valid) || done.ready.and_then(|slot| self.wiring.carried(slot)).is_some()
     }
 
     /// Whether the `ap_ready` of `block` stands for its done, by being the top's.
@@ -70,14 +68,7 @@ impl Recognition<'_> {
         partners.into_iter().for_each(|(bit, reader)| self.tie(to, reader, bit, &reason));
         self.explained.extend(uses.into_iter().chain(released.map(|(bit, slot)| (bit, slot.into()))));
         let places = results.iter().enumerate().map(|(place, result)| (result.0, place)).collect();
-        let end = End {
-            is_source: true,
-            valid: done.valid,
-            ready: proceed,
-            payload: places,
-            is_strobe: false,
-            start,
-        };
+        let end = End { ready: proceed, payload: places, start, ..End::new(true, done.valid) };
         let name = format!("{}.done", self.name(block));
         Ok(Channel {
             name,

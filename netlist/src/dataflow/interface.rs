@@ -1,7 +1,8 @@
 //! What the design's own ports mean, which is what a test bench needs in order to drive them.
 
+use kerf_constraints::Transfer;
+
 use super::bundle::Bundle;
-use super::convention::is_idle;
 use super::recognise::Recognition;
 use super::{Field, Kind, Slot};
 use crate::netlist::{Direction, Netlist};
@@ -42,6 +43,8 @@ pub struct Scalar {
     pub pin: usize,
     /// Whether it may take a new value with each start.
     pub per_start: bool,
+    /// Whether the design runs only while it is high.
+    pub is_run: bool,
 }
 
 /// The design's ports by their meaning. A number is an index into the pins of [`Netlist::PORTS`].
@@ -68,7 +71,7 @@ impl Recognition<'_> {
     /// The handshakes that a test bench can take part in: it starts the design, and is not started by it.
     fn port_bundles(&self) -> impl Iterator<Item = &Bundle> {
         self.bundles[Netlist::PORTS].iter().filter(|bundle| match bundle.kind() {
-            Kind::Start => bundle.is_source,
+            Kind::Start => bundle.is_source && bundle.transfer != Transfer::Run,
             Kind::Done => !bundle.is_source,
             _ => true,
         })
@@ -106,10 +109,14 @@ impl Recognition<'_> {
         }
         let scalar = |pin: usize| Scalar {
             pin,
-            per_start: pins[pin].bits.iter().all(|bit| self.per_start.contains(bit)),
+            per_start: !pins[pin].bits.is_empty()
+                && pins[pin].bits.iter().all(|bit| self.per_start.contains(bit)),
+            is_run: self.bundles[Netlist::PORTS]
+                .iter()
+                .any(|b| b.transfer == Transfer::Run && b.valid.pin == pin),
         };
         let (idle, levels): (Vec<_>, _) =
-            self.plain_ports(Direction::Input).partition(|&pin| is_idle(&pins[pin].name));
+            self.plain_ports(Direction::Input).partition(|&pin| self.wiring.is_idle(&pins[pin]));
         Interface {
             clocks: self.wiring.clocks.clone(),
             resets: self.wiring.resets.clone(),

@@ -1,21 +1,28 @@
 //! Recognises the channels of a netlist. Every connection that is not one is a tie.
 
+mod argument;
+mod buffer;
 mod bundle;
 mod control;
 pub(crate) mod convention;
 mod done;
 mod interface;
+mod latch;
+mod moved;
 mod recognise;
 mod start;
 mod stream;
 mod wiring;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use crate::error::Location;
 use crate::netlist::{Bit, BlockId};
 
+pub use buffer::{Banks, RamPort};
 pub use interface::{Interface, PortStream, Reset, Scalar};
+pub use latch::Latch;
 pub(crate) use recognise::recognise;
 
 /// The widest payload that a bridge takes. A wider channel is a tie.
@@ -50,11 +57,13 @@ pub enum Kind {
     Done,
     /// A level that only feeds an `ap_idle`, and is sampled.
     Status,
+    /// The banks of a ping-pong buffer.
+    Buffer,
 }
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["stream", "start", "done", "status"][*self as usize])
+        f.pad(["stream", "start", "done", "status", "buffer"][*self as usize])
     }
 }
 
@@ -103,6 +112,29 @@ pub struct End {
     pub is_strobe: bool,
     /// For a done that cannot be held up, the block's `ap_start` and `ap_ready`: room is reserved there.
     pub start: Option<[Slot; 2]>,
+    /// Further pins that take valid.
+    pub peeks: Vec<Slot>,
+    /// For a start that stays high. It has no ready.
+    pub latch: Option<Latch>,
+    /// For a ping-pong buffer. Valid and ready then hand a bank over.
+    pub banks: Option<Banks>,
+}
+
+impl End {
+    /// An end that has only its valid.
+    fn new(is_source: bool, valid: Slot) -> Self {
+        Self {
+            is_source,
+            valid,
+            ready: None,
+            payload: Vec::new(),
+            is_strobe: false,
+            start: None,
+            peeks: Vec::new(),
+            latch: None,
+            banks: None,
+        }
+    }
 }
 
 /// A connection that may be cut.
@@ -156,9 +188,15 @@ pub struct Dataflow {
     /// What the design's own ports mean.
     pub interface: Interface,
     drivers: Vec<Option<u32>>,
+    inverted: HashSet<Slot>,
 }
 
 impl Dataflow {
+    /// Whether the handshake wire on `slot` is active when low, as a `stall` or an `empty` is.
+    pub fn is_inverted(&self, slot: Slot) -> bool {
+        self.inverted.contains(&slot)
+    }
+
     /// The block that drives `bit`.
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {
         self.drivers[bit.index()].map(|block| block as usize)

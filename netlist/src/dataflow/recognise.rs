@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
-use super::bundle::{Bundle, bundles, is_fifo};
-use super::convention::is_idle;
+use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
+use super::convention::Table;
+use super::stream::Explained;
 use super::wiring::{Reader, Wiring};
 use super::{Channel, Dataflow, End, Kind, Role, Slot, Tie};
 use crate::netlist::{Bit, BlockId, Direction, Netlist};
@@ -18,12 +20,20 @@ pub(super) struct Recognition<'a> {
     /// The source bundle behind each valid bit.
     pub sources: HashMap<Bit, &'a Bundle>,
     pub channels: Vec<Channel>,
+    /// The streams among those, by the block that writes them.
+    pub written: HashMap<BlockId, Vec<Explained>>,
+    /// The channels that have been made ties again.
+    pub withdrawn: HashSet<usize>,
     /// The uses of bits that a channel accounts for.
     pub explained: HashSet<(Bit, Reader)>,
     /// Why a bit that looks like part of a channel is not.
     pub refusals: HashMap<Bit, String>,
     /// Top inputs that may take a new value with each start.
     pub per_start: HashSet<Bit>,
+    /// Bits that follow from AXI4-Lite registers alone.
+    pub registers: HashSet<Bit>,
+    /// Bits between a ping-pong buffer and its producer.
+    pub filling: HashSet<Bit>,
     /// The blocks known to hand words on without storing them.
     pub passing: HashSet<BlockId>,
     ties: Vec<Tie>,
@@ -31,12 +41,16 @@ pub(super) struct Recognition<'a> {
     tied: HashSet<(BlockId, BlockId, usize)>,
 }
 
-pub(crate) fn recognise(netlist: &Netlist, insides: &Insides) -> Dataflow {
-    let mut wiring = Wiring::new(netlist, insides);
-    let bundles: Vec<_> = (0..netlist.blocks.len()).map(|block| bundles(netlist, block)).collect();
-    for (role, bundles) in wiring.roles.iter_mut().zip(&bundles) {
-        if *role == Role::Block && is_fifo(bundles) {
-            *role = Role::Fifo;
+pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
+    let mut wiring = Wiring::new(netlist, insides, table);
+    let mut bundles: Vec<_> =
+        netlist.blocks.par_iter().enumerate().map(|(id, block)| bundles(table, block, id)).collect();
+    for (id, bundles) in bundles.iter_mut().enumerate() {
+        if wiring.roles[id] == Role::Block {
+            merge_peeks(&wiring, bundles);
+            if is_fifo(table, &netlist.blocks[id], bundles) {
+                wiring.roles[id] = Role::Fifo;
+            }
         }
     }
     let sources = bundles.iter().flatten().filter(|bundle| bundle.is_source);
@@ -45,6 +59,10 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides) -> Dataflow {
         bundles: &bundles,
         sources: sources.filter_map(|bundle| Some((wiring.bit(bundle.valid)?, bundle))).collect(),
         channels: Vec::new(),
+        written: HashMap::new(),
+        withdrawn: HashSet::new(),
+        registers: HashSet::new(),
+        filling: HashSet::new(),
         explained: HashSet::new(),
         refusals: HashMap::new(),
         per_start: HashSet::new(),
@@ -52,8 +70,12 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides) -> Dataflow {
         ties: Vec::new(),
         tied: HashSet::new(),
     };
+    recognition.buffers();
     recognition.streams();
     recognition.block_control();
+    let channels = std::mem::take(&mut recognition.channels).into_iter().enumerate();
+    recognition.channels =
+        channels.filter(|(id, _)| !recognition.withdrawn.contains(id)).map(|kept| kept.1).collect();
     let idle_pins = recognition.status();
     recognition.tie_the_rest();
     let (groups, group_count) = recognition.groups();
@@ -69,6 +91,7 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides) -> Dataflow {
         idle_pins,
         interface,
         drivers: wiring.drivers,
+        inverted: bundles.iter().flatten().flat_map(Bundle::inverted_slots).collect(),
     }
 }
 
@@ -108,10 +131,10 @@ impl Recognition<'_> {
         }
         let mut sampled = HashSet::new();
         for (bit, reader) in uses() {
-            let Some(from) = wiring.driver(bit).filter(|&from| from != Netlist::PORTS) else { continue };
+            let Some(from) = wiring.driver(bit).filter(|&from| !wiring.is_ports(from)) else { continue };
             let mut pins = wiring.netlist.blocks[from].pins.iter();
             let idle = pins.position(|pin| {
-                is_idle(&pin.name) && pin.direction == Direction::Output && pin.bits == [bit]
+                pin.bits == [bit] && pin.direction == Direction::Output && wiring.is_idle(pin)
             });
             let waiting = self
                 .sources
@@ -123,14 +146,7 @@ impl Recognition<'_> {
             };
             self.explained.insert((bit, reader));
             if sampled.insert(bit) {
-                let end = End {
-                    is_source: true,
-                    valid,
-                    ready: None,
-                    payload: vec![(valid, 0)],
-                    is_strobe: false,
-                    start: None,
-                };
+                let end = End { payload: vec![(valid, 0)], ..End::new(true, valid) };
                 let name = format!("{}.idle", self.name(from));
                 self.channels.push(Channel {
                     name,
@@ -180,9 +196,10 @@ impl Recognition<'_> {
             let is_loose_fifo = roles[channel.from] == Role::Fifo && !sets.equiv(channel.from, channel.to);
             is_loose_fifo && feeds.get(&channel.from).is_some_and(|&writer| sets.equiv(writer, channel.to))
         });
-        for (fifo, slot) in enclosed.map(|channel| (channel.from, channel.end.valid)).collect::<Vec<_>>() {
-            let reader =
-                if slot.block == fifo { Reader { block: Netlist::PORTS, slot: None } } else { slot.into() };
+        for (fifo, to, slot) in
+            enclosed.map(|found| (found.from, found.to, found.end.valid)).collect::<Vec<_>>()
+        {
+            let reader = Reader { block: to, slot: Some(slot).filter(|slot| slot.block == to) };
             if let Some(bit) = self.wiring.bit(slot) {
                 self.tie(fifo, reader, bit, "a FIFO between two blocks that are tied stays with them");
                 sets.union(fifo, reader.block);

@@ -1,4 +1,4 @@
-//! Starts: where each comes from, who hears its `ap_ready`, and which scalars travel with it.
+//! Starts: where each comes from, and who hears its `ap_ready`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId, Direction, Netlist};
+use super::{Channel, End, Kind, Latch, MAX_WIDTH, Slot};
+use crate::netlist::{Bit, BlockId};
 
 /// A block's `ap_start` that comes from outside it.
 pub(super) struct Start<'a> {
@@ -20,6 +20,9 @@ pub(super) struct Start<'a> {
     pub is_acknowledged: bool,
     /// A pin that takes its `ap_ready` for something other than that, and so would mind an early one.
     pub bystander: Option<Slot>,
+    /// Whether it comes from a state machine that waits for the block's own ready and done.
+    pub is_sequenced: bool,
+    pub latch: Option<Latch>,
 }
 
 impl<'a> Recognition<'a> {
@@ -27,17 +30,35 @@ impl<'a> Recognition<'a> {
         let wiring = self.wiring;
         let bundle = self.bundle(block, Kind::Start, false)?;
         let bit = wiring.carried(bundle.valid)?;
+        let latch = self.latch(bundle, bit);
+        let mut start = Start {
+            bundle,
+            bit,
+            offers: Vec::new(),
+            is_acknowledged: false,
+            bystander: None,
+            is_sequenced: false,
+            latch,
+        };
+        if latch.is_some() {
+            return Some(start);
+        }
         let origins = wiring.backward(bit);
-        let offers: Vec<_> = origins
+        let mut offers: Vec<_> = origins
             .iter()
             .filter_map(|bit| self.sources.get(bit).copied())
             .filter(|o| o.block() != block)
             .collect();
         let ready = bundle.ready.and_then(|slot| wiring.bit(slot));
+        let done = self.bundle(block, Kind::Done, true).and_then(|done| wiring.bit(done.valid));
+        if [ready, done].iter().all(|bit| bit.is_some_and(|bit| origins.contains(&bit))) {
+            offers.retain(|offer| offer.kind() == Kind::Start);
+            return Some(Start { offers, is_acknowledged: true, is_sequenced: true, ..start });
+        }
         let reached = ready.map(|ready| wiring.forward(ready)).unwrap_or_default();
         let makers = origins.iter().filter_map(|&bit| wiring.driver(bit));
         let controllers: HashSet<_> =
-            makers.filter(|&maker| offers.is_empty() && maker != Netlist::PORTS).collect();
+            makers.filter(|&maker| offers.is_empty() && !wiring.is_ports(maker)).collect();
         let is_acknowledged = if offers.is_empty() {
             // A controller of some kind: it must at least see the ready.
             reached.iter().any(|reader| controllers.contains(&reader.block))
@@ -58,15 +79,15 @@ impl<'a> Recognition<'a> {
                 || offers.iter().any(|offer| offer.ready == Some(slot))
                 || takes_starts(slot)
         };
-        let bystander =
+        start.bystander =
             reached.iter().filter_map(|reader| reader.slot).filter(|slot| !is_involved(slot)).min();
-        Some(Start { bundle, bit, offers, is_acknowledged, bystander })
+        Some(Start { offers, is_acknowledged, ..start })
     }
 
     /// A block that takes the valid of `offer` as a level, so that it matters how long that stays high.
     pub fn unacknowledged_reader(&self, offer: &Bundle, starts: &HashMap<BlockId, Start>) -> Option<BlockId> {
         let is_handshake = |slot: Slot| match starts.get(&slot.block) {
-            Some(start) if start.bundle.valid == slot => start.is_acknowledged,
+            Some(start) if start.bundle.valid == slot => start.is_acknowledged || start.latch.is_some(),
             _ => self.bundles[slot.block].iter().any(|bundle| {
                 bundle.ready.is_some() && [Some(bundle.valid), bundle.ready].contains(&Some(slot))
             }),
@@ -74,44 +95,6 @@ impl<'a> Recognition<'a> {
         let slots =
             self.wiring.forward(self.wiring.bit(offer.valid)?).into_iter().filter_map(|reader| reader.slot);
         slots.filter(|&slot| !is_handshake(slot)).map(|slot| slot.block).min()
-    }
-
-    /// Whether `reader` belongs to a block that acknowledges `offer`.
-    fn acknowledges(reader: Reader, offer: &Bundle, starts: &HashMap<BlockId, Start>) -> bool {
-        starts
-            .get(&reader.block)
-            .is_some_and(|start| start.is_acknowledged && start.offers.iter().any(|o| o.valid == offer.valid))
-    }
-
-    /// A top input may change once the top's start is acknowledged, if all its readers have a part in that.
-    pub fn find_per_start_inputs(&mut self, starts: &HashMap<BlockId, Start>) {
-        let Some(offer) = self.bundle(Netlist::PORTS, Kind::Start, true) else { return };
-        let bits = self
-            .plain_ports(Direction::Output)
-            .flat_map(|pin| &self.wiring.netlist.blocks[Netlist::PORTS].pins[pin].bits);
-        let is_argument =
-            |&bit: &Bit| self.wiring.readers(bit).all(|reader| Self::acknowledges(reader, offer, starts));
-        self.per_start = bits.copied().filter(is_argument).collect();
-    }
-
-    /// The inputs of a block that are steady from its start until its ready.
-    pub fn scalars(&self, start: &Start, starts: &HashMap<BlockId, Start>) -> Vec<(Slot, Bit)> {
-        let wiring = self.wiring;
-        let mut steady = HashSet::new();
-        for offer in &start.offers {
-            if offer.kind() == Kind::Start {
-                steady.extend(&self.per_start);
-            }
-            let bits = offer.payload_slots().filter_map(|slot| wiring.bit(slot));
-            steady.extend(
-                bits.filter(|&bit| {
-                    wiring.readers(bit).all(|reader| Self::acknowledges(reader, offer, starts))
-                }),
-            );
-        }
-        let block = start.bundle.block();
-        let in_bundles: HashSet<_> = self.bundles[block].iter().flat_map(Bundle::payload_slots).collect();
-        self.inputs(block).filter(|(slot, bit)| steady.contains(bit) && !in_bundles.contains(slot)).collect()
     }
 
     pub fn start_channel(&mut self, start: &Start, scalars: &[(Slot, Bit)]) -> Result<Channel, String> {
@@ -149,7 +132,8 @@ impl<'a> Recognition<'a> {
             }
         }
         let Bundle { valid, ready, .. } = *start.bundle;
-        let end = End { is_source: false, valid, ready, payload: places, is_strobe: true, start: None };
+        let end =
+            End { ready, payload: places, is_strobe: start.bundle.is_strobe[1], ..End::new(false, valid) };
         let name = format!("{}.start", self.name(block));
         Ok(Channel { name, kind: Kind::Start, from, to: block, payload: payload.into_iter().collect(), end })
     }

@@ -7,45 +7,80 @@ use indexmap::IndexSet;
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH};
-use crate::netlist::{Bit, Netlist};
+use super::{Channel, End, Kind, MAX_WIDTH, Slot};
+use crate::netlist::{Bit, BlockId, Netlist};
 
-impl Recognition<'_> {
+/// One handshake wire, which may pass through an inverter.
+struct Strand {
+    /// The bit on the pin that drives it.
+    sent: Bit,
+    /// The bit on the pins that read it.
+    seen: Bit,
+    readers: Vec<Reader>,
+    inverter: Option<Reader>,
+}
+
+impl Strand {
+    /// The uses of it by those who read `sent`.
+    fn first_uses(&self) -> Vec<(Bit, Reader)> {
+        self.inverter.map_or_else(|| self.last_uses(), |inverter| vec![(self.sent, inverter)])
+    }
+
+    fn last_uses(&self) -> Vec<(Bit, Reader)> {
+        self.readers.iter().map(|&reader| (self.seen, reader)).collect()
+    }
+}
+
+/// A stream that has been made a channel, and what it takes to undo that.
+pub(super) struct Explained {
+    channel: usize,
+    /// The receiver's valid.
+    pub taken: Slot,
+    uses: Vec<(Bit, Reader)>,
+}
+
+impl<'a> Recognition<'a> {
     pub fn streams(&mut self) {
-        let wiring = self.wiring;
         for sink in
             self.bundles.iter().flatten().filter(|bundle| bundle.kind() == Kind::Stream && !bundle.is_source)
         {
-            let Some(&source) = wiring.bit(sink.valid).and_then(|valid| self.sources.get(&valid)) else {
-                continue;
-            };
-            if source.kind() != Kind::Stream || source.block() == sink.block() {
-                continue;
-            }
+            let Some(source) = self.source_of(sink) else { continue };
             match self.stream(source, sink) {
-                Ok(channel) => {
-                    self.explained.extend(self.stream_uses(source, sink));
+                Ok((channel, uses)) => {
+                    self.explained.extend(uses.iter().copied());
+                    let explained = Explained { channel: self.channels.len(), taken: sink.valid, uses };
+                    self.written.entry(source.block()).or_default().push(explained);
                     self.channels.push(channel);
                 }
-                Err(reason) => self.refuse_stream(source, sink, &reason),
+                Err(reason) => {
+                    let slots = sink.valids().chain(source.ready).chain(sink.payload_slots());
+                    let bits: Vec<_> = slots.filter_map(|slot| self.wiring.carried(slot)).collect();
+                    self.refuse_stream(source.block(), sink.valid, bits, &reason);
+                }
             }
         }
     }
 
+    /// The stream of another block whose valid `sink` takes, straight or inverted.
+    fn source_of(&self, sink: &Bundle) -> Option<&'a Bundle> {
+        let seen = self.wiring.bit(sink.valid).filter(|bit| !self.filling.contains(bit))?;
+        let source = self.sources.get(&self.wiring.inverse_of(seen).unwrap_or(seen)).copied();
+        source.filter(|source| source.kind() == Kind::Stream && source.block() != sink.block())
+    }
+
     /// A done waits until its block's words have been taken. A block that hands them on in the same cycle has
     /// not taken them, so no link may come after it.
-    pub fn keep_passing_streams(&mut self, block: usize) {
+    pub fn keep_passing_streams(&mut self, block: BlockId) {
         let mut writers = vec![block];
         while let Some(writer) = writers.pop() {
             let written = self.bundles[writer]
                 .iter()
                 .filter(|bundle| bundle.kind() == Kind::Stream && bundle.is_source);
             let valids = written.filter_map(|bundle| self.wiring.bit(bundle.valid));
-            for taken in valids
-                .flat_map(|valid| self.wiring.readers(valid))
-                .filter_map(|reader| reader.slot)
-                .collect::<Vec<_>>()
-            {
+            let straight =
+                valids.flat_map(|valid| self.wiring.readers(valid)).filter_map(|reader| reader.slot);
+            let known = self.written.get(&writer).into_iter().flatten().map(|stream| stream.taken);
+            for taken in straight.chain(known).collect::<IndexSet<_>>() {
                 let bundles = &self.bundles[taken.block];
                 let mut onward = bundles.iter().filter(|bundle| bundle.is_source);
                 let passes = |bundle: &Bundle| {
@@ -55,7 +90,7 @@ impl Recognition<'_> {
                         &self.wiring.pin(bundle.valid).name,
                     )
                 };
-                let is_plain = taken.block != Netlist::PORTS
+                let is_plain = !self.wiring.is_ports(taken.block)
                     && bundles.iter().all(|bundle| bundle.kind() == Kind::Stream);
                 if is_plain && !self.passing.contains(&taken.block) && onward.any(passes) {
                     self.passing.insert(taken.block);
@@ -72,51 +107,47 @@ impl Recognition<'_> {
     }
 
     /// Turns the streams that leave `block` back into ties.
-    pub fn keep_streams_with(&mut self, block: usize, reason: &str) {
-        let wiring = self.wiring;
-        let leaving =
-            self.channels.extract_if(.., |channel| channel.kind == Kind::Stream && channel.from == block);
-        for channel in leaving.collect::<Vec<_>>() {
-            let valid = wiring.bit(channel.end.valid);
-            let sink = self.bundles[channel.to]
-                .iter()
-                .find(|sink| !sink.is_source && wiring.bit(sink.valid) == valid);
-            if let Some((source, sink)) = valid.and_then(|valid| self.sources.get(&valid).copied()).zip(sink)
-            {
-                self.refuse_stream(source, sink, reason);
+    pub fn keep_streams_with(&mut self, block: BlockId, reason: &str) {
+        for Explained { channel, taken, uses } in self.written.remove(&block).unwrap_or_default() {
+            self.withdrawn.insert(channel);
+            for used in &uses {
+                self.explained.remove(used);
             }
+            self.refuse_stream(block, taken, uses.into_iter().map(|used| used.0).collect(), reason);
         }
     }
 
-    fn refuse_stream(&mut self, source: &Bundle, sink: &Bundle, reason: &str) {
-        for used in self.stream_uses(source, sink) {
-            self.explained.remove(&used);
-            self.refusals.insert(used.0, reason.to_owned());
-        }
+    fn refuse_stream(&mut self, source: BlockId, taken: Slot, bits: Vec<Bit>, reason: &str) {
+        self.refusals.extend(bits.into_iter().map(|bit| (bit, reason.to_owned())));
         // A wire that one end ignores would tie nothing by itself.
-        if let Some(valid) = self.wiring.bit(sink.valid) {
-            self.tie(source.block(), sink.valid.into(), valid, reason);
+        if let Some(valid) = self.wiring.bit(taken) {
+            self.tie(source, taken.into(), valid, reason);
         }
     }
 
-    fn stream_uses(&self, source: &Bundle, sink: &Bundle) -> Vec<(Bit, Reader)> {
-        let slots = [sink.valid].into_iter().chain(source.ready).chain(sink.payload_slots());
-        slots.filter_map(|slot| Some((self.wiring.carried(slot)?, slot.into()))).collect()
+    /// The wire from the pin `driver` to `readers`, if it keeps its meaning on the way. `is_inverted` says
+    /// whether the two ends are active at different levels.
+    fn strand(&self, driver: Slot, readers: &[Slot], is_inverted: bool) -> Option<Strand> {
+        let wiring = self.wiring;
+        let (sent, seen) = (wiring.bit(driver)?, wiring.bit(readers[0])?);
+        let inverter = wiring.driver(seen).filter(|_| is_inverted).map(|block| Reader { block, slot: None });
+        let readers = readers.iter().filter(|&&slot| wiring.pin(slot).is_read).map(|&slot| slot.into());
+        let origin = if is_inverted { wiring.inverse_of(seen)? } else { seen };
+        (origin == sent).then(|| Strand { sent, seen, readers: readers.collect(), inverter })
     }
 
-    /// The channel from `source` to `sink`, which share a valid, or why there is none.
-    fn stream(&self, source: &Bundle, sink: &Bundle) -> Result<Channel, String> {
+    /// Valid and ready between `source` and `sink`, or why they are no handshake.
+    fn handshake(&self, source: &Bundle, sink: &Bundle) -> Result<[Strand; 2], String> {
         let wiring = self.wiring;
         let (from, to) = (self.name(source.block()), self.name(sink.block()));
-        let ready = source
-            .ready
-            .zip(sink.ready)
-            .filter(|&(a, b)| wiring.bit(a).is_some() && wiring.bit(a) == wiring.bit(b));
-        let Some((source_ready, sink_ready)) = ready else {
-            return Err(format!("no ready goes straight back from {to} to {from}"));
-        };
-        for slot in [sink.valid, source_ready] {
-            if !wiring.pin(slot).is_read {
+        let differs = |wire: usize| source.is_inverted[wire] != sink.is_inverted[wire];
+        let ready =
+            source.ready.zip(sink.ready).and_then(|(heard, sent)| self.strand(sent, &[heard], differs(1)));
+        let ready = ready.ok_or_else(|| format!("no ready goes straight back from {to} to {from}"))?;
+        let valid = self.strand(source.valid, &sink.valids().collect::<Vec<_>>(), differs(0));
+        let valid = valid.ok_or_else(|| format!("{to} takes {from}'s valid at the wrong level"))?;
+        for (strand, slot) in [(&valid, Some(sink.valid)), (&ready, source.ready)] {
+            if let Some(slot) = slot.filter(|_| strand.readers.is_empty()) {
                 return Err(format!("{} never reads its {}", self.name(slot.block), wiring.pin(slot).name));
             }
         }
@@ -126,41 +157,47 @@ impl Recognition<'_> {
         if !wiring.is_on_main_clock(source.block()) || !wiring.is_on_main_clock(sink.block()) {
             return Err("the stream may not run on the main clock's rising edge".to_owned());
         }
+        Ok([valid, ready])
+    }
 
+    /// The channel from `source` to `sink` and the uses of bits that it accounts for, or why there is none.
+    fn stream(&self, source: &Bundle, sink: &Bundle) -> Result<(Channel, Vec<(Bit, Reader)>), String> {
+        let wiring = self.wiring;
+        let (from, to) = (self.name(source.block()), self.name(sink.block()));
+        let [valid, ready] = self.handshake(source, sink)?;
+        // The bridge takes over the receiver's pins, unless those are the design's own.
+        let (is_input, at_source) = (wiring.is_ports(source.block()), wiring.is_ports(sink.block()));
+        if is_input && at_source {
+            return Err("the stream goes straight from one port to another".to_owned());
+        }
         // Inside the design, a level that was taken for a sideband shows in the simulation. At its edge nothing would.
-        if let Some(pin) = sink.doubtful.filter(|_| sink.block() == Netlist::PORTS && sink.payload.len() > 1)
-        {
-            return Err(format!(
-                "the port {} may be read between words",
-                wiring.netlist.blocks[Netlist::PORTS].pins[pin].name
-            ));
+        if let Some(pin) = sink.doubtful.filter(|_| at_source && sink.payload.len() > 1) {
+            let name = &wiring.netlist.blocks[Netlist::PORTS].pins[pin].name;
+            return Err(format!("the port {name} may be read between words"));
         }
 
         let offered: HashMap<_, _> =
             source.payload_slots().filter_map(|slot| Some((wiring.bit(slot)?, slot))).collect();
         let mut payload = IndexSet::new();
-        let mut taken = Vec::new();
+        let (mut taken, mut uses) = (Vec::new(), Vec::new());
         for (slot, bit) in sink.payload_slots().filter_map(|slot| Some((slot, wiring.carried(slot)?))) {
             if !offered.contains_key(&bit) {
-                return Err(format!(
-                    "{} of {to} does not come straight from {from}'s stream",
-                    wiring.pin(slot).name
-                ));
+                let pin = &wiring.pin(slot).name;
+                return Err(format!("{pin} of {to} does not come straight from {from}'s stream"));
             }
             taken.push((slot, payload.insert_full(bit).0));
+            uses.push((bit, slot.into()));
         }
         if payload.len() > MAX_WIDTH {
             return Err(format!("the stream is {} bits wide, and a bridge takes {MAX_WIDTH}", payload.len()));
         }
 
-        // The bridge takes over the receiver's pins, unless those are the design's own.
-        let at_source = sink.block() == Netlist::PORTS;
-        let own: HashSet<_> = self.stream_uses(source, sink).into_iter().collect();
-        let valid = wiring.bit(sink.valid);
-        let is_sampled = |bit, reader| {
-            !at_source && Some(bit) == valid && source.block() != Netlist::PORTS && wiring.is_status(reader)
-        };
-        for bit in valid.into_iter().chain(wiring.bit(sink_ready)).chain(payload.iter().copied()) {
+        let on_strands = [&valid, &ready].map(|strand| [strand.first_uses(), strand.last_uses()].concat());
+        let own: HashSet<_> = on_strands.iter().flatten().chain(&uses).copied().collect();
+        let is_sampled =
+            |bit, reader| !at_source && !is_input && bit == valid.sent && wiring.is_status(reader);
+        for bit in [valid.sent, valid.seen, ready.sent, ready.seen].into_iter().chain(payload.iter().copied())
+        {
             if let Some(other) =
                 wiring.readers(bit).find(|&reader| !own.contains(&(bit, reader)) && !is_sampled(bit, reader))
             {
@@ -168,42 +205,25 @@ impl Recognition<'_> {
             }
         }
 
+        // An inverter stays with the end that keeps its nets.
         let end = if at_source {
+            uses.extend(valid.first_uses().into_iter().chain(ready.last_uses()));
             let payload = payload.iter().enumerate().map(|(place, bit)| (offered[bit], place)).collect();
-            let is_strobe = source.convention.valid_is_strobe || sink.convention.valid_is_strobe;
-            End {
-                is_source: true,
-                valid: source.valid,
-                ready: Some(source_ready),
-                payload,
-                is_strobe,
-                start: None,
-            }
+            let is_strobe = source.is_strobe[0] || sink.is_strobe[0];
+            End { ready: source.ready, payload, is_strobe, ..End::new(true, source.valid) }
         } else {
-            let is_strobe = source.convention.ready_is_strobe || sink.convention.ready_is_strobe;
-            End {
-                is_source: false,
-                valid: sink.valid,
-                ready: Some(sink_ready),
-                payload: taken,
-                is_strobe,
-                start: None,
-            }
+            uses.extend(valid.last_uses().into_iter().chain(ready.first_uses()));
+            let (is_strobe, peeks) = (source.is_strobe[1] || sink.is_strobe[1], sink.peeks.clone());
+            End { ready: sink.ready, payload: taken, is_strobe, peeks, ..End::new(false, sink.valid) }
         };
-        let name = match (source.block(), source.stem.as_str()) {
-            (Netlist::PORTS, "") => "in".to_owned(),
-            (Netlist::PORTS, stem) => stem.to_owned(),
-            (_, "" | "if") => format!("{from}.out"),
-            (_, "start") => format!("{from}.start_out"),
-            (_, stem) => format!("{from}.{stem}"),
+        let name = match source.stem.as_str() {
+            "" if is_input => "in".to_owned(),
+            stem if is_input => stem.to_owned(),
+            "" | "if" => format!("{from}.out"),
+            "start" => format!("{from}.start_out"),
+            stem => format!("{from}.{stem}"),
         };
-        Ok(Channel {
-            name,
-            kind: Kind::Stream,
-            from: source.block(),
-            to: sink.block(),
-            payload: payload.into_iter().collect(),
-            end,
-        })
+        let payload = payload.into_iter().collect();
+        Ok((Channel { name, kind: Kind::Stream, from: source.block(), to: sink.block(), payload, end }, uses))
     }
 }

@@ -1,10 +1,13 @@
 //! Who drives and who reads each bit, with dead logic left out and clocks, resets and constants set apart.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
-use super::convention::{is_clock, is_idle, is_plain_reset, reset_level};
+use kerf_constraints::Naming;
+
+use super::convention::{Table, is_plain_reset};
 use super::{Reset, Role, Slot};
-use crate::netlist::{Bit, BlockId, Body, Direction, Netlist, Pin};
+use crate::netlist::{Bit, BlockId, Body, Direction, Form, Netlist, Pin};
 use crate::source::insides::Insides;
 
 /// Logic behind a reset is made again on each FPGA only if it settles within this many cycles, which the
@@ -30,6 +33,7 @@ impl From<Slot> for Reader {
 pub(super) struct Wiring<'a> {
     pub netlist: &'a Netlist,
     pub insides: &'a Insides<'a>,
+    pub table: &'a Table,
     pub roles: Vec<Role>,
     pub clocks: Vec<usize>,
     pub resets: Vec<Reset>,
@@ -40,11 +44,12 @@ pub(super) struct Wiring<'a> {
     pub contended: Vec<(Bit, BlockId, BlockId)>,
     /// Glue that feeds nothing but an `ap_idle`.
     is_status: Vec<bool>,
+    on_main_clock: Vec<OnceCell<bool>>,
     pub drivers: Vec<Option<u32>>,
 }
 
 impl<'a> Wiring<'a> {
-    pub fn new(netlist: &'a Netlist, insides: &'a Insides) -> Self {
+    pub fn new(netlist: &'a Netlist, insides: &'a Insides, table: &'a Table) -> Self {
         let role = |body: &Body| match body {
             Body::Ports => Role::Ports,
             Body::Instance(_) => Role::Block,
@@ -53,6 +58,7 @@ impl<'a> Wiring<'a> {
         let mut wiring = Self {
             netlist,
             insides,
+            table,
             roles: netlist.blocks.iter().map(|block| role(&block.body)).collect(),
             clocks: Vec::new(),
             resets: Vec::new(),
@@ -60,6 +66,7 @@ impl<'a> Wiring<'a> {
             uses: Vec::new(),
             contended: Vec::new(),
             is_status: vec![false; netlist.blocks.len()],
+            on_main_clock: vec![OnceCell::new(); netlist.blocks.len()],
             drivers: vec![None; netlist.origins.len()],
         };
         wiring.find_drivers();
@@ -118,16 +125,16 @@ impl<'a> Wiring<'a> {
     fn find_clocks_and_resets(&mut self) {
         let ports = &self.netlist.blocks[Netlist::PORTS].pins;
         let mut inputs: Vec<_> = (0..ports.len())
-            .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].width == 1)
+            .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].bits.len() == 1)
             .collect();
         inputs.sort_by_cached_key(|&pin| std::cmp::Reverse(self.forward(ports[pin].bits[0]).len()));
         for pin in inputs {
             let inner = self.readers(ports[pin].bits[0]).filter_map(|reader| Some(self.pin(reader.slot?)));
             let names: Vec<_> = [&ports[pin]].into_iter().chain(inner).map(|pin| pin.name.as_str()).collect();
-            if let Some(level) = names.iter().copied().find_map(reset_level) {
+            if let Some(level) = names.iter().copied().find_map(|name| self.table.reset_level(name)) {
                 let level = self.level_in_use(ports[pin].bits[0]).unwrap_or(level);
                 self.resets.push(Reset { pin, level });
-            } else if names.into_iter().any(is_clock) {
+            } else if names.into_iter().any(|name| self.table.is(Naming::Clock, name)) {
                 self.clocks.push(pin);
             }
         }
@@ -198,7 +205,7 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    fn glue_inputs(&self, block: BlockId) -> impl Iterator<Item = Bit> + use<'a> {
+    pub fn glue_inputs(&self, block: BlockId) -> impl Iterator<Item = Bit> + use<'a> {
         self.netlist.blocks[block]
             .glue()
             .into_iter()
@@ -230,14 +237,41 @@ impl<'a> Wiring<'a> {
 
     /// Whether `block` runs on the rising edge of the main clock, and on no other.
     pub fn is_on_main_clock(&self, block: BlockId) -> bool {
-        let pins = self.netlist.blocks[block].pins.iter().filter(|pin| pin.is_read && is_clock(&pin.name));
+        *self.on_main_clock[block].get_or_init(|| self.has_only_main_clock(block))
+    }
+
+    fn has_only_main_clock(&self, block: BlockId) -> bool {
+        let pins = self.netlist.blocks[block]
+            .pins
+            .iter()
+            .filter(|pin| pin.is_read && pin.width == 1 && self.table.is(Naming::Clock, &pin.name));
         let mut clocked = pins.filter(|pin| !pin.bits.iter().all(|bit| bit.is_constant())).peekable();
         let is_main = |pin: &Pin| {
             pin.bits.iter().all(|&bit| Some(bit) == self.clock())
                 && !self.insides.uses_falling_edge(block, &pin.name)
         };
-        block == Netlist::PORTS
-            || (self.clocks.len() == 1 || clocked.peek().is_some()) && clocked.all(is_main)
+        self.is_ports(block) || (self.clocks.len() == 1 || clocked.peek().is_some()) && clocked.all(is_main)
+    }
+
+    pub fn is_ports(&self, block: BlockId) -> bool {
+        self.roles[block] == Role::Ports
+    }
+
+    pub fn is_idle(&self, pin: &Pin) -> bool {
+        pin.width == 1 && self.table.is(Naming::Idle, &pin.name)
+    }
+
+    /// Whether anything reads the output on `slot`.
+    pub fn is_heard(&self, slot: Slot) -> bool {
+        self.bit(slot).is_some_and(|bit| self.readers(bit).next().is_some())
+    }
+
+    /// The bit that glue inverts to make `bit`.
+    pub fn inverse_of(&self, bit: Bit) -> Option<Bit> {
+        match self.netlist.blocks[self.driver(bit)?].glue()?.form? {
+            Form::Inverse(input) => Some(input),
+            _ => None,
+        }
     }
 
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {
@@ -258,7 +292,7 @@ impl<'a> Wiring<'a> {
 
     /// Whether `reader` takes a bit only to work out an `ap_idle`.
     pub fn is_status(&self, reader: Reader) -> bool {
-        reader.slot.map_or(self.is_status[reader.block], |slot| is_idle(&self.pin(slot).name))
+        reader.slot.map_or(self.is_status[reader.block], |slot| self.is_idle(self.pin(slot)))
     }
 
     /// The readers of `bit` and, through glue, of all that follows from it, status aside.

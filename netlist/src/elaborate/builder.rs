@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::scope::Shape;
 use crate::error::{Error, Location, Result};
-use crate::netlist::{Bit, Block, Body, Direction, Net, NetId, Netlist, identifier};
+use crate::netlist::{Bit, Block, Body, Direction, Form, Net, NetId, Netlist, identifier};
 
 /// The most bits in the nets of all opened modules together.
 const MAX_BITS: u64 = 1 << 26;
@@ -26,6 +26,9 @@ impl Builder {
             top: top.to_owned(),
             parameters: Vec::new(),
             port_nets: Vec::new(),
+            port_blocks: Vec::new(),
+            moved: HashMap::new(),
+            placed: Vec::new(),
             nets: Vec::new(),
             blocks: vec![ports],
             helpers: Vec::new(),
@@ -128,6 +131,7 @@ impl Builder {
         for block in &mut self.netlist.blocks {
             block.pins.iter_mut().for_each(|pin| follow(&mut pin.bits));
             if let Body::Glue(glue) = &mut block.body {
+                glue.form.iter_mut().flat_map(Form::inputs).for_each(|bit| *bit = origins[bit.index()]);
                 for bits in [&mut glue.reads, &mut glue.edges] {
                     follow(bits);
                     bits.retain(|bit| !bit.is_constant());
@@ -160,6 +164,11 @@ impl Builder {
                     if whole.reads.is_empty() {
                         *location = block.location;
                     }
+                    whole.form = match (whole.reads.is_empty(), part.reads.is_empty()) {
+                        (true, _) => part.form,
+                        (_, true) => whole.form,
+                        _ => None,
+                    };
                     whole.texts.extend(part.texts);
                     whole.variables.extend(part.variables);
                     whole.writes.extend(part.writes);

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -9,8 +10,10 @@ use super::builder::Builder;
 use super::expand::{Expansion, Overrides, parameters};
 use super::glue::Target;
 use super::opened::{Opened, Port, ports};
+use super::placed::placed;
 use super::scope::{ScopeId, Scopes, Symbol};
 use super::unsized_ports::settle_directions;
+use super::value::Value;
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Direction, Instance, Netlist, Pin, identifier};
 use crate::source::library::{Library, ModuleId};
@@ -29,6 +32,10 @@ pub(crate) struct Flat {
     pub netlist: Netlist,
     /// By block name.
     pub leaves: HashMap<String, Leaf>,
+    /// The modules that were opened, the top aside.
+    pub open: HashSet<ModuleId>,
+    /// The module of each opened instance, by its path.
+    pub regions: HashMap<String, ModuleId>,
     /// Why each structural module that stayed closed did so.
     pub closed: Vec<String>,
 }
@@ -53,12 +60,14 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
             builder,
             interfaces: HashMap::new(),
             leaves: HashMap::new(),
+            regions: HashMap::new(),
             inside: Vec::new(),
         };
         match (flattening.top(top), flattening.inside.pop()) {
             (Ok(()), _) => {
-                let netlist = settle_directions(library, flattening.builder.finish()?);
-                return Ok(Flat { netlist, leaves: flattening.leaves, closed });
+                let Flattening { builder, leaves, regions, .. } = flattening;
+                let netlist = settle_directions(library, builder.finish()?);
+                return Ok(Flat { netlist, leaves, open, regions, closed });
             }
             (Err(error), Some(module)) if error.unsupported => {
                 closed.push(format!("module {} is kept whole: {error}", library.name(module)));
@@ -69,11 +78,25 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
     }
 }
 
+/// A module's ports, and those of its parameters that are counts.
+type Interface = (Vec<Port>, Arc<[(String, u64)]>);
+
+/// The value of each parameter that has one.
+fn values<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    parameters(expansion.syntax).filter_map(|parameter| {
+        match expansion.scopes.lookup(Scopes::ROOT, &parameter.name) {
+            Some((_, Symbol::Constant(Ok(constant)))) => Some((parameter.name.as_str(), &constant.value)),
+            _ => None,
+        }
+    })
+}
+
 struct Flattening<'a> {
     library: &'a Library,
     open: &'a HashSet<ModuleId>,
     builder: Builder,
-    interfaces: HashMap<(ModuleId, Overrides), Rc<Vec<Port>>>,
+    interfaces: HashMap<(ModuleId, Overrides), Rc<Interface>>,
+    regions: HashMap<String, ModuleId>,
     leaves: HashMap<String, Leaf>,
     /// The modules below the top that are being opened.
     inside: Vec<ModuleId>,
@@ -83,16 +106,10 @@ impl<'a> Flattening<'a> {
     fn top(&mut self, top: ModuleId) -> Result<()> {
         let expansion = Expansion::new(self.library, top, Detail::Whole, &Overrides::new())?;
         let ports = ports(&expansion)?;
-        for parameter in parameters(expansion.syntax) {
-            if let Some((_, Symbol::Constant(Ok(constant)))) =
-                expansion.scopes.lookup(Scopes::ROOT, &parameter.name)
-            {
-                self.builder
-                    .netlist
-                    .parameters
-                    .push((identifier(&parameter.name), constant.value.to_string()));
-            }
-        }
+        let netlist = &mut self.builder.netlist;
+        netlist.parameters =
+            values(&expansion).map(|(name, value)| (identifier(name), value.to_string())).collect();
+        netlist.placed.extend(placed(self.library, top, self.library.outline(top).tokens.start, "")?);
         let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(String::new()))?;
         for port in ports {
             let net = opened.nets[port.net].0;
@@ -158,7 +175,13 @@ impl<'a> Flattening<'a> {
         let outer = parent.probe.as_ref().filter(|_| !block_scope.unlabelled);
         let probe = outer.map(|outer| format!("{outer}{}{}", block_scope.prefix, identifier(&instance.name)));
 
+        for (owner, at) in
+            [(module, library.outline(module).tokens.start), (parent.expansion.module, instance.module)]
+        {
+            self.builder.netlist.placed.extend(placed(library, owner, at, &name)?);
+        }
         if self.open.contains(&module) {
+            self.regions.insert(name.clone(), module);
             library.check_depth(module, self.inside.len() + 1)?;
             self.inside.push(module);
             let expansion = Expansion::new(library, module, Detail::Whole, &overrides)?;
@@ -189,14 +212,18 @@ impl<'a> Flattening<'a> {
 
         let key = (module, overrides.clone());
         if !self.interfaces.contains_key(&key) {
-            let ports = ports(&Expansion::new(library, module, Detail::Interface, &overrides)?)?;
-            self.interfaces.insert(key.clone(), Rc::new(ports));
+            let expansion = Expansion::new(library, module, Detail::Interface, &overrides)?;
+            let numbers = values(&expansion)
+                .filter_map(|(name, value)| Some((name.to_owned(), value.number().try_into().ok()?)));
+            self.interfaces.insert(key.clone(), Rc::new((ports(&expansion)?, numbers.collect())));
         }
-        let mut ports = self.interfaces[&key].clone();
-        if let Some(outside) = library.outside(module).filter(|outside| !outside.has_widths) {
-            ports = Rc::new(parent.sized_ports(scope, instance, &ports, outside.has_directions)?);
-        }
-        let pins = parent.pins(&mut self.builder, scope, instance, module, &ports)?;
+        let (ports, numbers) = &*self.interfaces[&key].clone();
+        let sized = library.outside(module).filter(|outside| !outside.has_widths);
+        let sized = sized
+            .map(|outside| parent.sized_ports(scope, instance, ports, outside.has_directions))
+            .transpose()?;
+        let pins =
+            parent.pins(&mut self.builder, scope, instance, module, sized.as_ref().unwrap_or(ports))?;
         let given = overrides
             .iter()
             .filter_map(|(name, value)| Some((identifier(name.as_ref()?), value.as_ref()?.to_string())));
@@ -206,6 +233,7 @@ impl<'a> Flattening<'a> {
             attributes: library.tokens(parent.expansion.module).attributes(instance.module),
             parameters: given.collect(),
             probe,
+            numbers: numbers.clone(),
         });
         let leaf = Leaf { module, overrides, parent: parent.expansion.module, name: instance.name.clone() };
         if self.leaves.insert(name.clone(), leaf).is_some() {

@@ -70,6 +70,7 @@ impl Opened<'_> {
         copying.push(" = ");
         self.copy(builder, &mut copying, value.tokens.clone(), &mut glue)?;
         copying.push(";");
+        glue.form = (glue.writes.len() == 1).then(|| self.assigned_form(scope, &value.expr)).flatten();
         self.add_glue(builder, glue, copying, value.tokens.start)
     }
 
@@ -79,6 +80,8 @@ impl Opened<'_> {
         let mut copying = Copying { shifts, ..Copying::new(scope, &process.targets) };
         copying.push(process.prefix);
         self.copy(builder, &mut copying, process.tokens.clone(), &mut glue)?;
+        let is_single = glue.writes.iter().all(|bit| *bit == glue.writes[0]);
+        glue.form = is_single.then(|| self.process_form(scope, process)).flatten();
         self.add_glue(builder, glue, copying, process.tokens.start)
     }
 

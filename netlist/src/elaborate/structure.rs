@@ -1,57 +1,104 @@
-//! Which modules are mostly structure, and so worth opening.
+//! Which modules are worth opening, going by their outlines alone.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::dataflow::convention::is_handshake;
+use kerf_constraints::{Naming, Transfer};
+use rayon::prelude::*;
+
+use crate::dataflow::convention::Table;
 use crate::source::library::{Library, ModuleId};
 use crate::source::outline::{Part, Piece};
 
-/// The modules among `hierarchy`, which lists children first, that join blocks with handshakes and add no
-/// more than glue of their own. Those that `keep_whole` names are never among them.
-pub(crate) fn structural_modules(
-    library: &Library,
-    hierarchy: &[ModuleId],
-    keep_whole: &[String],
-) -> HashSet<ModuleId> {
-    let mut structural = HashSet::new();
-    let mut with_handshakes = HashSet::new();
-    for &module in hierarchy {
-        let (tokens, outline) = (library.tokens(module), library.outline(module));
-        if library.ports(module).into_iter().any(is_handshake) {
-            with_handshakes.insert(module);
-        }
-        let weight = |piece: &Piece| match library.find(tokens.name(piece.tokens.start)) {
-            Some(child) if structural.contains(&child) => 2,
-            Some(child) if with_handshakes.contains(&child) => {
-                1 + usize::from(is_repeated(library, module, piece))
-            }
-            _ => 0,
-        };
-        let size_of = |part| {
-            outline
-                .pieces
-                .iter()
-                .filter(|piece| piece.part == part)
-                .map(|piece| piece.tokens.len())
-                .sum::<usize>()
-        };
-        let mut processes = outline.pieces.iter().filter(|piece| piece.part == Part::Process);
-        let has_state_machine =
-            processes.any(|piece| piece.tokens.clone().any(|at| tokens.get(at).starts_with("case")));
-        if outline.instances().map(weight).sum::<usize>() >= 2
-            && !has_state_machine
-            && size_of(Part::Process) <= 4 * size_of(Part::Instance) + 400
-            && !keep_whole.iter().any(|name| name == library.name(module))
-        {
-            structural.insert(module);
-        }
-    }
-    structural
+/// What the outlines say of the modules of one design.
+pub(crate) struct Structure {
+    /// The modules that join blocks with handshakes and add no more than glue of their own.
+    pub regions: HashSet<ModuleId>,
+    /// The modules that are nothing but glue: they call blocks, or pass a reset on.
+    pub glue: HashSet<ModuleId>,
+    /// The modules that have, at any depth, two parts with streams side by side.
+    pub divisible: HashSet<ModuleId>,
 }
 
-/// Whether an instance may stand in a generate loop.
-fn is_repeated(library: &Library, module: ModuleId, instance: &Piece) -> bool {
-    let is_loop =
-        |piece: &Piece| piece.part == Part::Other && library.tokens(module).get(piece.tokens.start) == "for";
-    instance.depth > 0 && library.outline(module).pieces.iter().any(is_loop)
+impl Structure {
+    /// `hierarchy` lists children first. A module that `is_kept` is in none of the sets.
+    pub fn new(
+        library: &Library,
+        table: &Table,
+        hierarchy: &[ModuleId],
+        is_kept: impl Fn(ModuleId) -> bool,
+    ) -> Self {
+        let transfers = |&module: &ModuleId| {
+            let ports = library.ports(module);
+            let whole = table.matches(&ports, |_, _| true).into_iter().filter(|found| found.ready.is_some());
+            (module, whole.map(|found| found.row.transfer).collect())
+        };
+        let transfers: HashMap<_, Vec<_>> = hierarchy.par_iter().map(transfers).collect();
+        let mut found = Self { regions: HashSet::new(), glue: HashSet::new(), divisible: HashSet::new() };
+        for &module in hierarchy.iter().filter(|&&module| !is_kept(module)) {
+            let (tokens, outline) = (library.tokens(module), library.outline(module));
+            let (mut handshakes, mut streams, mut is_called) = (0, 0, false);
+            let is_loop =
+                |piece: &Piece| piece.part == Part::Other && tokens.get(piece.tokens.start) == "for";
+            let has_loop = outline.pieces.iter().any(is_loop);
+            for piece in outline.instances() {
+                let Some(child) = library.find(tokens.name(piece.tokens.start)) else { continue };
+                let has = transfers.get(&child).map_or(&[][..], Vec::as_slice);
+                let copies = 1 + usize::from(has_loop && piece.depth > 0);
+                handshakes +=
+                    if found.regions.contains(&child) { 2 } else { copies * usize::from(!has.is_empty()) };
+                streams += if found.divisible.contains(&child) {
+                    2
+                } else {
+                    copies * usize::from(has.contains(&Transfer::Word))
+                };
+                is_called |= is_caller(library, table, child);
+            }
+            let size_of = |part| {
+                let pieces = outline.pieces.iter().filter(|piece| piece.part == part);
+                pieces.map(|piece| piece.tokens.len()).sum::<usize>()
+            };
+            let has_state_machine = || {
+                let mut processes = outline.pieces.iter().filter(|piece| piece.part == Part::Process);
+                is_called
+                    || processes
+                        .any(|piece| piece.tokens.clone().any(|at| tokens.get(at).starts_with("case")))
+            };
+            if handshakes >= 2
+                && size_of(Part::Process) <= 4 * size_of(Part::Instance) + 400
+                && !has_state_machine()
+            {
+                found.regions.insert(module);
+            }
+            if streams >= 2 {
+                found.divisible.insert(module);
+            }
+            if is_caller(library, table, module) || passes_a_reset(library, table, module) {
+                found.glue.insert(module);
+            }
+        }
+        found
+    }
+}
+
+fn is_leaf(library: &Library, module: ModuleId) -> bool {
+    let outline = library.outline(module);
+    outline.instances().next().is_none()
+        && outline.pieces.iter().any(|piece| matches!(piece.part, Part::Process | Part::Assign))
+}
+
+fn is_caller(library: &Library, table: &Table, module: ModuleId) -> bool {
+    is_leaf(library, module) && library.ports(module).into_iter().any(|port| table.is(Naming::Caller, port))
+}
+
+/// Whether `module` has only clocks and resets for ports. If it is named after a reset, one may be named otherwise.
+fn passes_a_reset(library: &Library, table: &Table, module: ModuleId) -> bool {
+    let is_reset = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        name.contains("reset") || name.split('_').any(|word| table.reset_level(word).is_some())
+    };
+    let mut ports = library.ports(module);
+    ports.retain(|port| !table.is(Naming::Clock, port));
+    let resets =
+        ports.iter().filter(|port| is_reset(port)).count() + usize::from(is_reset(library.name(module)));
+    (2..=resets).contains(&ports.len()) && is_leaf(library, module)
 }

@@ -98,6 +98,11 @@ fn net(bits: Bits) -> String {
     format!("p{}[{}:{}]", bits.port, bits.low + bits.width - 1, bits.low)
 }
 
+/// What is high when `stream` has a word.
+fn valid(stream: &Stream) -> String {
+    format!("{}{}", if stream.valid_is_inverted { "!" } else { "" }, net(stream.valid))
+}
+
 /// What is high when `stream` has room for a word.
 fn ready(stream: &Stream) -> String {
     let sign = if stream.ready_is_inverted { "!" } else { "" };
@@ -185,13 +190,16 @@ impl Writer<'_> {
         } else {
             "finished".to_owned()
         };
+        let sign = if stream.valid_is_inverted { "!" } else { "" };
+        self.lines
+            .push(format!("    wire {key}_valid;\n    assign {} = {sign}{key}_valid;", net(stream.valid)));
         let source = Self::named("kerf_bench_source", &key, "source")
             .port("run", "run")
             .port("stall", stall)
             .port("close", close)
             .port("report", "report")
             .port("log", "log")
-            .port("valid", net(stream.valid))
+            .port("valid", format!("{key}_valid"))
             .port("ready", ready(stream))
             .bundle(&key, &["load", "is_last", "moved"])
             .port("offered", format!("{key}_count"))
@@ -204,7 +212,7 @@ impl Writer<'_> {
 
     fn sink(&mut self, index: usize, stream: &Stream) {
         let key = stream_key(index);
-        let mut valid = net(stream.valid);
+        let mut valid = valid(stream);
         if let Some(ready) = stream.ready {
             let stall = self.stall();
             let room =
@@ -243,6 +251,7 @@ impl Writer<'_> {
     fn plain_ports(&mut self) {
         let bench = self.bench;
         self.lines.push("\n    // Ports without a handshake".to_owned());
+        self.lines.extend(bench.runs.iter().map(|port| format!("    assign p{port} = run;")));
         for &(port, per_start) in &bench.scalars {
             let start = bench.find(Purpose::Start).filter(|_| per_start).map(stream_key);
             self.field(

@@ -1,0 +1,86 @@
+# How tools name their ports. Rows of the same form under `conventions:` in kerf.yaml come before these.
+# Letter case does not matter. `{}` is the stem that the ports of one bundle share, and `*` is any text.
+format: 1
+conventions:
+  # Vivado and Vitis HLS, and the tools built on them: hls4ml, AutoSA, TAPA and FINN.
+  - {start: ap_start, ready: ap_ready, strobe: ready}
+  - {done: ap_done, ready: ap_continue, data: ["ap_return*"]}
+  - {idle: [ap_idle]}
+  - {valid: "{}_write", ready: "{}_full_n", data: ["{}_din"], enable: "{}_write_ce", strobe: valid}
+  - {valid: "{}_empty_n", ready: "{}_read", data: ["{}_dout"], enable: "{}_read_ce", strobe: ready}
+  - {valid: "{}_ap_vld", ready: "{}_ap_ack", data: ["{}"]}
+  # A RAM port has no ready, so it is never cut. What the top writes through one can still be compared.
+  - {valid: "{}_we0", data: ["{}_address0", "{}_d0"]}
+  - {valid: "{}_we1", data: ["{}_address1", "{}_d1"]}
+  # TAPA's state machine, which calls the tasks.
+  - {caller: ["*_ap_start"]}
+
+  # AXI4-Stream, then the five channels of AXI4 and AXI4-Lite.
+  - valid: "{}_tvalid"
+    ready: "{}_tready"
+    data: ["{}_tdata", "{}_tkeep", "{}_tstrb", "{}_tuser", "{}_tlast", "{}_tid", "{}_tdest"]
+  - name: "{}_aw"
+    valid: "{}_awvalid"
+    ready: "{}_awready"
+    data: ["{}_awaddr", "{}_awid", "{}_awlen", "{}_awsize", "{}_awburst", "{}_awlock", "{}_awcache", "{}_awprot",
+           "{}_awqos", "{}_awregion", "{}_awuser"]
+  - name: "{}_w"
+    valid: "{}_wvalid"
+    ready: "{}_wready"
+    data: ["{}_wdata", "{}_wstrb", "{}_wlast", "{}_wid", "{}_wuser"]
+  - {name: "{}_b", valid: "{}_bvalid", ready: "{}_bready", data: ["{}_bresp", "{}_bid", "{}_buser"]}
+  - name: "{}_ar"
+    valid: "{}_arvalid"
+    ready: "{}_arready"
+    data: ["{}_araddr", "{}_arid", "{}_arlen", "{}_arsize", "{}_arburst", "{}_arlock", "{}_arcache", "{}_arprot",
+           "{}_arqos", "{}_arregion", "{}_aruser"]
+  - name: "{}_r"
+    valid: "{}_rvalid"
+    ready: "{}_rready"
+    data: ["{}_rdata", "{}_rresp", "{}_rlast", "{}_rid", "{}_ruser"]
+
+  # LegUp and SmartHLS. Only their own FIFO is known to show a word before it is read.
+  - {name: write, valid: write_en, stall: full, data: [write_data], enable: clken, with: [clken, usedw]}
+  - {name: out, empty: empty, ready: read_en, data: [read_data], enable: clken, with: [clken, usedw]}
+  - {run: start, with: [ready, finish]}
+
+  # Intel HLS: a component's call and return, its pipes, and the handshake between its parts.
+  - {start: start, stall: busy, with: [done, stall]}
+  - {done: done, stall: stall, data: [returndata], with: [start, busy]}
+  - {valid: "out_{}_o_fifovalid", ready: "in_{}_i_fifoready", data: ["out_{}_o_fifodata"]}
+  - {valid: "in_{}_i_fifovalid", ready: "out_{}_o_fifoready", data: ["in_{}_i_fifodata"]}
+  - {valid: "{}_valid", stall: "{}_stall", data: ["{}", "{}_*"], with: ["{}_stall"]}
+  - {valid: "{}_valid_out", stall: "{}_stall_in", data: ["{}_*_out"], with: ["{}_stall_in"]}
+  - {valid: "{}_valid_in", stall: "{}_stall_out", data: ["{}_*_in"], with: ["{}_stall_out"]}
+  - {valid: "o_{}_valid", stall: "i_{}_stall", data: ["o_{}", "o_{}_*"], with: ["i_{}_stall"]}
+  - {valid: "i_{}_valid", stall: "o_{}_stall", data: ["i_{}", "i_{}_*"], with: ["o_{}_stall"]}
+
+  # Catapult and XLS.
+  - {valid: "{}_vld", ready: "{}_rdy", data: ["{}", "{}_*"]}
+  - {fifo: ["ccs_pipe*", "*fifo*"]}
+
+  # Hand-written code, Dynamatic, LegUp and Avalon-ST.
+  - {name: "{}_hdr", valid: "{}_hdr_valid", ready: "{}_hdr_ready", data: ["{}_*"]}
+  - {valid: "{}_valid", ready: "{}_ready", data: ["{}", "{}_*"]}
+  - {valid: "{}_valid_o", ready: "{}_ready_i", data: ["{}_o", "{}_*_o"]}
+  - {valid: "{}_valid_i", ready: "{}_ready_o", data: ["{}_i", "{}_*_i"]}
+  - {valid: "{}_valid_out", ready: "{}_ready_in", data: ["{}_*_out"]}
+  - {valid: "{}_valid_in", ready: "{}_ready_out", data: ["{}_*_in"]}
+  - {valid: "{}_valid_out", ready: "{}_ready_out", data: ["{}_*_out"]}
+  - {valid: "{}_valid_in", ready: "{}_ready_in", data: ["{}_*_in"]}
+  - {valid: "o_{}_valid", ready: "i_{}_ready", data: ["o_{}", "o_{}_*"]}
+  - {valid: "i_{}_valid", ready: "o_{}_ready", data: ["i_{}", "i_{}_*"]}
+
+  # Words that name a part of a stream's word. With no stem to go by, `*` stands only for these.
+  - sideband: [data, dat, din, dout, bits, payload, msg, word, value, pixel, sample, re, im, real, imag, addr, address,
+               len, size, last, keep, strb, mask, user, id, tag, dest, first, sop, eop, sof, eof, sol, eol, parity,
+               flag, flags, startofpacket, endofpacket]
+  # Words that name a state or a command, which means something between words too. `*` never stands for these.
+  - level: [count, cnt, level, fill, full, empty, busy, idle, done, active, status, state, error, err, overflow,
+            underflow, irq, en, enable, ce, start, stop, flush, clear, clr, stall, pause, abort, mode, cfg, config,
+            offset, gain, threshold]
+
+  - clock: [clk, clock, "*clk", "*_clock", clk_i, clk_in, "clk_?", "*_clk_?"]
+  - reset: [rst, "?rst", "*_rst", reset, "?reset", "*_reset", "*_areset", rst_i, reset_i]
+  - reset_n: ["*rst_n", "*rstn", "*reset_n", "*resetn", "*rst_ni", "*rst_b", rstb, "*reset_b", resetb, "*rst_l",
+              "*reset_l", nrst, n_rst, nreset, "*rst_n_?", "*resetn_?"]

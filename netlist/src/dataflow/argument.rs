@@ -1,0 +1,88 @@
+//! Arguments: the inputs of a block that are set once for each start, and so can travel with it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::bundle::Bundle;
+use super::recognise::Recognition;
+use super::start::Start;
+use super::wiring::Reader;
+use super::{Kind, Role, Slot};
+use crate::netlist::{Bit, BlockId, Direction, Netlist};
+
+/// The most pieces of glue that an argument is followed through.
+const MAX_STAGES: usize = 8;
+
+impl Recognition<'_> {
+    /// Whether `reader` belongs to a block that acknowledges `offer`.
+    fn acknowledges(reader: Reader, offer: &Bundle, starts: &HashMap<BlockId, Start>) -> bool {
+        starts
+            .get(&reader.block)
+            .is_some_and(|start| start.is_acknowledged && start.offers.iter().any(|o| o.valid == offer.valid))
+    }
+
+    /// A top input may change once the top's start is acknowledged, if all its readers have a part in that.
+    pub fn find_per_start_inputs(&mut self, starts: &HashMap<BlockId, Start>) {
+        let Some(offer) = self.bundle(Netlist::PORTS, Kind::Start, true) else { return };
+        let bits = self
+            .plain_ports(Direction::Output)
+            .flat_map(|pin| &self.wiring.netlist.blocks[Netlist::PORTS].pins[pin].bits);
+        let is_argument =
+            |&bit: &Bit| self.wiring.readers(bit).all(|reader| Self::acknowledges(reader, offer, starts));
+        self.per_start = bits.copied().filter(is_argument).collect();
+    }
+
+    /// Finds the outputs of each AXI4-Lite slave that starts the design, and what glue without feedback makes
+    /// of those alone. A host writes them before the start.
+    pub fn find_registers(&mut self) {
+        let wiring = self.wiring;
+        let mut fresh = Vec::new();
+        for (id, bundles) in self.bundles.iter().enumerate().filter(|&(id, _)| !wiring.is_ports(id)) {
+            let pins = &wiring.netlist.blocks[id].pins;
+            let is_written = |bundle: &Bundle| {
+                !bundle.is_source && pins[bundle.valid.pin].name.to_ascii_lowercase().ends_with("awvalid")
+            };
+            if self.bundle(id, Kind::Start, true).is_some() && bundles.iter().any(is_written) {
+                let slots = bundles.iter().flat_map(|b| b.valids().chain(b.ready).chain(b.payload_slots()));
+                let handshakes: HashSet<_> = slots.map(|slot| slot.pin).collect();
+                // A memory behind the slave answers to addresses, so its words are no arguments.
+                let is_plain =
+                    |pin: usize| pins[pin].direction == Direction::Output && !handshakes.contains(&pin);
+                let is_word =
+                    |name: &str| name.ends_with("_q0") || name.ends_with("_q1") || name == "interrupt";
+                let outputs = (0..pins.len()).filter(|&pin| is_plain(pin) && !is_word(&pins[pin].name));
+                fresh.extend(outputs.flat_map(|pin| &pins[pin].bits));
+            }
+        }
+        for _ in 0..MAX_STAGES {
+            self.registers.extend(&fresh);
+            let readers = fresh.drain(..).flat_map(|bit| wiring.readers(bit)).map(|reader| reader.block);
+            let readers: HashSet<_> = readers.filter(|&block| wiring.roles[block] == Role::Glue).collect();
+            let is_steady = |bit: Bit| wiring.is_free(bit) || self.registers.contains(&bit);
+            let steady = readers.into_iter().filter(|&block| wiring.glue_inputs(block).all(is_steady));
+            fresh.extend(
+                steady.flat_map(|block| wiring.netlist.blocks[block].glue()).flat_map(|glue| &glue.writes),
+            );
+        }
+    }
+
+    /// The inputs of a block that are steady from its start until its ready.
+    pub fn scalars(&self, start: &Start, starts: &HashMap<BlockId, Start>) -> Vec<(Slot, Bit)> {
+        let wiring = self.wiring;
+        let mut offered = HashSet::new();
+        for offer in &start.offers {
+            let bits = offer.payload_slots().filter_map(|slot| wiring.bit(slot));
+            offered.extend(
+                bits.filter(|&bit| {
+                    wiring.readers(bit).all(|reader| Self::acknowledges(reader, offer, starts))
+                }),
+            );
+        }
+        let is_called = start.offers.iter().any(|offer| offer.kind() == Kind::Start);
+        let is_steady = |bit: &Bit| {
+            offered.contains(bit) || self.registers.contains(bit) || is_called && self.per_start.contains(bit)
+        };
+        let block = start.bundle.block();
+        let in_bundles: HashSet<_> = self.bundles[block].iter().flat_map(Bundle::payload_slots).collect();
+        self.inputs(block).filter(|(slot, bit)| is_steady(bit) && !in_bundles.contains(slot)).collect()
+    }
+}
