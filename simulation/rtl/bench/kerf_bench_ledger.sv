@@ -23,7 +23,7 @@ module kerf_bench_ledger #(
 
     reg [ENTRY-1:0] entry, last = 0;
     reg [31:0]      count = 0, expected = 0;
-    integer         lane;
+    integer         lane, bytes = WIDTH / 8;  // a variable, so that Verilator leaves its loop rolled up
 
     initial if (!$value$plusargs({NAME, "_expect=%d"}, expected)) expected = 0;
 
@@ -35,7 +35,7 @@ module kerf_bench_ledger #(
             entry = 0;
             {entry[ENTRY-1-:64], entry[WIDTH+:WIDTH/8], entry[WIDTH-1:0]} = {address, strobes, data};
             if (&strobes !== 1'b1)
-                for (lane = 0; lane < WIDTH / 8; lane = lane + 1) if (!strobes[lane]) entry[8*lane+:8] = 0;
+                for (lane = 0; lane < bytes; lane = lane + 1) if (!strobes[lane]) entry[8*lane+:8] = 0;
             if (^entry === 1'bx) $fdisplay(log, "b %0s %0d %b", NAME, cycle, entry);
             else $fdisplay(log, "h %0s %0d %h", NAME, cycle, entry);
             if (entry !== last) {moved, count} <= {1'b1, count + 32'd1};

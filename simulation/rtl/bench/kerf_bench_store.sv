@@ -27,6 +27,7 @@ module kerf_bench_store #(
 
     string          path;
     integer         file = 0;
+    integer         bytes = WIDTH / 8;  // a variable, so that Verilator leaves its loop rolled up
     reg [31:0]      generation = 0, due = 0;
     reg [63:0]      due_address = 0;
     reg [WIDTH-1:0] due_word = 0;
@@ -137,7 +138,7 @@ module kerf_bench_store #(
             word = data;
             if (&strobes !== 1'b1) begin
                 word = read(address);
-                for (lane = 0; lane < WIDTH / 8; lane = lane + 1)
+                for (lane = 0; lane < bytes; lane = lane + 1)
                     if (strobes[lane]) word[8*lane+:8] = data[8*lane+:8];
             end
             put(address, word);
