@@ -62,6 +62,12 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<St
     arguments
 }
 
+/// About how many cycles the unsplit design will run, with its unknowns both ways, if its report tells.
+pub(crate) fn expected_cycles(inputs: &Inputs, bench: &Bench) -> Option<u64> {
+    let latency = bench.latency.filter(|_| bench.find(Purpose::Start).is_some())?;
+    Some(latency.saturating_mul(2 * u64::from(inputs.starts.unwrap_or(DEFAULT_STARTS))))
+}
+
 /// The arguments that offer a run the words that `trace` was offered, and expect those that it gave.
 pub(crate) fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
     let counts = (0..bench.streams.len()).map(stream_key).map(|key| match trace.offered.get(&key) {

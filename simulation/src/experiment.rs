@@ -14,6 +14,9 @@ use crate::stimulus::Inputs;
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
+/// The split runs take about as long as this many of the unsplit design: one is stalled, and both have more clocks.
+const SPLIT_EFFORT: u64 = 6;
+
 /// One design, one simulator and one stimulus.
 pub struct Experiment<'a> {
     harness: Harness<'a>,
@@ -58,7 +61,11 @@ impl<'a> Experiment<'a> {
         if words_compared == 0 {
             return Err(nothing_compared(bench, &self.inputs, expected));
         }
-        let program = self.harness.compile(bench, Some(&reference.program))?;
+        let program = self.harness.compile(
+            bench,
+            Some(&reference.program),
+            Some(SPLIT_EFFORT * expected.last_cycle),
+        )?;
         let follow = |program, name, probes, stalled| {
             let arguments =
                 [reference.arguments.clone(), arguments::watching(bench, expected, stalled)].concat();

@@ -53,8 +53,13 @@ impl<'a> Harness<'a> {
         fields.into_iter().map(write).collect()
     }
 
-    /// Compiles the unsplit design or, given its program, the split.
-    pub fn compile(&self, bench: &Bench, unsplit: Option<&Program>) -> Result<Program, Error> {
+    /// Compiles the unsplit design or, given its program, the split, to simulate about `cycles` cycles in all.
+    pub fn compile(
+        &self,
+        bench: &Bench,
+        unsplit: Option<&Program>,
+        cycles: Option<u64>,
+    ) -> Result<Program, Error> {
         let is_split = unsplit.is_some();
         let (name, what, list) = if is_split {
             ("split", "the split", SPLIT_FILES)
@@ -79,7 +84,14 @@ impl<'a> Harness<'a> {
                 .filter(|line| !line.is_empty())
                 .map(|line| Path::new(".").join(line)),
         );
-        self.simulator.compile(self.root, &files, &self.scratch.path().join(name), unsplit)
+        self.simulator.compile(
+            self.root,
+            testbench::TOP,
+            &files,
+            &self.scratch.path().join(name),
+            unsplit,
+            cycles,
+        )
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), Error> {

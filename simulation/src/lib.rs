@@ -14,6 +14,7 @@ mod evidence;
 mod experiment;
 mod harness;
 mod ledger;
+mod make;
 mod reference;
 mod script;
 mod simulator;

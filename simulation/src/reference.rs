@@ -62,7 +62,7 @@ struct Search<'a> {
 
 impl Reference {
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
-        let program = harness.compile(bench, None)?;
+        let program = harness.compile(bench, None, arguments::expected_cycles(inputs, bench))?;
         let search = Search { harness, program: &program, bench, inputs, seed };
         let Run { choice, trace, depends_on_unknowns } = search.best()?;
         search.check_ending(&trace)?;

@@ -7,17 +7,17 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::testbench::TOP;
+use crate::make;
 
 /// A simulator that shows no new cycle for this long is stuck inside one.
 const STUCK: Duration = Duration::from_secs(120);
 
-/// Above this much Verilog, optimising the C++ takes longer than it saves.
-const LARGE_DESIGN_BYTES: u64 = 3 << 20;
-
 /// The design's own warnings are not Kerf's to report, and HLS output has `#0` in every module.
 const VERILATOR_FLAGS: &str =
-    "--binary --timing -j 0 --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY";
+    "--cc --exe --main --timing --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY";
+
+/// The name of a compiled test bench.
+const PROGRAM: &str = "kerf_bench";
 
 /// An RTL simulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,40 +83,42 @@ impl Simulator {
     }
 
     /// Compiles `files`, which are relative to `root`, into the folder `build`. `earlier` is the unsplit design's
-    /// program, if this is the split's.
+    /// program, if this is the split's. It will simulate about `cycles` cycles in all.
     pub(crate) fn compile(
         self,
         root: &Path,
+        top: &str,
         files: &[PathBuf],
         build: &Path,
         earlier: Option<&Program>,
+        cycles: Option<u64>,
     ) -> Result<Program, Error> {
         self.require()?;
         std::fs::create_dir_all(build)?;
         let mut command = Command::new(self.programs()[0]);
-        let file = build.join(TOP);
+        let file = build.join(PROGRAM);
         if self == Self::Verilator {
-            let size: u64 =
-                files.iter().flat_map(|file| root.join(file).metadata()).map(|found| found.len()).sum();
-            let mut make = vec![
-                format!("OPT_FAST=-O{}", u8::from(size <= LARGE_DESIGN_BYTES)),
-                "OPT_GLOBAL=-O1".to_owned(),
-            ];
-            make.extend(earlier.map(|program| program.share_runtime(build)).transpose()?.unwrap_or_default());
             // Only the unsplit design is run with its unknowns both ways.
             let unknowns = if earlier.is_some() { "0" } else { "unique" };
-            command.args(VERILATOR_FLAGS.split(' ')).args(["--top-module", TOP, "-o", TOP]);
+            command.args(VERILATOR_FLAGS.split(' ')).args([
+                "--top-module",
+                top,
+                "--prefix",
+                &format!("V{PROGRAM}"),
+                "-o",
+                PROGRAM,
+            ]);
             command.args(["--x-assign", unknowns, "--x-initial", unknowns]);
-            command.args(make.iter().flat_map(|flag| ["-MAKEFLAGS", flag])).arg("--Mdir").arg(build);
+            command.arg("--Mdir").arg(build);
         } else {
-            command.args(["-g2012", "-s", TOP, "-o"]).arg(&file);
+            command.args(["-g2012", "-s", top, "-o"]).arg(&file);
         }
-        let output = command
-            .args(files)
-            .current_dir(root)
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|_| self.missing())?;
+        let run = |command: &mut Command| command.stdin(Stdio::null()).output().map_err(|_| self.missing());
+        let mut output = run(command.args(files).current_dir(root))?;
+        if self == Self::Verilator && output.status.success() {
+            let earlier = earlier.and_then(|program| program.file.parent());
+            output = run(&mut make::command(build, PROGRAM, cycles, earlier)?)?;
+        }
         if output.status.success() {
             return Ok(Program { simulator: self, file });
         }
@@ -138,20 +140,6 @@ impl Simulator {
 }
 
 impl Program {
-    /// Copies Verilator's own library, which takes seconds to compile, to `build`. Returns the flags with which
-    /// `make` takes it as it is.
-    fn share_runtime(&self, build: &Path) -> Result<Vec<String>, Error> {
-        let mut flags = Vec::new();
-        for entry in self.file.with_file_name("").read_dir()?.flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with("verilated") && name.ends_with(".o") {
-                std::fs::copy(entry.path(), build.join(&name))?;
-                flags.push(format!("--old-file={name}"));
-            }
-        }
-        Ok(flags)
-    }
-
     /// Whether unknown values show only by running again with [`Self::run`]'s `unknowns_high`.
     pub fn is_two_state(&self) -> bool {
         self.simulator == Simulator::Verilator
