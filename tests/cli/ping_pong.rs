@@ -1,0 +1,51 @@
+//! Ping-pong buffers across a cut.
+
+use std::collections::HashSet;
+
+use crate::support::{Project, number};
+
+const BANKS: usize = 40;
+
+fn ping_pong(old: &str, new: &str) -> Project {
+    let project = Project::sandwich("conventions/ping_pong.v");
+    project.edit("design/ping_pong.v", old, new);
+    project.configure(&[
+        "place: {middle.fill: f0, middle.drain: f1}",
+        &format!("stimulus: {{words: {}}}", 21 * BANKS),
+    ]);
+    project
+}
+
+#[test]
+fn a_bank_crosses_while_the_next_one_fills() {
+    let project = ping_pong("", "");
+    let report = project.splits_equal("--board pair");
+    assert_eq!(report.cut("middle.banks.bank")["kind"], "buffer");
+    assert_eq!(report.cut("middle.banks.bank")["width"], 32);
+    assert!(project.output("out_r").into_iter().collect::<HashSet<_>>().len() > BANKS - 2);
+    let rate = |run: &str| number(&report.0["simulation"][run]["words_per_cycle"]);
+    assert!(rate("split") > 0.97 * rate("unsplit"), "{} of {}", rate("split"), rate("unsplit"));
+}
+
+#[test]
+fn one_port_and_a_slower_memory_cross_too() {
+    for (old, new) in [("TWO_PORTS = 1", "TWO_PORTS = 0"), ("LATENCY = 1", "LATENCY = 2")] {
+        let project = ping_pong(old, new);
+        project.splits_equal("--board pair");
+        assert_eq!(project.output("out_r").len(), BANKS, "{new}");
+    }
+}
+
+#[test]
+fn the_twin_of_a_buffer_is_paid_for() {
+    let project = ping_pong("", "");
+    project.configure(&["place: {middle.fill: f0, middle.drain: f1}", "resources: {banks: {bram18: 300}}"]);
+    let report = project.splits("--board pair");
+    assert!(["f0", "f1"].iter().all(|fpga| number(&report.fpga(fpga)["used"]["bram18"]) >= 300.0));
+}
+
+#[test]
+fn a_buffer_that_its_reader_writes_to_is_a_tie() {
+    let project = ping_pong("SCRIBBLES = 0", "SCRIBBLES = 1");
+    project.split("").finds_conflict(&["middle.fill", "middle.drain"]);
+}
