@@ -172,6 +172,8 @@ pub struct Pin {
     pub width: usize,
     /// False for an input whose value never matters to the block.
     pub is_read: bool,
+    /// For an instance's port that is an unpacked array: a spare net of its shape, through which to connect it.
+    pub array: Option<NetId>,
     /// Where the connection is written.
     pub location: Location,
 }

@@ -347,7 +347,7 @@ impl Bench {
 
 fn probe(design: &Design, slot: Slot) -> Option<String> {
     let block = &design.netlist.blocks[slot.block];
-    let pin = &block.pins[slot.pin];
+    let pin = Some(&block.pins[slot.pin]).filter(|pin| pin.array.is_none())?;
     let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
     let bit = if pin.width == 1 { path } else { format!("{path}[{}]", slot.index) };
     Some(if design.dataflow.is_inverted(slot) { format!("{bit} ^ 1'b1") } else { bit })

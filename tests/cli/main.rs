@@ -12,6 +12,7 @@ mod descending;
 mod examples;
 mod init;
 mod inspect;
+mod language;
 mod output_folder;
 mod ping_pong;
 mod placement;

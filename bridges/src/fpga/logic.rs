@@ -71,8 +71,9 @@ impl Logic {
             .collect();
 
         let is_system_verilog = blocks.iter().map(|&block| &netlist.blocks[block]).any(|block| {
-            block.glue().is_some()
-                && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
+            block.pins.iter().any(|pin| pin.array.is_some())
+                || block.glue().is_some()
+                    && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
         });
         Self { declarations, body, blocks, is_system_verilog }
     }
@@ -86,10 +87,20 @@ fn instance(signals: &mut Signals, id: BlockId) -> Option<String> {
     for (name, value) in &found.parameters {
         instance = instance.parameter(name, value);
     }
+    let mut joins = String::new();
     for (index, pin) in block.pins.iter().enumerate() {
-        instance = instance.port(&identifier(&pin.name), signals.connection(id, index));
+        let mut connection = signals.connection(id, index);
+        if let Some(net) = pin.array {
+            let elements = signals.expression(&signals.netlist.nets[net].bits().collect::<Vec<_>>());
+            joins += &match pin.direction {
+                Direction::Input => format!("\n    assign {elements} = {connection};"),
+                _ => format!("\n    assign {connection} = {elements};"),
+            };
+            connection = signals.name(net).to_owned();
+        }
+        instance = instance.port(&identifier(&pin.name), connection);
     }
-    Some(format!("\n{instance}"))
+    Some(format!("{joins}\n{instance}"))
 }
 
 /// The `assign` for each run of bits in `id` that is an alias.

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::expand::{Overrides, parameters};
 use super::glue::Target;
 use super::opened::{Opened, Port, extended};
-use super::scope::{ScopeId, Shape};
+use super::scope::{Element, ScopeId, Shape};
 use super::value::Size;
 use crate::error::{Error, Result};
 use crate::netlist::{Bit, Direction, Pin};
@@ -83,17 +83,45 @@ impl Opened<'_> {
                 Some(value) => self.connect(builder, scope, instance, port, value)?,
                 None => Vec::new(),
             };
+            let location = self.expansion.locate(connection.map_or(instance.at, |connection| connection.at));
+            let adapter =
+                |shape| builder.add_net(&self.inside(scope, instance), &port.name, shape, location.clone());
             pins.push(Pin {
+                array: port.array.clone().filter(|_| !bits.is_empty()).map(adapter).transpose()?,
                 name: port.name.clone(),
                 direction: port.direction,
                 bits,
                 width: port.size.width as usize,
                 is_read: port.direction != Direction::Output
                     && self.expansion.library.reads(module, &port.name),
-                location: self.expansion.locate(connection.map_or(instance.at, |connection| connection.at)),
+                location,
             });
         }
         Ok(pins)
+    }
+
+    /// The path of `instance`, with a dot at its end.
+    fn inside(&self, scope: ScopeId, instance: &ast::Instance) -> String {
+        format!("{}{}{}.", self.path(scope), instance.name, self.index(scope))
+    }
+
+    /// The bits for an array port, or for one of an array of instances. No tool extends those or cuts them short.
+    fn exact_bits(&self, scope: ScopeId, port: &Port, value: &Spanned) -> Option<Vec<Bit>> {
+        let bits = match port.direction {
+            Direction::Input if let ast::Expr::Fill(_) = value.expr => {
+                self.source(scope, &value.expr, port.size.width)?
+            }
+            Direction::Input => self.wiring(scope, &value.expr)?.0,
+            Direction::Inout if port.array.is_some() => return None,
+            _ => self.target(scope, value)?,
+        };
+        let width = port.size.width as usize;
+        if bits.len() == width {
+            return Some(bits);
+        }
+        let Element { bounds, index } = self.expansion.scopes.scopes[scope].element?;
+        let low = bounds.position(index)? as usize * width;
+        (bits.len() == bounds.len() as usize * width).then(|| bits[low..low + width].to_vec())
     }
 
     /// Exactly as many bits as `port` has, joined to `value` as an assignment would join them.
@@ -106,7 +134,9 @@ impl Opened<'_> {
         value: &Spanned,
     ) -> Result<Vec<Bit>> {
         let width = port.size.width;
+        let is_exact = port.array.is_some() || !instance.dimensions.is_empty();
         let direct = match port.direction {
+            _ if is_exact => self.exact_bits(scope, port, value),
             Direction::Input => self.source(scope, &value.expr, width),
             _ => self.target(scope, value).filter(|bits| bits.len() as u64 == width),
         };
@@ -115,9 +145,16 @@ impl Opened<'_> {
         }
         let location = self.expansion.locate(value.tokens.start);
         let cannot = || Error::unsupported(&location, format!("what is connected to port {}", port.name));
-        let prefix = format!("{}{}.", self.path(scope), instance.name);
-        let net =
-            builder.add_net(&prefix, &port.name, Shape::vector(Size::unsigned(width)), location.clone())?;
+        // Each of an array of instances may get the same computed value.
+        let is_shared = || {
+            let size = self.expansion.evaluator(scope).size(&value.expr);
+            port.array.is_none() && size.is_ok_and(|size| size.width == width)
+        };
+        if is_exact && !is_shared() {
+            return Err(cannot());
+        }
+        let shape = Shape::vector(Size::unsigned(width));
+        let net = builder.add_net(&self.inside(scope, instance), &port.name, shape, location.clone())?;
         let bits = builder.bits(net);
         match port.direction {
             Direction::Input if !value.tokens.is_empty() => {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 
 use super::place::Base;
-use super::scope::{Constant, ScopeId, Scopes};
+use super::scope::{Constant, ScopeId, Scopes, Symbol};
 use super::value::{MAX_WIDTH, Size, Value};
 use crate::syntax::ast::Expr;
 
@@ -23,6 +23,7 @@ pub(crate) struct Evaluator<'a> {
     pub steps: Cell<u64>,
 }
 
+const UNKNOWN: &str = "it computes with x or z";
 const COMPARISONS: [&str; 8] = ["==", "!=", "===", "!==", "<", "<=", ">", ">="];
 const REAL_FUNCTIONS: [&str; 8] = ["$itor", "$ceil", "$floor", "$ln", "$log10", "$sqrt", "$exp", "$pow"];
 
@@ -57,7 +58,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn size(&self, expr: &Expr) -> Outcome<Size> {
         let size = match expr {
-            Expr::Literal(value) => value.size(),
+            Expr::Literal(value) | Expr::Unknown { value, .. } => value.size(),
             Expr::Fill(_) => Size::BIT,
             Expr::Name(_) | Expr::Member(..) | Expr::Index(..) | Expr::Slice(..) => self.place(expr)?.size(),
             Expr::Unary("+" | "-" | "~", operand) => self.size(operand)?,
@@ -71,13 +72,14 @@ impl<'a> Evaluator<'a> {
                 Size::unsigned(parts.iter().map(|part| Ok(self.size(part)?.width)).sum::<Outcome<_>>()?)
             }
             Expr::Repeat(times, part) => Size::unsigned(self.count(times)? * self.size(part)?.width),
+            Expr::Cast(kind, _) if let Some(shape) = self.named_type(kind) => shape?.size(),
             Expr::Cast(width, value) => Size { width: self.count(width)?, ..self.size(value)? },
             Expr::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
                 ("$signed" | "$unsigned", [value]) => Size { signed: name == "$signed", ..self.size(value)? },
                 _ if name.starts_with('$') => Size::INTEGER,
                 _ => self.result_shape(name)?.size(),
             },
-            Expr::Opaque => return Err("it holds x, z or a construct that Kerf does not evaluate".to_owned()),
+            Expr::Opaque => return Err("it holds a construct that Kerf does not evaluate".to_owned()),
         };
         if size.width > MAX_WIDTH {
             Err(format!("it is over the limit of {MAX_WIDTH} bits"))
@@ -91,7 +93,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of `expr` as an operand in an expression of `size`.
-    fn value_at(&self, expr: &Expr, size: Size) -> Outcome<Value> {
+    pub(super) fn value_at(&self, expr: &Expr, size: Size) -> Outcome<Value> {
         if self.is_real(expr) {
             return Ok(Value::real(self.real(expr)?).extend(size));
         }
@@ -128,10 +130,14 @@ impl<'a> Evaluator<'a> {
                     let below = (self.value(value)?.number() - 1u8).max(BigInt::ZERO);
                     Value::integer(below.bits() as i64)
                 }
+                ("$bits", [kind]) if let Some(shape) = self.named_type(kind) => {
+                    Value::integer(shape?.size().width as i64)
+                }
                 ("$bits", [value]) => Value::integer(self.size(value)?.width as i64),
                 ("$rtoi", [value]) => Value::integer(self.real(value)? as i64),
                 _ => self.call(name, arguments)?,
             },
+            Expr::Unknown { .. } => return Err(UNKNOWN.to_owned()),
             Expr::Opaque => return self.size(expr).map(|_| Value::truth(false)),
         };
         Ok(own.extend(size))
@@ -140,6 +146,7 @@ impl<'a> Evaluator<'a> {
     fn selected(&self, expr: &Expr) -> Outcome<Value> {
         let place = self.place(expr)?;
         match place.base {
+            Base::Constant(constant) if constant.value.is_unknown() => Err(UNKNOWN.to_owned()),
             Base::Constant(constant) if place.shape == constant.shape => Ok(constant.value.clone()),
             Base::Constant(constant) => Ok(Value::new(constant.value.bits() >> place.offset, place.size())),
             Base::Net(net) => Err(format!("{} is not a constant", self.scopes.nets[net].name)),
@@ -203,7 +210,12 @@ impl<'a> Evaluator<'a> {
     fn is_real(&self, expr: &Expr) -> bool {
         match expr {
             Expr::Literal(value) => value.is_real(),
-            Expr::Name(_) => self.selected(expr).is_ok_and(|value| value.is_real()),
+            Expr::Name(name) => match (self.locals.get(name), self.scopes.lookup(self.scope, name)) {
+                (Some(constant), _) | (_, Some((_, Symbol::Constant(Ok(constant))))) => {
+                    constant.value.is_real()
+                }
+                _ => false,
+            },
             Expr::Unary("+" | "-", operand) => self.is_real(operand),
             Expr::Binary("+" | "-" | "*" | "/" | "**", left, right) | Expr::Choice(_, left, right) => {
                 self.is_real(left) || self.is_real(right)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::eval::{Evaluator, Outcome};
-use super::scope::{Constant, DeclaredNet, Scope, ScopeId, Scopes, Shape, Symbol};
+use super::scope::{DeclaredNet, Element, Scope, ScopeId, Scopes, Shape, Symbol};
 use super::value::{Size, Value};
 use crate::error::{Error, Location, Result};
 use crate::source::library::{Library, ModuleId};
@@ -23,6 +23,8 @@ pub(crate) struct Expansion<'a> {
     pub scopes: Scopes<'a>,
     /// The items of the module and of each generate block that exists.
     pub items: Vec<(ScopeId, &'a Item)>,
+    /// Whether it imports a package that is absent, or that Kerf could not read all of.
+    pub has_gaps: bool,
     /// Each `defparam`, by its scope and instance: the parameter and its value.
     defparams: HashMap<(ScopeId, &'a str), Vec<(&'a str, &'a ast::Spanned)>>,
 }
@@ -36,11 +38,11 @@ impl<'a> Expansion<'a> {
     ) -> Result<Self> {
         let syntax = library.parse(module, detail)?;
         let (scopes, items, defparams) = (Scopes::new(), Vec::new(), HashMap::new());
-        let mut expansion = Self { library, module, syntax, scopes, items, defparams };
+        let mut expansion = Self { library, module, syntax, scopes, items, has_gaps: false, defparams };
+        expansion.surround();
         let mut given = HashMap::new();
         for (position, (name, value)) in overrides.iter().enumerate() {
-            let name =
-                name.as_deref().or(parameters(syntax).nth(position).map(|parameter| parameter.name.as_str()));
+            let name = name.as_deref().or_else(|| Some(parameters(syntax).nth(position)?.name.as_str()));
             given.extend(name.zip(value.as_ref()));
         }
         expansion.expand(Scopes::ROOT, &syntax.items, &given)?;
@@ -58,7 +60,7 @@ impl<'a> Expansion<'a> {
     /// The error for a constant that is needed and has no value.
     pub fn no_value(&self, at: usize, what: &str, cause: &str) -> Error {
         Error::unsupported(&self.locate(at), format!("{what} ({cause})"))
-            .help("correct it, or write it with plain vectors and the module's own parameters, without packages or typedefs")
+            .help("correct it, or write it with plain vectors and numbers")
     }
 
     /// The values that `instance` gives to its module's parameters.
@@ -68,38 +70,18 @@ impl<'a> Expansion<'a> {
         let late = self.defparams.get(&(scope, &instance.name)).into_iter().flatten();
         let all = listed.chain(late.map(|&(name, value)| (Some(name), Some(value))));
         let evaluate = |value: &ast::Spanned| {
-            let outcome = self.evaluator(scope).value(&value.expr);
+            let outcome = self.value_of(scope, &value.expr, None);
             outcome.map_err(|cause| self.no_value(value.tokens.start, "this parameter's value", &cause))
         };
         all.map(|(name, value)| Ok((name.map(String::from), value.map(evaluate).transpose()?))).collect()
     }
 
-    fn define(&mut self, scope: ScopeId, name: &str, symbol: Symbol<'a>) {
+    pub(super) fn define(&mut self, scope: ScopeId, name: &str, symbol: Symbol<'a>) {
         self.scopes.scopes[scope].names.insert(name.to_owned(), symbol);
     }
 
     fn expand(&mut self, scope: ScopeId, items: &'a [Item], given: &HashMap<&str, &Value>) -> Result<()> {
-        let mut unresolved = Vec::new();
-        for item in items {
-            match item {
-                Item::Function(function) => {
-                    self.define(scope, &function.result.name, Symbol::Function(function))
-                }
-                Item::Parameter { declaration, .. } => unresolved.push(declaration),
-                _ => {}
-            }
-        }
-        // A parameter may use one that is declared after it.
-        let mut before = usize::MAX;
-        while unresolved.len() < before {
-            before = unresolved.len();
-            unresolved.retain(|parameter| {
-                let constant = self.parameter(scope, parameter, given.get(parameter.name.as_str()).copied());
-                let failed = constant.is_err();
-                self.define(scope, &parameter.name, Symbol::Constant(constant));
-                failed
-            });
-        }
+        self.define_constants(scope, items, given);
         for item in items {
             if let Item::Net(declaration) = item {
                 self.declare(scope, declaration);
@@ -108,7 +90,12 @@ impl<'a> Expansion<'a> {
 
         let mut constructs = 0;
         for item in items {
-            self.items.push((scope, item));
+            match item {
+                Item::Instance(instance) if !instance.dimensions.is_empty() => {
+                    self.add_array(scope, item, instance)?
+                }
+                _ => self.items.push((scope, item)),
+            }
             constructs += usize::from(matches!(item, Item::For { .. } | Item::Choose { .. }));
             match item {
                 Item::For { at, variable, start, condition, step, body } => {
@@ -136,6 +123,12 @@ impl<'a> Expansion<'a> {
                 Item::Assign { target, .. } => {
                     self.declare_implicit(scope, &target.expr, target.tokens.start)
                 }
+                Item::Gate(ast::Gate { output, inputs, .. }) => {
+                    self.declare_implicit(scope, &output.expr, output.tokens.start);
+                    if let Expr::Concat(parts) = &inputs.expr {
+                        parts.iter().for_each(|part| self.declare_implicit(scope, part, inputs.tokens.start));
+                    }
+                }
                 Item::Defparam { target, value } => match &target.expr {
                     Expr::Member(instance, parameter) if let Expr::Name(instance) = &**instance => {
                         self.defparams.entry((scope, instance)).or_default().push((parameter, value));
@@ -153,27 +146,22 @@ impl<'a> Expansion<'a> {
         Ok(())
     }
 
-    fn parameter(
-        &self,
-        scope: ScopeId,
-        declaration: &Declaration,
-        given: Option<&Value>,
-    ) -> Outcome<Constant> {
-        let evaluator = self.evaluator(scope);
-        let given = given.map(|value| Expr::Literal(value.clone()));
-        let expr = given.as_ref().or(declaration.value.as_ref().map(|value| &value.expr));
-        let expr = expr.ok_or_else(|| format!("{} has no value", declaration.name))?;
-        let kind = &declaration.kind;
-        if kind.real {
-            return Ok(Value::real(evaluator.value(expr)?.to_f64()).into());
+    /// Lists `item` once for each instance in its array, in a scope that says which.
+    fn add_array(&mut self, scope: ScopeId, item: &'a Item, instance: &ast::Instance) -> Result<()> {
+        let [dimension] = &instance.dimensions[..] else {
+            return Err(Error::unsupported(&self.locate(instance.at), "an array of arrays of instances"));
+        };
+        let bounds = self.evaluator(scope).bounds(dimension);
+        let bounds = bounds.map_err(|cause| self.no_value(instance.at, "this array's bounds", &cause))?;
+        for index in bounds.left.min(bounds.right)..=bounds.left.max(bounds.right) {
+            let Scope { prefix, unlabelled, .. } = &self.scopes.scopes[scope];
+            let (prefix, unlabelled, element) =
+                (prefix.clone(), *unlabelled, Some(Element { bounds, index }));
+            let inner = Scope { parent: Some(scope), prefix, unlabelled, element, ..Scope::default() };
+            let inner = self.add_scope(inner, instance.at)?;
+            self.items.push((inner, item));
         }
-        if kind.packed.is_empty() && declaration.unpacked.is_empty() && !kind.foreign {
-            let value = evaluator.value(expr)?;
-            let size = Size { signed: true, ..value.size() };
-            return Ok(if kind.signed { Value::new(value.number(), size) } else { value }.into());
-        }
-        let shape = evaluator.constant_shape(declaration)?;
-        Ok(Constant { value: evaluator.assigned(expr, shape.size())?, shape })
+        Ok(())
     }
 
     fn declare(&mut self, scope: ScopeId, declaration: &'a Declaration) {
@@ -200,6 +188,7 @@ impl<'a> Expansion<'a> {
 
     fn declare_implicit(&mut self, scope: ScopeId, expr: &'a Expr, at: usize) {
         if let Expr::Name(name) = expr
+            && !name.contains("::")
             && self.scopes.lookup(scope, name).is_none()
         {
             self.add_net(DeclaredNet {
@@ -218,20 +207,22 @@ impl<'a> Expansion<'a> {
     }
 
     fn open(&mut self, parent: ScopeId, name: &str, block: &GenerateBlock, at: usize) -> Result<ScopeId> {
-        let inner = self.scopes.scopes.len();
-        if inner > MAX_BLOCKS {
-            return Err(Error::at(
-                &self.locate(at),
-                format!("this module generates over {MAX_BLOCKS} blocks"),
-            )
-            .help("check the bounds of its generate loops"));
-        }
         let outer = &self.scopes.scopes[parent];
         let (prefix, unlabelled) =
             (format!("{}{name}.", outer.prefix), outer.unlabelled || block.label.is_none());
-        self.scopes.scopes.push(Scope { parent: Some(parent), prefix, unlabelled, names: HashMap::new() });
+        let inner =
+            self.add_scope(Scope { parent: Some(parent), prefix, unlabelled, ..Scope::default() }, at)?;
         self.define(parent, name, Symbol::Block(inner));
         Ok(inner)
+    }
+
+    fn add_scope(&mut self, scope: Scope<'a>, at: usize) -> Result<ScopeId> {
+        if self.scopes.scopes.len() > MAX_BLOCKS {
+            let cause = format!("this module generates over {MAX_BLOCKS} blocks");
+            return Err(Error::at(&self.locate(at), cause).help("check the bounds of its generate loops"));
+        }
+        self.scopes.scopes.push(scope);
+        Ok(self.scopes.scopes.len() - 1)
     }
 
     /// The values that a generate loop's variable takes.

@@ -128,6 +128,7 @@ impl<'a> Flattening<'a> {
                 width: bits.len(),
                 bits,
                 is_read: true,
+                array: None,
                 location,
             };
             self.builder.netlist.blocks[Netlist::PORTS].pins.push(pin);
@@ -151,6 +152,7 @@ impl<'a> Flattening<'a> {
                         }
                     }
                 }
+                Item::Gate(gate) => opened.add_gate(&mut self.builder, scope, gate)?,
                 Item::Process(process) => opened.add_process(&mut self.builder, scope, process)?,
                 Item::Instance(instance) => self.instance(&mut opened, scope, instance)?,
                 _ => {}
@@ -162,18 +164,15 @@ impl<'a> Flattening<'a> {
     fn instance(&mut self, parent: &mut Opened<'a>, scope: ScopeId, instance: &ast::Instance) -> Result<()> {
         let library = self.library;
         let location = parent.expansion.locate(instance.at);
-        if instance.is_array {
-            return Err(
-                Error::unsupported(&location, "an array of instances").help("write it as a generate loop")
-            );
-        }
         let module = library.instantiated(parent.expansion.module, instance.module)?;
         let detail = if self.open.contains(&module) { Detail::Whole } else { Detail::Interface };
         let overrides = parent.named_overrides(scope, instance, module, detail)?;
-        let name = format!("{}{}", parent.path(scope), instance.name);
+        let index = parent.index(scope);
+        let name = format!("{}{}{index}", parent.path(scope), instance.name);
         let block_scope = &parent.expansion.scopes.scopes[scope];
         let outer = parent.probe.as_ref().filter(|_| !block_scope.unlabelled);
-        let probe = outer.map(|outer| format!("{outer}{}{}", block_scope.prefix, identifier(&instance.name)));
+        let probe =
+            outer.map(|outer| format!("{outer}{}{}{index}", block_scope.prefix, identifier(&instance.name)));
 
         for (owner, at) in
             [(module, library.outline(module).tokens.start), (parent.expansion.module, instance.module)]
@@ -229,7 +228,10 @@ impl<'a> Flattening<'a> {
             .filter_map(|(name, value)| Some((identifier(name.as_ref()?), value.as_ref()?.to_string())));
         let body = Body::Instance(Instance {
             module: library.name(module).to_owned(),
-            identifier: self.builder.identifier(&parent.path(scope), &instance.name),
+            identifier: self.builder.identifier(
+                &parent.path(scope),
+                &(instance.name.clone() + &index.replace('[', "_").replace(']', "")),
+            ),
             attributes: library.tokens(parent.expansion.module).attributes(instance.module),
             parameters: given.collect(),
             probe,

@@ -4,38 +4,13 @@ use num_bigint::BigInt;
 
 use super::eval::{Evaluator, Outcome};
 use super::scope::{Constant, ScopeId, Shape, Symbol};
-use super::value::{MAX_WIDTH, Value};
-use crate::netlist::Bounds;
-use crate::syntax::ast::{Declaration, Expr, Function, Statement};
+use super::value::Value;
+use crate::syntax::ast::{Expr, Function, Statement};
 
 const MAX_CALLS: u32 = 100;
 const MAX_STEPS: u64 = 200_000;
 
 impl<'a> Evaluator<'a> {
-    /// The bounds that a declaration gives.
-    pub fn shape(&self, declaration: &Declaration) -> Outcome<Shape> {
-        if declaration.kind.foreign || declaration.kind.real {
-            return Err("its type is not a plain vector".to_owned());
-        }
-        let all = declaration.unpacked.iter().chain(&declaration.kind.packed);
-        let dimensions =
-            all.map(|(left, right)| Ok(Bounds { left: self.index(left)?, right: self.index(right)? }));
-        Ok(Shape {
-            dimensions: dimensions.collect::<Outcome<_>>()?,
-            unpacked: declaration.unpacked.len(),
-            signed: declaration.kind.signed,
-        })
-    }
-
-    /// The bounds of a constant or of a function's variable.
-    pub fn constant_shape(&self, declaration: &Declaration) -> Outcome<Shape> {
-        let shape = self.shape(declaration)?;
-        match shape.size().width {
-            ..=MAX_WIDTH => Ok(shape),
-            _ => Err(format!("{} is over the limit of {MAX_WIDTH} bits", declaration.name)),
-        }
-    }
-
     fn function(&self, name: &str) -> Outcome<(ScopeId, &'a Function)> {
         match self.scopes.lookup(self.scope, name) {
             Some((scope, Symbol::Function(function))) => Ok((scope, function)),
@@ -70,6 +45,7 @@ impl<'a> Evaluator<'a> {
             };
             frame.locals.entry(declaration.name.clone()).or_insert(Constant { value, shape });
         }
+        let name = &function.result.name;
         frame.run(&function.body, name)?;
         self.steps.set(frame.steps.get());
         frame.value(&Expr::Name(name.to_owned()))

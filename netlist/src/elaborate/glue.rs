@@ -10,8 +10,8 @@ use super::shift::Shifts;
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Fragment, Glue, Helper, NetId};
 use crate::source::token::Kind;
-use crate::syntax::ast::{Expr, Function, Process, Spanned};
-use crate::syntax::expr::reference;
+use crate::syntax::ast::{Expr, Function, Gate, Process, Spanned};
+use crate::syntax::expr::{qualified_name, reference};
 
 /// The left side of an `assign`.
 pub(super) enum Target<'a> {
@@ -72,6 +72,18 @@ impl Opened<'_> {
         copying.push(";");
         glue.form = (glue.writes.len() == 1).then(|| self.assigned_form(scope, &value.expr)).flatten();
         self.add_glue(builder, glue, copying, value.tokens.start)
+    }
+
+    /// A gate becomes the `assign` that it stands for.
+    pub fn add_gate(&mut self, builder: &mut Builder, scope: ScopeId, gate: &Gate) -> Result<()> {
+        let mut glue = Glue { writes: self.gate_output(scope, gate)?, ..Glue::default() };
+        let mut copying = Copying::new(scope, &[]);
+        copying.push("assign ");
+        self.copy(builder, &mut copying, gate.output.tokens.clone(), &mut Glue::default())?;
+        copying.push(&format!(" = {}{{", gate.operator));
+        self.copy(builder, &mut copying, gate.inputs.tokens.clone(), &mut glue)?;
+        copying.push("};");
+        self.add_glue(builder, glue, copying, gate.output.tokens.start)
     }
 
     pub fn add_process(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<()> {
@@ -184,8 +196,8 @@ impl Opened<'_> {
         let here = |at| self.expansion.locate(at);
         let evaluator = self.expansion.evaluator(copying.scope);
         // Step through generate blocks to the name at the end of the path.
-        let mut last = range.start;
-        let mut path = Expr::Name(tokens.name(last).to_owned());
+        let mut last = range.start + if tokens.get(range.start + 1) == "::" { 2 } else { 0 };
+        let mut path = Expr::Name(qualified_name(tokens, range.start));
         while let Some((_, Symbol::Block(_) | Symbol::Loop)) = evaluator.symbol(&path) {
             last = tokens.after(".", last..range.end);
             path = reference(tokens, range.start, last + 1);
@@ -194,7 +206,11 @@ impl Opened<'_> {
             }
         }
         let name = tokens.name(last).to_owned();
+        let has_member = || tokens.get(tokens.after_selections(last + 1, range.end)) == ".";
         match evaluator.symbol(&path) {
+            Some((scope, symbol)) if !self.can_copy(scope, symbol) || has_member() => {
+                return Err(Error::unsupported(&here(last), format!("this use of {name}")));
+            }
             Some((_, &Symbol::Net(net))) => {
                 let place = evaluator.enclosing_place(&reference(tokens, range.start, range.end));
                 let bits = place

@@ -2,6 +2,7 @@
 
 mod builder;
 mod connect;
+mod constants;
 pub(crate) mod eval;
 pub(crate) mod expand;
 pub(crate) mod flatten;
@@ -13,7 +14,9 @@ mod place;
 pub(crate) mod placed;
 pub(crate) mod reach;
 pub(crate) mod scope;
+mod shape;
 mod shift;
 pub(crate) mod structure;
+mod unknown;
 mod unsized_ports;
 pub(crate) mod value;

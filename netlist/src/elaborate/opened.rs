@@ -9,7 +9,7 @@ use super::scope::{DeclaredNet, ScopeId, Scopes, Shape, Symbol};
 use super::value::{Size, Value};
 use crate::error::{Error, Result};
 use crate::netlist::{Bit, Direction, NetId};
-use crate::syntax::ast::{Expr, Item, Spanned};
+use crate::syntax::ast::{Expr, Gate, Item, Spanned};
 
 pub(super) struct Opened<'a> {
     pub expansion: Expansion<'a>,
@@ -24,11 +24,13 @@ pub(super) struct Opened<'a> {
 }
 
 /// A port of a module with given parameters.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Port {
     pub name: String,
     pub direction: Direction,
     pub size: Size,
+    /// Its bounds, if it is an unpacked array.
+    pub array: Option<Shape>,
     /// An index into the expansion's nets.
     pub net: usize,
 }
@@ -46,14 +48,17 @@ pub(super) fn ports(expansion: &Expansion) -> Result<Vec<Port>> {
         let declared = &expansion.scopes.nets[net];
         let here = expansion.locate(declared.at);
         let shape = shape_of(expansion, declared)?;
-        if shape.unpacked > 0 {
-            return Err(Error::unsupported(&here, format!("the array port {name}")));
-        }
         let direction = declared.declarations.iter().find_map(|declaration| declaration.direction);
         let direction = direction.ok_or_else(|| {
             Error::at(&here, format!("port {name} has no direction")).help("declare it as input or output")
         })?;
-        Ok(Port { name: name.clone(), direction, size: shape.size(), net })
+        Ok(Port {
+            name: name.clone(),
+            direction,
+            size: shape.size(),
+            array: (shape.unpacked > 0).then_some(shape),
+            net,
+        })
     };
     expansion.syntax.ports.iter().map(port).collect()
 }
@@ -82,10 +87,25 @@ impl<'a> Opened<'a> {
                 _ => {}
             }
         }
+        if expansion.has_gaps {
+            let module = expansion.library.location(expansion.module);
+            return Err(Error::unsupported(&module, "a package or declaration that this module imports")
+                .help("add the package to the design if it is absent"));
+        }
         let tokens = expansion.library.tokens(expansion.module);
         let mut nets = Vec::new();
         for declared in &expansion.scopes.nets {
             let shape = shape_of(&expansion, declared)?;
+            if prefix.is_empty()
+                && shape.unpacked > 0
+                && declared.declarations.iter().any(|it| it.direction.is_some())
+            {
+                return Err(Error::unsupported(
+                    &expansion.locate(declared.at),
+                    format!("the top's array port {}", declared.name),
+                )
+                .help("wrap the design in a top whose ports are plain vectors"));
+            }
             let size = shape.size();
             let scope = format!("{prefix}{}", expansion.scopes.scopes[declared.scope].prefix);
             let id = builder.add_net(&scope, declared.name, shape, expansion.locate(declared.at))?;
@@ -94,7 +114,7 @@ impl<'a> Opened<'a> {
                 let Some(first) = &declaration.value else { continue };
                 let value = expansion.evaluator(declared.scope).assigned(&first.expr, size);
                 // A variable starts as x in any case.
-                let is_x = first.tokens.len() == 1 && matches!(first.expr, Expr::Opaque);
+                let is_x = matches!(first.expr, Expr::Unknown { .. });
                 match value {
                     Ok(value) => {
                         builder.netlist.nets[id].initial = Some(value.to_string());
@@ -120,6 +140,22 @@ impl<'a> Opened<'a> {
         format!("{}{}", self.prefix, self.expansion.scopes.scopes[scope].prefix)
     }
 
+    /// The index, such as `[2]`, if `scope` holds one of an array of instances.
+    pub fn index(&self, scope: ScopeId) -> String {
+        self.expansion.scopes.scopes[scope]
+            .element
+            .map(|element| format!("[{}]", element.index))
+            .unwrap_or_default()
+    }
+
+    /// Whether glue that names `symbol` can take it along. A type or a package's function it cannot.
+    pub fn can_copy(&self, scope: ScopeId, symbol: &Symbol) -> bool {
+        match symbol {
+            Symbol::Function(_) => !self.expansion.scopes.scopes[scope].is_shared,
+            symbol => !matches!(symbol, Symbol::Type(_)),
+        }
+    }
+
     /// The bits of a place in a net.
     pub fn bits(&self, place: &Place) -> Option<Vec<Bit>> {
         let Base::Net(net) = place.base else { return None };
@@ -128,7 +164,7 @@ impl<'a> Opened<'a> {
     }
 
     /// The bits that `expr` names, if it computes nothing, and whether they are signed.
-    fn wiring(&self, scope: ScopeId, expr: &Expr) -> Option<(Vec<Bit>, bool)> {
+    pub fn wiring(&self, scope: ScopeId, expr: &Expr) -> Option<(Vec<Bit>, bool)> {
         let evaluator = self.expansion.evaluator(scope);
         let own = match expr {
             Expr::Concat(parts) => {
@@ -153,7 +189,8 @@ impl<'a> Opened<'a> {
     /// The bits that `expr` puts on a target of `width` bits, if it computes nothing.
     pub fn source(&self, scope: ScopeId, expr: &Expr, width: u64) -> Option<Vec<Bit>> {
         let evaluator = self.expansion.evaluator(scope);
-        if let Ok(value) = evaluator.assigned(expr, Size::unsigned(width)) {
+        let is_net = matches!(evaluator.symbol(expr), Some((_, Symbol::Net(_))));
+        if !is_net && let Ok(value) = evaluator.assigned(expr, Size::unsigned(width)) {
             return Some(constant(&value).collect());
         }
         if let Expr::Choice(condition, yes, no) = expr {
@@ -163,6 +200,18 @@ impl<'a> Opened<'a> {
         }
         let (bits, signed) = self.wiring(scope, expr)?;
         Some(extended(bits, signed, width))
+    }
+
+    /// The bit that `gate` drives. Each of its terminals must be one bit wide.
+    pub fn gate_output(&self, scope: ScopeId, gate: &Gate) -> Result<Vec<Bit>> {
+        let is_bit = |input| self.expansion.evaluator(scope).size(input).is_ok_and(|size| size.width == 1);
+        let takes_bits = matches!(&gate.inputs.expr, Expr::Concat(inputs) if inputs.iter().all(is_bit));
+        self.target(scope, &gate.output).filter(|bits| bits.len() == 1 && takes_bits).ok_or_else(|| {
+            Error::unsupported(
+                &self.expansion.locate(gate.output.tokens.start),
+                "a gate on more than single bits",
+            )
+        })
     }
 
     /// The bits that `target` names, if they are fixed bits of nets.

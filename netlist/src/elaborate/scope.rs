@@ -54,10 +54,17 @@ pub(crate) enum Symbol<'a> {
     /// An index into [`Scopes::nets`].
     Net(usize),
     Function(&'a Function),
+    Type(Result<Shape, String>),
     /// A generate block. One pass of a loop is named `label[index]`.
     Block(ScopeId),
     /// The label of a generate loop.
     Loop,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    pub bounds: Bounds,
+    pub index: i64,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +74,13 @@ pub(crate) struct Scope<'a> {
     pub prefix: String,
     /// Whether a generate block on that path has no label, so that each simulator names it in its own way.
     pub unlabelled: bool,
+    /// Whether this is a package, or the part of a file outside its modules.
+    pub is_shared: bool,
+    /// Which one of an array of instances this scope holds, if it is for that alone.
+    pub element: Option<Element>,
     pub names: HashMap<String, Symbol<'a>>,
+    /// Packages, each with the one name that is taken from it, or none for all.
+    pub imports: Vec<(ScopeId, Option<&'a str>)>,
 }
 
 #[derive(Debug)]
@@ -84,6 +97,7 @@ pub(crate) struct DeclaredNet<'a> {
 pub(crate) struct Scopes<'a> {
     pub scopes: Vec<Scope<'a>>,
     pub nets: Vec<DeclaredNet<'a>>,
+    pub packages: HashMap<String, ScopeId>,
 }
 
 impl<'a> Scopes<'a> {
@@ -91,12 +105,23 @@ impl<'a> Scopes<'a> {
     pub const ROOT: ScopeId = 0;
 
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], nets: Vec::new() }
+        Self { scopes: vec![Scope::default()], nets: Vec::new(), packages: HashMap::new() }
     }
 
     /// What `name` means in `scope`, and the scope that declares it.
     pub fn lookup(&self, scope: ScopeId, name: &str) -> Option<(ScopeId, &Symbol<'a>)> {
         let mut outward = std::iter::successors(Some(scope), |&inner| self.scopes[inner].parent);
-        outward.find_map(|scope| Some((scope, self.scopes[scope].names.get(name)?)))
+        let own = |scope: ScopeId, name: &str| Some((scope, self.scopes[scope].names.get(name)?));
+        let imported = |scope: ScopeId| {
+            let imports = || self.scopes[scope].imports.iter();
+            let by_name = imports().filter(|import| import.1 == Some(name));
+            by_name
+                .chain(imports().filter(|import| import.1.is_none()))
+                .find_map(|import| own(import.0, name))
+        };
+        outward.find_map(|scope| own(scope, name).or_else(|| imported(scope))).or_else(|| {
+            let (package, name) = name.split_once("::")?;
+            own(*self.packages.get(package)?, name)
+        })
     }
 }

@@ -33,7 +33,7 @@ impl Opened<'_> {
             let connection = connections.find(|(position, connection)| {
                 connection.name.as_ref().map_or(*position == index, |name| *name == port.name)
             });
-            let mut port = Port { name: port.name.clone(), ..*port };
+            let mut port = port.clone();
             if let Some(value) = connection.and_then(|(_, connection)| connection.value.as_ref()) {
                 let size = self.expansion.evaluator(scope).size(&value.expr);
                 port.size = size.map_err(|_| cannot(&format!("port {}", port.name)))?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 
 /// The widest constant or vector, in bits.
 pub(crate) const MAX_WIDTH: u64 = 1 << 20;
@@ -27,12 +27,14 @@ impl Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Form {
     Number,
     Text,
     /// The bits are those of an `f64`.
     Real,
+    /// Binary digits with `x` or `z` among them. The bits are all zero, and mean nothing.
+    Unknown(Box<str>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,8 +48,11 @@ pub(crate) struct Value {
 impl Value {
     /// `number`, wrapped to `size`.
     pub fn new(number: impl Into<BigInt>, size: Size) -> Self {
-        let mask: BigInt = (BigInt::from(1) << size.width) - 1;
-        let bits = (number.into() & mask).into_parts().1;
+        let mut number = number.into();
+        if number.sign() == Sign::Minus || number.bits() > size.width {
+            number &= (BigInt::from(1) << size.width) - 1;
+        }
+        let bits = number.into_parts().1;
         Self { bits, width: size.width, signed: size.signed, form: Form::Number }
     }
 
@@ -65,6 +70,9 @@ impl Value {
 
     /// A number as written, unless it holds `x` or `z`.
     pub fn from_literal(literal: &str) -> Option<Self> {
+        if let Ok(small) = literal.parse::<u32>() {
+            return Some(Self::integer(small.into()));
+        }
         let text: String = literal.chars().filter(|c| !matches!(c, '_' | ' ' | '\t')).collect();
         let Some((width, based)) = text.split_once('\'') else {
             let whole = BigUint::parse_bytes(text.as_bytes(), 10);
@@ -79,6 +87,50 @@ impl Value {
         (1..=MAX_WIDTH)
             .contains(&width)
             .then(|| Self::new(number, Size { width, signed: digits.len() < based.len() }))
+    }
+
+    /// A number that is written with `x`, `z` or `?`.
+    pub fn from_unknown_literal(literal: &str) -> Option<Self> {
+        let text = literal.replace(['_', ' ', '\t'], "").replace('?', "z").to_ascii_lowercase();
+        let (width, based) = text.split_once('\'')?;
+        let unsigned = based.trim_start_matches('s');
+        let (each, written) = match unsigned.split_at_checked(1)? {
+            (_, "") => return Some(Self::from_digits(unsigned, false)),
+            ("b", written) | ("d", written @ ("x" | "z")) => (1, written),
+            ("o", written) => (3, written),
+            ("h", written) => (4, written),
+            _ => return None,
+        };
+        let spell = |digit: char| match digit {
+            'x' | 'z' => Some(digit.to_string().repeat(each)),
+            _ => digit.to_digit(1 << each).map(|known| format!("{known:0each$b}")),
+        };
+        let digits: String = written.chars().map(spell).collect::<Option<_>>()?;
+        let width = if width.is_empty() { digits.len().max(32) } else { width.parse().ok()? };
+        (1..=MAX_WIDTH).contains(&(width as u64)).then_some(())?;
+        let fill = if digits.starts_with(['x', 'z']) { &digits[..1] } else { "0" };
+        let digits = fill.repeat(width.saturating_sub(digits.len())) + &digits;
+        Some(Self::from_digits(&digits[digits.len() - width..], unsigned.len() < based.len()))
+    }
+
+    /// From `0`, `1`, `x` and `z`, most significant first.
+    pub fn from_digits(digits: &str, signed: bool) -> Self {
+        let width = digits.len() as u64;
+        match BigUint::parse_bytes(digits.as_bytes(), 2) {
+            Some(bits) => Self { bits, width, signed, form: Form::Number },
+            None => Self { bits: BigUint::ZERO, width, signed, form: Form::Unknown(digits.into()) },
+        }
+    }
+
+    pub fn digits(&self) -> String {
+        match &self.form {
+            Form::Unknown(digits) => digits.to_string(),
+            _ => (0..self.width).rev().map(|index| if self.bit(index) { '1' } else { '0' }).collect(),
+        }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.form, Form::Unknown(_))
     }
 
     pub fn from_string_literal(literal: &str) -> Self {
@@ -145,7 +197,7 @@ impl Value {
     /// This as an operand of an expression of `size`: it keeps its sign only if the expression has one.
     pub fn extend(self, size: Size) -> Self {
         match self.form {
-            Form::Text if size == self.size() => self,
+            Form::Text | Form::Number if size == self.size() => self,
             Form::Real => Self::new(self.number(), size),
             _ if size.signed => Self::new(self.number(), size),
             _ => Self::new(self.bits, size),
@@ -178,7 +230,8 @@ impl fmt::Display for Value {
             return write!(f, "\"{}\"", text.bytes().map(escape).collect::<String>());
         }
         let sign = if self.signed { "s" } else { "" };
-        match self.form {
+        match &self.form {
+            Form::Unknown(digits) => write!(f, "{}'{sign}b{digits}", self.width),
             Form::Real => write!(f, "{:?}", self.to_f64()),
             _ if self.size() == Size::INTEGER && self.bits.bits() < 32 => write!(f, "{}", self.bits),
             _ if self.bits.bits() <= 16 => write!(f, "{}'{sign}d{}", self.width, self.bits),

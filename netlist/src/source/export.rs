@@ -138,9 +138,9 @@ pub(crate) fn export(
         }
     }
 
-    let packages = library.sources.iter().enumerate().filter(|(_, source)| source.tokens.get(0) == "package");
+    let packages = library.packages.needed_by(&library.sources, written.keys().copied());
     let mut order = IndexSet::new();
-    for source in packages.map(|(index, _)| index).chain(written.keys().copied()) {
+    for source in packages.into_iter().chain(written.keys().copied()) {
         order.extend(library.sources[source].prerequisites.iter().copied().chain([source]));
     }
 

@@ -12,6 +12,7 @@ use super::defines::Given;
 use super::duplicates::{Chooser, Definitions};
 use super::outline::{Outline, Part, outlines};
 use super::outside::{Nature, Outside};
+use super::package::Packages;
 use super::place::{Place, files_within, shown};
 use super::preprocess::{Source, read_sources};
 use super::token::Tokens;
@@ -54,6 +55,7 @@ pub(crate) struct Library {
     /// The files at and near the Verilog, of every kind.
     pub files: Vec<PathBuf>,
     pub sources: Vec<Source>,
+    pub packages: Packages,
     pub given: Given,
     /// Empty until the design has been flattened.
     pub data: Data,
@@ -86,6 +88,7 @@ impl Library {
 
     fn load(&mut self, place: &Place, spares: &[PathBuf]) -> Result<()> {
         self.sources = read_sources(place, spares, &self.given)?;
+        self.packages = Packages::find(&self.sources);
         let sources = self.sources.par_iter().enumerate();
         self.modules = sources.flat_map_iter(|(index, source)| Module::all_in(index, source)).collect();
         let mut namesakes: HashMap<&str, Vec<ModuleId>> = HashMap::new();

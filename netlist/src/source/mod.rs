@@ -11,6 +11,7 @@ pub(crate) mod library;
 mod macros;
 pub(crate) mod outline;
 pub(crate) mod outside;
+pub(crate) mod package;
 pub(crate) mod place;
 pub(crate) mod preprocess;
 mod suspect;

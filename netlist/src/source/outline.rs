@@ -41,25 +41,42 @@ pub(crate) struct Outline {
     pub pieces: Vec<Piece>,
 }
 
-/// The modules of one file.
+/// The word that closes the module, interface, package or class that starts at `at`, if one does.
+pub(crate) fn closer(tokens: &Tokens, at: usize) -> Option<&'static str> {
+    let is_mention = || at > 0 && matches!(tokens.get(at - 1), "(" | "," | "virtual" | "typedef");
+    match (tokens.kind(at) == Kind::Keyword).then(|| tokens.get(at))? {
+        "module" | "macromodule" => Some("endmodule"),
+        "interface" if !is_mention() && tokens.kind(at + 1) == Kind::Name => Some("endinterface"),
+        "package" => Some("endpackage"),
+        "class" if !is_mention() => Some("endclass"),
+        "program" => Some("endprogram"),
+        _ => None,
+    }
+}
+
+/// The modules of one file. An interface counts as one, since it is instantiated like one.
 pub(crate) fn outlines(tokens: &Tokens) -> Vec<Outline> {
-    let is_start =
-        |at| tokens.kind(at) == Kind::Keyword && matches!(tokens.get(at), "module" | "macromodule");
+    let is_start = |at| matches!(closer(tokens, at), Some("endmodule" | "endinterface"));
     let starts: Vec<_> = (0..tokens.len()).filter(|&at| is_start(at)).collect();
     let limits = starts.iter().skip(1).copied().chain([tokens.len()]);
     let modules = starts.iter().zip(limits).map(|(&start, limit)| {
-        let close = (start..limit).find(|&at| tokens.get(at) == "endmodule");
+        let word = closer(tokens, start);
+        let close =
+            (start..limit).find(|&at| tokens.kind(at) == Kind::Keyword && Some(tokens.get(at)) == word);
         let name = start + 1 + usize::from(matches!(tokens.get(start + 1), "automatic" | "static"));
-        let pieces = pieces(tokens, start..close.unwrap_or(limit));
+        let end = close.unwrap_or(limit);
+        let header = Piece { part: Part::Header, tokens: start..header_end(tokens, start..end), depth: 0 };
+        let mut pieces = body(tokens, header.tokens.end..end);
+        pieces.insert(0, header);
         Outline { tokens: start..close.map_or(limit, |at| at + 1), name, pieces }
     });
     modules.collect()
 }
 
-fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
-    let end = range.end;
-    let mut at = header_end(tokens, range.clone());
-    let mut pieces = vec![Piece { part: Part::Header, tokens: range.start..at, depth: 0 }];
+/// The items that fill `range`.
+pub(crate) fn body(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
+    let Range { start: mut at, end } = range;
+    let mut pieces = Vec::new();
     let (mut depth, mut governed) = (0u32, false);
     while at < end {
         let semicolon = || tokens.after(";", at..end);
@@ -78,9 +95,15 @@ fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
             "and" | "or" | "not" | "buf" | "xor" | "nand" | "nor" | "xnor" => (Part::Process, semicolon()),
             "if" | "for" | "case" => (Part::Other, tokens.after_group(at + 1, end)),
             "begin" | "end" => (Part::Other, after_label(tokens, at + 1)),
-            "genvar" | "defparam" | "typedef" | "import" => (Part::Other, semicolon()),
+            "genvar" | "defparam" | "typedef" | "import" | "modport" => (Part::Other, semicolon()),
             _ if is_rare_declaration(tokens, at, end) => (Part::Other, semicolon()),
             _ if is_instance(tokens, at, end) => (Part::Instance, semicolon()),
+            _ if tokens.kind(at) == Kind::Name
+                && tokens.get(at + 1) == "("
+                && tokens.get(tokens.after_group(at + 1, end)) == ";" =>
+            {
+                (Part::Other, semicolon())
+            }
             _ => (Part::Other, at + 1),
         };
         match word {
@@ -97,7 +120,7 @@ fn pieces(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
 }
 
 /// The index after the imports that may follow the name of the module that fills `range`.
-fn after_imports(tokens: &Tokens, range: Range<usize>) -> usize {
+pub(crate) fn after_imports(tokens: &Tokens, range: Range<usize>) -> usize {
     let mut at = range.start + 2 + usize::from(matches!(tokens.get(range.start + 1), "automatic" | "static"));
     while at < range.end && tokens.get(at) == "import" {
         at = tokens.after(";", at..range.end);
@@ -123,9 +146,14 @@ pub(crate) fn is_rare_declaration(tokens: &Tokens, at: usize, end: usize) -> boo
     if tokens.kind(at) != Kind::Name {
         return TYPES.split(' ').any(|word| word == tokens.get(at));
     }
-    let name = tokens.after_selections(at + if tokens.get(at + 1) == "::" { 3 } else { 1 }, end);
+    let name = after_type_name(tokens, at, end);
     tokens.kind(name) == Kind::Name
         && matches!(tokens.get(tokens.after_selections(name + 1, end)), ";" | "," | "=")
+}
+
+/// The index after a type such as `package::name [3:0]`.
+pub(crate) fn after_type_name(tokens: &Tokens, at: usize, end: usize) -> usize {
+    tokens.after_selections(at + if tokens.get(at + 1) == "::" { 3 } else { 1 }, end)
 }
 
 fn after_label(tokens: &Tokens, at: usize) -> usize {

@@ -1,18 +1,20 @@
 //! A quick look for signs of a syntax error in a module that is not parsed whole.
 //!
-//! A sign proves nothing: it only sends the whole module to `sv-parser`, which has the last word.
+//! A sign proves nothing: the item that shows it must fail to parse as well. The other items are left to the
+//! simulator, since vendors' libraries hold much that only their tools accept.
 
 use std::ops::Range;
 
-use super::outline::{Outline, Part, Piece, block_nesting};
+use super::outline::{Outline, Part, Piece, block_nesting, closer};
 use super::token::{Kind, Tokens};
+use crate::syntax::is_valid;
 
 pub(crate) fn looks_broken(tokens: &Tokens, outline: &Outline) -> bool {
     let all = || outline.tokens.clone();
-    tokens.get(outline.tokens.end - 1) != "endmodule"
+    Some(tokens.get(outline.tokens.end - 1)) != closer(tokens, outline.tokens.start)
         || all().any(|at| matches!(tokens.kind(at), Kind::Unknown | Kind::Directive))
         || all().map(|at| block_nesting(tokens.get(at))).sum::<i32>() != 0
-        || outline.pieces.iter().any(|piece| is_odd(tokens, piece))
+        || outline.pieces.iter().any(|piece| is_odd(tokens, piece) && !is_valid(tokens, piece))
 }
 
 /// A token beside the module that can start nothing outside one.

@@ -1,6 +1,7 @@
 //! As much of a module as elaboration needs. Positions are indices of the file's tokens.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::elaborate::value::Value;
 use crate::netlist::Direction;
@@ -10,6 +11,12 @@ pub(crate) enum Expr {
     Literal(Value),
     /// `'0` or `'1`: as wide as its context.
     Fill(bool),
+    /// A literal with `x` or `z` in it.
+    Unknown {
+        value: Value,
+        is_sized: bool,
+    },
+    /// A plain name, or `package::name`.
     Name(String),
     Member(Box<Expr>, String),
     Index(Box<Expr>, Box<Expr>),
@@ -22,8 +29,14 @@ pub(crate) enum Expr {
     Call(String, Vec<Expr>),
     /// `width'(value)`.
     Cast(Box<Expr>, Box<Expr>),
-    /// Valid Verilog that Kerf does not evaluate, such as a literal with `x` in it.
+    /// Valid Verilog that Kerf does not evaluate, such as an assignment pattern.
     Opaque,
+}
+
+impl From<Value> for Expr {
+    fn from(value: Value) -> Self {
+        if value.is_unknown() { Self::Unknown { value, is_sized: true } } else { Self::Literal(value) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +64,19 @@ pub(crate) struct Type {
     pub packed: Vec<Dimension>,
     pub signed: bool,
     pub real: bool,
-    /// Whether this is a type that Kerf cannot lay out as bits, such as a struct.
+    /// Whether this is more than a plain vector. Kerf can then lay it out as bits only if it has `user`.
     pub foreign: bool,
+    /// The type of each element of `packed`.
+    pub user: Option<Arc<UserType>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum UserType {
+    Named(String),
+    /// Each member has the enum's base type.
+    Enum(Vec<Declaration>),
+    Struct(Vec<Declaration>),
+    Union(Vec<Declaration>),
 }
 
 /// One name of a port, net, variable or parameter declaration.
@@ -108,7 +132,18 @@ pub(crate) struct Instance {
     pub connections: Vec<Argument>,
     /// `.*`
     pub wildcard: bool,
-    pub is_array: bool,
+    /// The bounds of an array of instances.
+    pub dimensions: Vec<Dimension>,
+}
+
+/// A logic gate.
+#[derive(Debug)]
+pub(crate) struct Gate {
+    /// The reduction operator that does the same to its inputs.
+    pub operator: &'static str,
+    pub output: Spanned,
+    /// As a concatenation, whose tokens lack the braces.
+    pub inputs: Spanned,
 }
 
 /// An `always` or `initial`.
@@ -134,11 +169,18 @@ pub(crate) enum Item {
         overridable: bool,
     },
     Net(Declaration),
+    Typedef(Declaration),
+    /// One name of a package, or all of them.
+    Import {
+        package: String,
+        name: Option<String>,
+    },
     Function(Function),
     Assign {
         target: Spanned,
         value: Spanned,
     },
+    Gate(Gate),
     Process(Process),
     Instance(Instance),
     Defparam {
@@ -171,5 +213,7 @@ pub(crate) enum Item {
 pub(crate) struct Module {
     /// The ports' names, in order.
     pub ports: Vec<String>,
+    /// The packages that it names.
+    pub packages: Vec<String>,
     pub items: Vec<Item>,
 }

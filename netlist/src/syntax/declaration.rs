@@ -1,13 +1,14 @@
 //! Lowers declarations of ports, nets, variables and parameters.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::ast::{Declaration, Dimension, Expr, Spanned, Type};
-use super::expr::expression;
+use super::ast::{Declaration, Dimension, Expr, Spanned, Type, UserType};
+use super::expr::{expression, qualified_name};
 use super::tree::{Node, Tag};
 use crate::elaborate::value::Value;
 use crate::netlist::Direction;
-use crate::source::token::Tokens;
+use crate::source::token::{Kind, Tokens};
 
 pub(super) fn spanned(tokens: &Tokens, range: Range<usize>) -> Spanned {
     Spanned { expr: expression(tokens, range.clone()), tokens: range }
@@ -23,7 +24,8 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
     let first_name = node.first(Tag::Declared).map_or(start, |name| name.tokens.start);
     let mut direction = None;
     let mut kind = Type::default();
-    for word in (start..first_name).map(|at| tokens.get(at)) {
+    let foreign = node.first(Tag::ForeignType).map_or(0..0, |foreign| foreign.tokens.clone());
+    for word in (start..first_name).filter(|at| !foreign.contains(at)).map(|at| tokens.get(at)) {
         let mut fixed = |width: i64| {
             kind.packed = vec![(number(width - 1), number(0))];
             kind.signed = word != "time";
@@ -35,8 +37,12 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
             "byte" => fixed(8),
             "shortint" => fixed(16),
             "integer" | "int" => fixed(32),
+            "enum" if tokens.get(start + 1) == "{" => fixed(32),
             "longint" | "time" => fixed(64),
-            "logic" | "bit" | "reg" if node.first(Tag::Packed).is_none() && node.tag == Tag::Parameters => {
+            "logic" | "bit" | "reg"
+                if node.first(Tag::Packed).is_none()
+                    && matches!(node.tag, Tag::Parameters | Tag::ForeignType) =>
+            {
                 kind.packed = vec![(number(0), number(0))];
             }
             "signed" => kind.signed = true,
@@ -57,8 +63,8 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
     for child in &node.children {
         let at = child.tokens.start;
         match (child.tag, found.last_mut()) {
-            (Tag::Packed, None) => kind.packed.push(dimension(tokens, child)),
-            (Tag::ForeignType, _) => kind.foreign = true,
+            (Tag::Packed, None) => kind.packed.push(dimension(tokens, &child.tokens)),
+            (Tag::ForeignType, _) => kind = foreign_type(tokens, child),
             (Tag::Declared, _) => {
                 let (name, kind) = (tokens.name(at).to_owned(), kind.clone());
                 found.push(Declaration {
@@ -71,7 +77,7 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
                     value: None,
                 });
             }
-            (Tag::Unpacked, Some(last)) => last.unpacked.push(dimension(tokens, child)),
+            (Tag::Unpacked, Some(last)) => last.unpacked.push(dimension(tokens, &child.tokens)),
             (Tag::Expression, Some(last)) => last.value = Some(spanned(tokens, child.tokens.clone())),
             _ => {}
         }
@@ -79,8 +85,31 @@ pub(super) fn declarations(tokens: &Tokens, node: &Node, previous: Option<&Decla
     found
 }
 
-fn dimension(tokens: &Tokens, node: &Node) -> Dimension {
-    let inside = node.tokens.start + 1..node.tokens.end - 1;
+/// Only the quick reader gives the node of an enum, struct or union any children.
+fn foreign_type(tokens: &Tokens, node: &Node) -> Type {
+    let Range { start, end } = node.tokens;
+    let fields = || node.children.iter().flat_map(|field| declarations(tokens, field, None)).collect();
+    let mut packed = Vec::new();
+    let user = match tokens.get(start) {
+        _ if tokens.kind(start) == Kind::Name => {
+            let mut at = start + if tokens.get(start + 1) == "::" { 3 } else { 1 };
+            while at < end && tokens.get(at) == "[" {
+                let next = tokens.after_group(at, end);
+                packed.push(dimension(tokens, &(at..next)));
+                at = next;
+            }
+            (at == end).then(|| UserType::Named(qualified_name(tokens, start)))
+        }
+        _ if node.children.is_empty() => None,
+        "enum" => Some(UserType::Enum(declarations(tokens, node, None))),
+        "union" => Some(UserType::Union(fields())),
+        _ => Some(UserType::Struct(fields())),
+    };
+    Type { packed, foreign: true, user: user.map(Arc::new), ..Type::default() }
+}
+
+pub(super) fn dimension(tokens: &Tokens, brackets: &Range<usize>) -> Dimension {
+    let inside = brackets.start + 1..brackets.end - 1;
     // The colon of the range is the first one that no `?` has claimed.
     let mut open_choices = 0;
     let mut at = inside.start;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Detail;
 use super::ast::Expr;
 use super::expr::expression;
-use crate::source::outline::{Outline, Part, Piece, block_nesting};
+use crate::source::outline::{Outline, Part, Piece, block_nesting, closer};
 use crate::source::token::{Kind, Tokens};
 
 /// Brackets and blocks may nest this deep in text that goes to the parser.
@@ -45,7 +45,10 @@ impl Excerpt {
             excerpt.push("module m (p); ", start..start);
         }
         excerpt.copy(tokens, start..end)?;
-        excerpt.push("endmodule", end..end);
+        excerpt.push(
+            closer(tokens, start).filter(|_| piece.part == Part::Header).unwrap_or("endmodule"),
+            end..end,
+        );
         Ok(excerpt)
     }
 
@@ -90,11 +93,18 @@ fn long_expression(tokens: &Tokens, at: usize, end: usize) -> Option<Range<usize
     is_expression.then(|| group.start + 1..group.end - 1)
 }
 
+/// Whether `piece` declares what a port's width may depend on.
+pub(super) fn is_constant(tokens: &Tokens, piece: &Piece) -> bool {
+    let start = piece.tokens.start;
+    let is_import = tokens.get(start) == "import" && tokens.kind(start + 1) == Kind::Name;
+    piece.depth == 0 && (piece.part == Part::Constant || is_import || tokens.get(start) == "typedef")
+}
+
 /// The stretches of a module that `detail` has no need of.
 pub(super) fn skipped(tokens: &Tokens, outline: &Outline, detail: Detail) -> Vec<Range<usize>> {
     let is_kept = |piece: &Piece| match (detail, piece.part) {
         (Detail::Whole, _) | (_, Part::Header | Part::Port) => true,
-        (Detail::Interface, part) => part == Part::Constant && piece.depth == 0,
+        (Detail::Interface, _) => is_constant(tokens, piece),
         (_, Part::Declaration) => plain_declaration(tokens, piece).is_none(),
         (_, part) => !matches!(part, Part::Assign | Part::Process),
     };

@@ -51,6 +51,21 @@ pub(crate) fn compound_operator(symbol: &str) -> Option<&'static str> {
     binary_operator(symbol.strip_suffix('=').filter(|_| !is_comparison)?).map(|found| found.0)
 }
 
+/// The name at `at`, or the `package::name` that starts there.
+pub(crate) fn qualified_name(tokens: &Tokens, at: usize) -> String {
+    match tokens.get(at + 1) {
+        "::" => format!("{}::{}", tokens.name(at), tokens.name(at + 2)),
+        _ => tokens.name(at).to_owned(),
+    }
+}
+
+fn number(literal: &str) -> Option<Expr> {
+    let unknown = |value| Expr::Unknown { value, is_sized: !literal.starts_with('\'') };
+    Value::from_literal(literal)
+        .map(Expr::Literal)
+        .or_else(|| Value::from_unknown_literal(literal).map(unknown))
+}
+
 struct Reader<'a> {
     tokens: &'a Tokens,
     at: usize,
@@ -117,16 +132,17 @@ impl<'a> Reader<'a> {
 
     fn primary(&mut self) -> Option<Expr> {
         let (word, at) = (self.peek(), self.at);
-        self.at += 1;
+        let is_qualified = self.tokens.kind(at) == Kind::Name && self.tokens.get(at + 1) == "::";
+        self.at += if is_qualified { 3 } else { 1 };
         match (self.tokens.kind(at), word) {
             (_, "") => None,
             (_, "'0" | "'1") => Some(Expr::Fill(word == "'1")),
-            (Kind::Number, _) => Some(Value::from_literal(word).map_or(Expr::Opaque, Expr::Literal)),
+            (Kind::Number, _) => Some(number(word).unwrap_or(Expr::Opaque)),
             (Kind::Text, _) => Some(Expr::Literal(Value::from_string_literal(word))),
             (Kind::Name | Kind::System, _) if self.take("(").is_some() => {
-                Some(Expr::Call(self.tokens.name(at).to_owned(), self.list(")")?))
+                Some(Expr::Call(qualified_name(self.tokens, at), self.list(")")?))
             }
-            (Kind::Name, _) => self.selections(Expr::Name(self.tokens.name(at).to_owned())),
+            (Kind::Name, _) => self.selections(Expr::Name(qualified_name(self.tokens, at))),
             (_, "(") => {
                 let inner = self.boxed()?;
                 self.take(")").map(|()| *inner)

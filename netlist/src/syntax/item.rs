@@ -1,13 +1,17 @@
 //! Lowers the items of a module.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use super::ast::{Argument, Declaration, Expr, GenerateBlock, Instance, Item, Module, Spanned, Statement};
-use super::declaration::{declarations, spanned};
+use super::ast::{
+    Argument, Declaration, Expr, Gate, GenerateBlock, Instance, Item, Module, Spanned, Statement,
+};
+use super::declaration::{declarations, dimension, spanned};
 use super::expr::expression;
 use super::procedure;
 use super::tree::{Node, Tag};
-use crate::source::outline::header_end;
+use crate::source::outline::{after_imports, header_end};
+use crate::source::package::mentioned;
 use crate::source::token::{Kind, Tokens};
 
 struct Lowering<'a> {
@@ -27,8 +31,12 @@ pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
     }
     let lowering = Lowering { tokens, writers };
 
-    let mut module = Module::default();
     let header_end = header_end(tokens, root.tokens.clone());
+    let (packages, items) = (
+        mentioned(tokens, root.tokens.clone()),
+        imports(tokens, root.tokens.start..after_imports(tokens, root.tokens.clone())),
+    );
+    let mut module = Module { ports: Vec::new(), packages, items };
     let mut previous: Option<Declaration> = None;
     for node in &root.children {
         let at = node.tokens.start;
@@ -49,19 +57,54 @@ pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
     module
 }
 
+/// An item that is no process.
+pub(super) fn lone_item(tokens: &Tokens, node: &Node) -> Vec<Item> {
+    Lowering { tokens, writers: HashMap::new() }.item(node)
+}
+
+fn gate_operator(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "and" | "buf" => "&",
+        "nand" | "not" => "~&",
+        "or" => "|",
+        "nor" => "~|",
+        "xor" => "^",
+        "xnor" => "~^",
+        _ => return None,
+    })
+}
+
+fn imports(tokens: &Tokens, range: Range<usize>) -> Vec<Item> {
+    let import = |at: usize| Item::Import {
+        package: tokens.name(at - 1).to_owned(),
+        name: (tokens.get(at + 1) != "*").then(|| tokens.name(at + 1).to_owned()),
+    };
+    range.filter(|&at| tokens.get(at) == "::").map(import).collect()
+}
+
 impl Lowering<'_> {
     fn item(&self, node: &Node) -> Vec<Item> {
         let at = node.tokens.start;
         let first = self.tokens.get(at);
         let unsupported = |what| vec![Item::Unsupported { at, what }];
         match first {
+            _ if let Some(operator) = gate_operator(first)
+                && !node.children.is_empty() =>
+            {
+                self.gates(operator, node).unwrap_or_else(|| unsupported("this form of gate"))
+            }
             _ if node.children.is_empty() && node.tokens.len() > 1 && self.is_logic(at) => {
                 vec![Item::Skipped(node.tokens.clone())]
             }
             ";" | "genvar" => Vec::new(),
             "task" => unsupported("a task"),
-            "typedef" | "import" => unsupported("a user-defined type or a package"),
-            "and" | "or" | "not" | "buf" | "xor" | "nand" | "nor" | "xnor" => unsupported("a gate primitive"),
+            "typedef" => match node.first(Tag::Declaration) {
+                Some(declared) => {
+                    declarations(self.tokens, declared, None).into_iter().map(Item::Typedef).collect()
+                }
+                None => unsupported("this kind of type"),
+            },
+            "import" if self.tokens.kind(at + 1) == Kind::Name => imports(self.tokens, node.tokens.clone()),
             _ if first.starts_with('$') => Vec::new(),
             _ => {
                 let parts: Option<Vec<_>> = node.children.iter().map(|child| self.contents(child)).collect();
@@ -71,6 +114,27 @@ impl Lowering<'_> {
                 }
             }
         }
+    }
+
+    /// Gates with one output each, unless they form an array.
+    fn gates(&self, operator: &'static str, node: &Node) -> Option<Vec<Item>> {
+        let tokens = self.tokens;
+        let has_one_input = matches!(tokens.get(node.tokens.start), "buf" | "not");
+        let gate = |output: &Node| {
+            let open = output.tokens.start - 1;
+            let inputs = output.tokens.end + 1..tokens.after_group(open, node.tokens.end) - 1;
+            let parts: Vec<_> =
+                tokens.split(inputs.clone()).into_iter().map(|input| expression(tokens, input)).collect();
+            let is_plain =
+                tokens.get(open) == "(" && !parts.is_empty() && (parts.len() == 1 || !has_one_input);
+            let (output, inputs) = (
+                spanned(tokens, output.tokens.clone()),
+                Spanned { expr: Expr::Concat(parts), tokens: inputs },
+            );
+            is_plain.then_some(Item::Gate(Gate { operator, output, inputs }))
+        };
+        node.first(Tag::Target).filter(|_| node.first(Tag::Unpacked).is_none())?;
+        node.all(Tag::Target).map(gate).collect()
     }
 
     /// Whether the item at `at` is of a kind that the parser may have been spared.
@@ -188,7 +252,7 @@ impl Lowering<'_> {
             parameters: statement.all(Tag::Override).map(argument).collect(),
             connections,
             wildcard: !wildcards.is_empty(),
-            is_array: node.first(Tag::Unpacked).is_some(),
+            dimensions: node.all(Tag::Unpacked).map(|bounds| dimension(tokens, &bounds.tokens)).collect(),
         }
     }
 }

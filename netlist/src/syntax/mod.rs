@@ -14,8 +14,10 @@ mod tree;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::source::outline::Outline;
+use crate::source::outline::{self, Outline, Piece};
+use crate::source::package::mentioned;
 use crate::source::preprocess::Source;
+use crate::source::token::Tokens;
 pub(crate) use excerpt::plain_declaration;
 use excerpt::{Excerpt, MAX_NESTING};
 use tree::Node;
@@ -37,6 +39,33 @@ pub(crate) fn parse(source: &Source, outline: &Outline, detail: Detail) -> Resul
     Ok(item::module(&source.tokens, &root))
 }
 
+/// The constants, types and imports in `stretches`, which are a package or lie outside any module.
+pub(crate) fn parse_shared(tokens: &Tokens, stretches: &[Range<usize>]) -> ast::Module {
+    let mut shared = ast::Module::default();
+    let pieces = stretches.iter().flat_map(|stretch| outline::body(tokens, stretch.clone()));
+    for piece in pieces.filter(|piece| excerpt::is_constant(tokens, piece)) {
+        shared.packages.extend(mentioned(tokens, piece.tokens.clone()));
+        let unread = || vec![ast::Item::Unsupported { at: piece.tokens.start, what: "this construct" }];
+        let mut items = alone(tokens, &piece).map_or_else(unread, |node| item::lone_item(tokens, &node));
+        // A type or function that is left out is missed where it is used. A constant could pass for an implicit net.
+        let names_constants =
+            piece.tokens.clone().any(|at| matches!(tokens.get(at), "enum" | "parameter" | "localparam"));
+        items.retain(|item| names_constants || !matches!(item, ast::Item::Unsupported { .. }));
+        shared.items.extend(items);
+    }
+    shared
+}
+
+/// Whether `piece` is a valid item, taken by itself.
+pub(crate) fn is_valid(tokens: &Tokens, piece: &Piece) -> bool {
+    alone(tokens, piece).is_some()
+}
+
+fn alone(tokens: &Tokens, piece: &Piece) -> Option<Node> {
+    let pieces = vec![Piece { tokens: piece.tokens.clone(), ..*piece }];
+    quick::lone_item(tokens, &Outline { tokens: piece.tokens.clone(), name: piece.tokens.start, pieces })
+}
+
 /// Gives a whole module to `sv-parser`. It blames the start of a generate construct for an error inside, so
 /// `fault`, where the quick reader gave up, may be nearer.
 fn parse_thoroughly(
@@ -53,7 +82,7 @@ fn parse_thoroughly(
     tree::parse(&excerpt).map_err(|at| {
         let at = at.max(fault);
         let (place, help) = match tokens.get(outline.tokens.end - 1) {
-            "endmodule" => {
+            "endmodule" | "endinterface" => {
                 (at, "correct the Verilog here or just before; a semicolon or a bracket may be missing")
             }
             _ => {

@@ -21,6 +21,11 @@ const DECLARATIONS: &str = "
     localparam integer D = 5;
     localparam E = 3'sd3;
     localparam [69:0] F = 70'h2a_0123_4567_89ab_cdef;
+    localparam G = 6'b1x0z;
+    localparam [39:0] H = 'bx;
+    localparam [39:0] I = 8'hz5;
+    localparam signed [5:0] J = 2'sbx1;
+    localparam [2:0] K = G;
     function integer log2(input integer value);
         for (log2 = 0; value > 1; log2 = log2 + 1) value = (value + 1) >> 1;
     endfunction
@@ -131,6 +136,25 @@ fn functions_reals_and_strings_do_too() {
         r#"{"ab", "c"}"#,
         r#""auto" == "block""#,
         "'hffff_ffff",
+    ];
+    assert_as_simulated(&expressions.map(String::from));
+}
+
+#[test]
+fn values_with_x_and_z_are_passed_on_digit_for_digit() {
+    let expressions = [
+        "G",
+        "H",
+        "I",
+        "J",
+        "K",
+        "'hx",
+        "7'o?1",
+        "4'dz",
+        "{A, G}",
+        "{3{2'bx1}}",
+        "D > 1 ? G : A",
+        "D < 1 ? G : A",
     ];
     assert_as_simulated(&expressions.map(String::from));
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod control;
+mod language;
 mod recognition;
 mod sources;
 

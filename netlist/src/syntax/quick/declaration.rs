@@ -1,6 +1,8 @@
-//! Declarations of ports, nets, variables, parameters and functions, where their types are built in.
+//! Declarations of ports, nets, variables, parameters, types and functions.
 
 use super::Reader;
+use crate::source::outline::after_type_name;
+use crate::source::token::Kind;
 use crate::syntax::tree::Tag;
 
 pub(super) const DIRECTIONS: [&str; 3] = ["input", "output", "inout"];
@@ -16,6 +18,71 @@ pub(super) fn is_type(word: &str) -> bool {
 impl Reader<'_> {
     /// A type, of which any part may be left out.
     pub fn data_type(&mut self) -> Option<()> {
+        if self.sees_user_type() {
+            return self.deeper(|this| this.node(Tag::ForeignType, Self::user_type));
+        }
+        self.built_in_type()
+    }
+
+    pub fn sees_user_type(&self) -> bool {
+        if !self.sees(Kind::Name) {
+            return matches!(self.peek(), "enum" | "struct" | "union");
+        }
+        let end = self.outline.tokens.end;
+        self.tokens.kind(after_type_name(self.tokens, self.at, end)) == Kind::Name
+    }
+
+    fn user_type(&mut self) -> Option<()> {
+        if self.sees(Kind::Name) {
+            self.qualified_name()?;
+            while self.peek() == "[" {
+                self.packed_dimension()?;
+            }
+            return Some(());
+        }
+        if self.skip("enum") {
+            self.built_in_type()?;
+            self.take("{")?;
+            self.list(|this| {
+                this.declared()?;
+                if this.skip("=") { this.expression() } else { Some(()) }
+            })?;
+            return self.take("}");
+        }
+        self.at += 1;
+        self.take("packed")?;
+        self.take("{")?;
+        self.declaration()?;
+        self.until("}", Self::declaration)
+    }
+
+    pub fn typedef(&mut self) -> Option<()> {
+        self.node(Tag::Declaration, |this| {
+            this.take("typedef")?;
+            (is_type(this.peek()) || this.sees_user_type()).then_some(())?;
+            this.data_type()?;
+            this.declarator()
+        })
+    }
+
+    /// What follows `import`, without the semicolon.
+    pub fn imports(&mut self) -> Option<()> {
+        self.list(|this| {
+            this.name()?;
+            this.take("::")?;
+            this.take("*").or_else(|| this.name())
+        })
+    }
+
+    fn packed_dimension(&mut self) -> Option<()> {
+        self.take("[")?;
+        self.operands()?;
+        self.take(":")?;
+        self.operands()?;
+        self.take("]")
+    }
+
+    fn built_in_type(&mut self) -> Option<()> {
         if self.skip_any(&OTHERS) {
             return Some(());
         }
@@ -25,13 +92,7 @@ impl Reader<'_> {
         }
         self.skip_any(&["signed", "unsigned"]);
         while !has_width && self.peek() == "[" {
-            self.node(Tag::Packed, |this| {
-                this.at += 1;
-                this.operands()?;
-                this.take(":")?;
-                this.operands()?;
-                this.take("]")
-            })?;
+            self.node(Tag::Packed, Self::packed_dimension)?;
         }
         Some(())
     }

@@ -57,8 +57,11 @@ impl Reader<'_> {
         match self.tokens.kind(self.at) {
             Kind::Number | Kind::Text => self.at += 1,
             Kind::System => self.call()?,
-            Kind::Name if self.tokens.get(self.at + 1) == "(" => self.call()?,
-            Kind::Name => self.reference()?,
+            Kind::Name => {
+                self.at += if self.tokens.get(self.at + 1) == "::" { 2 } else { 0 };
+                let is_call = self.sees(Kind::Name) && self.tokens.get(self.at + 1) == "(";
+                if is_call { self.call()? } else { self.reference()? }
+            }
             _ if self.skip("{") => {
                 self.operands()?;
                 if self.skip("{") {

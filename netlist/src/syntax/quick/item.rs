@@ -2,14 +2,16 @@
 
 use super::Reader;
 use super::declaration::{DIRECTIONS, NETS, is_type};
+use crate::source::outline::{closer, is_rare_declaration};
 use crate::source::token::Kind;
 use crate::syntax::tree::Tag;
 
 impl Reader<'_> {
     pub fn module(&mut self) -> Option<()> {
+        let close = closer(self.tokens, self.at)?;
         self.piece(Self::header)?;
         let lists_names = self.nodes.iter().any(|node| node.tag == Tag::PortName);
-        self.until("endmodule", |this| match this.peek() {
+        self.until(close, |this| match this.peek() {
             _ if this.is_skipped() => this.item(),
             word if DIRECTIONS.contains(&word) && lists_names => this.piece(Self::port_declaration),
             "generate" => {
@@ -22,8 +24,12 @@ impl Reader<'_> {
     }
 
     fn header(&mut self) -> Option<()> {
-        self.take("module")?;
+        self.skip_any(&["module", "interface"]).then_some(())?;
         self.name()?;
+        while self.skip("import") {
+            self.imports()?;
+            self.take(";")?;
+        }
         if self.skip("#") {
             self.brackets(|this| if this.peek() == ")" { Some(()) } else { this.list(Self::parameters) })?;
         }
@@ -41,7 +47,7 @@ impl Reader<'_> {
         self.skipped.first().is_some_and(|range| range.start == self.at)
     }
 
-    fn item(&mut self) -> Option<()> {
+    pub fn item(&mut self) -> Option<()> {
         if self.is_skipped() {
             let end = self.skipped.split_off_first()?.end;
             return self.node(Tag::Item, |this| {
@@ -66,6 +72,13 @@ impl Reader<'_> {
 
     fn plain_item(&mut self) -> Option<()> {
         match self.peek() {
+            // An instance without a name is how a library makes a branch fail when it is taken.
+            _ if self.sees(Kind::Name) && self.tokens.get(self.at + 1) == "(" => self.call()?,
+            _ if self.sees_user_type()
+                && is_rare_declaration(self.tokens, self.at, self.outline.tokens.end) =>
+            {
+                return self.declaration();
+            }
             _ if self.sees(Kind::Name) => return self.node(Tag::Instances, Self::instances),
             "assign" => return self.node(Tag::Assigns, Self::assigns),
             "always" | "always_ff" | "always_comb" | "always_latch" => {
@@ -83,6 +96,8 @@ impl Reader<'_> {
             "function" => return self.node(Tag::Function, Self::function),
             word if NETS.contains(&word) || is_type(word) => return self.declaration(),
             "parameter" | "localparam" => self.parameters()?,
+            "typedef" => self.typedef()?,
+            _ if self.skip("import") => self.imports()?,
             _ if self.skip("genvar") => self.list(Self::declared)?,
             _ if self.skip("defparam") => self.list(|this| this.node(Tag::Defparam, Self::equation))?,
             _ => {}

@@ -24,6 +24,13 @@ pub(super) fn parse(tokens: &Tokens, outline: &Outline, skipped: &[Range<usize>]
     reader.node(Tag::Root, Reader::module).and_then(|()| reader.nodes.pop()).ok_or(reader.fault)
 }
 
+/// The item that is the whole of `outline`, which has no header.
+pub(super) fn lone_item(tokens: &Tokens, outline: &Outline) -> Option<Node> {
+    let mut reader = Reader::new(tokens, outline, &[]);
+    reader.item()?;
+    reader.nodes.pop().filter(|_| reader.at == outline.tokens.end)
+}
+
 /// Each method reads one construct and moves past it, or returns `None`.
 struct Reader<'a> {
     tokens: &'a Tokens,
@@ -69,6 +76,11 @@ impl<'a> Reader<'a> {
 
     fn name(&mut self) -> Option<()> {
         self.sees(Kind::Name).then(|| self.at += 1)
+    }
+
+    fn qualified_name(&mut self) -> Option<()> {
+        self.name()?;
+        if self.skip("::") { self.name() } else { Some(()) }
     }
 
     /// The `: name` that may follow `begin` or `end`.
