@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::bench::Bench;
 use crate::compare::outputs;
 use crate::error::Error;
-use crate::simulator::{Program, Simulator};
+use crate::simulator::{Job, Program, Simulator};
 use crate::testbench;
 use crate::trace::Trace;
 
@@ -84,14 +84,16 @@ impl<'a> Harness<'a> {
                 .filter(|line| !line.is_empty())
                 .map(|line| Path::new(".").join(line)),
         );
-        self.simulator.compile(
-            self.root,
-            testbench::TOP,
-            &files,
-            &self.scratch.path().join(name),
-            unsplit,
+        let build = &self.scratch.path().join(name);
+        self.simulator.compile(&Job {
+            top: testbench::TOP,
+            root: self.root,
+            files: &files,
+            include: None,
+            build,
+            earlier: unsplit,
             cycles,
-        )
+        })
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), Error> {

@@ -16,6 +16,11 @@ const STUCK: Duration = Duration::from_secs(120);
 const VERILATOR_FLAGS: &str =
     "--cc --exe --main --timing --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY";
 
+/// Verilator must unroll the loop that shifts a FIFO, and gives up on a long one. Unrolling every long loop makes
+/// much code, so each of these is tried only when the one before has failed.
+const UNROLLING: [&str; 3] =
+    ["", "--unroll-count 600 --unroll-stmts 1000000", "--unroll-count 70000 --unroll-stmts 100000000"];
+
 /// The name of a compiled test bench.
 const PROGRAM: &str = "kerf_bench";
 
@@ -33,6 +38,22 @@ pub enum Simulator {
 pub(crate) struct Program {
     simulator: Simulator,
     file: PathBuf,
+    /// An index into [`UNROLLING`].
+    unrolling: usize,
+}
+
+/// What to compile.
+pub(crate) struct Job<'a> {
+    pub top: &'a str,
+    /// Where relative paths start.
+    pub root: &'a Path,
+    pub files: &'a [PathBuf],
+    pub include: Option<&'a Path>,
+    pub build: &'a Path,
+    /// The unsplit design's program, if this is the split's.
+    pub earlier: Option<&'a Program>,
+    /// About how many cycles the program will simulate in all.
+    pub cycles: Option<u64>,
 }
 
 impl Simulator {
@@ -82,45 +103,40 @@ impl Simulator {
         )
     }
 
-    /// Compiles `files`, which are relative to `root`, into the folder `build`. `earlier` is the unsplit design's
-    /// program, if this is the split's. It will simulate about `cycles` cycles in all.
-    pub(crate) fn compile(
-        self,
-        root: &Path,
-        top: &str,
-        files: &[PathBuf],
-        build: &Path,
-        earlier: Option<&Program>,
-        cycles: Option<u64>,
-    ) -> Result<Program, Error> {
-        self.require()?;
-        std::fs::create_dir_all(build)?;
+    fn command(self, job: &Job, unrolling: usize) -> Command {
         let mut command = Command::new(self.programs()[0]);
-        let file = build.join(PROGRAM);
         if self == Self::Verilator {
             // Only the unsplit design is run with its unknowns both ways.
-            let unknowns = if earlier.is_some() { "0" } else { "unique" };
-            command.args(VERILATOR_FLAGS.split(' ')).args([
-                "--top-module",
-                top,
-                "--prefix",
-                &format!("V{PROGRAM}"),
-                "-o",
-                PROGRAM,
-            ]);
-            command.args(["--x-assign", unknowns, "--x-initial", unknowns]);
-            command.arg("--Mdir").arg(build);
+            let unknowns = if job.earlier.is_some() { "0" } else { "unique" };
+            command.args(VERILATOR_FLAGS.split(' ')).args(UNROLLING[unrolling].split_whitespace());
+            command.args(["--top-module", job.top, "--prefix", &format!("V{PROGRAM}"), "-o", PROGRAM]);
+            command.args(["--x-assign", unknowns, "--x-initial", unknowns, "--Mdir"]).arg(job.build);
         } else {
-            command.args(["-g2012", "-s", top, "-o"]).arg(&file);
+            command.args(["-g2012", "-s", job.top, "-o"]).arg(job.build.join(PROGRAM));
         }
-        let run = |command: &mut Command| command.stdin(Stdio::null()).output().map_err(|_| self.missing());
-        let mut output = run(command.args(files).current_dir(root))?;
+        command.args(job.include.map(|folder| format!("-I{}", folder.display())));
+        command.args(job.files).current_dir(job.root);
+        command
+    }
+
+    pub(crate) fn compile(self, job: &Job) -> Result<Program, Error> {
+        self.require()?;
+        std::fs::create_dir_all(job.build)?;
+        let run = |mut command: Command| command.stdin(Stdio::null()).output().map_err(|_| self.missing());
+        let mut unrolling = job.earlier.map_or(0, |program| program.unrolling);
+        let mut output = run(self.command(job, unrolling))?;
+        while String::from_utf8_lossy(&output.stderr).contains("%Error-BLKLOOPINIT")
+            && unrolling + 1 < UNROLLING.len()
+        {
+            unrolling += 1;
+            output = run(self.command(job, unrolling))?;
+        }
         if self == Self::Verilator && output.status.success() {
-            let earlier = earlier.and_then(|program| program.file.parent());
-            output = run(&mut make::command(build, PROGRAM, cycles, earlier)?)?;
+            let earlier = job.earlier.and_then(|program| program.file.parent());
+            output = run(make::command(job.build, PROGRAM, job.cycles, earlier)?)?;
         }
         if output.status.success() {
-            return Ok(Program { simulator: self, file });
+            return Ok(Program { simulator: self, file: job.build.join(PROGRAM), unrolling });
         }
         let said = String::from_utf8_lossy(&output.stderr);
         let errors: Vec<_> = said
@@ -134,7 +150,7 @@ impl Simulator {
             "try --simulator {}; the Verilog must be acceptable to one of the two",
             self.other().name()
         );
-        let what = if earlier.is_some() { "the split" } else { "the unsplit design" };
+        let what = if job.earlier.is_some() { "the split" } else { "the unsplit design" };
         Err(Error::Rejected { simulator: self.name(), what, complaint, help })
     }
 }
