@@ -31,10 +31,7 @@ fn a_block_is_opened_only_when_it_is_too_big() {
     project.write("design/pair.v", project.read("design/middle.v").replace("module middle", "module pair"));
     project.write(
         "design/middle.v",
-        project
-            .read("design/middle.v")
-            .replace("stage #(10)", "pair")
-            .replace("stage #(20)", "pair"),
+        project.read("design/middle.v").replace("stage #(10)", "pair").replace("stage #(20)", "pair"),
     );
     let input = reference::words(30, 16);
     project.write_words("design/input.hex", &input);

@@ -23,5 +23,6 @@ mod report;
 mod stimulus;
 mod streams;
 mod support;
+mod synthesis;
 mod throughput;
 mod ties;

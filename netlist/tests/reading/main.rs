@@ -2,8 +2,10 @@
 
 mod constants;
 mod control;
+mod estimate;
 mod language;
 mod recognition;
+mod reports;
 mod sources;
 
 use kerf_netlist::{Design, Error};

@@ -1,0 +1,61 @@
+//! Figures from Yosys.
+
+use serde_json::json;
+
+use crate::support::{Inspection, Project, Run};
+
+/// The module's name and its parameter would each end a Yosys command, and start another.
+const DESIGN: &str = r#"
+module top(input clk, input [9:0] a, input [17:0] d, output [17:0] q, output [9:0] z);
+    \store;!touch #(.WIDTH(18), .NOTE("x; !touch \"y\"")) wide(clk, a, d, q);
+    stage last(clk, a, z);
+endmodule
+module \store;!touch #(parameter WIDTH = 2, NOTE = "") (input clk, input [9:0] a, input [WIDTH-1:0] d, output reg [WIDTH-1:0] q);
+    reg [WIDTH-1:0] words[0:1023];
+    reg [WIDTH-1:0] word;
+    always @(posedge clk) begin
+        if (d[0]) words[a] <= d; else word <= words[a];
+        q <= word;
+    end
+endmodule
+module stage(input clk, input [9:0] a, output reg [9:0] z); always @(posedge clk) z <= a; endmodule
+"#;
+
+fn inspect(project: &Project) -> Inspection {
+    let run =
+        Run::of(project.command("inspect design --json --synth").env("KERF_CACHE", project.path("cache")));
+    Inspection(serde_json::from_str(&run.exits(0).stdout).unwrap())
+}
+
+#[test]
+fn yosys_costs_each_module_with_its_parameters_and_only_once() {
+    let project = Project::empty();
+    project.write("design/top.v", DESIGN);
+    project.configure(&["resources: {stage: {lut: 77}}"]);
+    let estimated = project.inspect();
+    let design = inspect(&project);
+    assert_eq!([&design.block("wide")["source"], &design.block("last")["source"]], ["yosys", "kerf.yaml"]);
+    for found in [&design, &estimated].map(|design| &design.block("wide")["resources"]) {
+        assert_eq!([&found["ff"], &found["bram18"]], [18, 1], "{found}");
+    }
+
+    let entries: Vec<_> = project.path("cache/yosys").read_dir().unwrap().flatten().collect();
+    assert_eq!(entries.len(), 1);
+    std::fs::write(entries[0].path(), json!({"design": {"num_cells_by_type": {"LUT6": 1234}}}).to_string())
+        .unwrap();
+    assert_eq!(inspect(&project).block("wide")["resources"]["lut"], 1234);
+
+    project.edit("design/top.v", ".WIDTH(18)", ".WIDTH(9)");
+    assert_eq!(inspect(&project).block("wide")["resources"]["ff"], 9);
+}
+
+#[test]
+fn a_module_that_yosys_rejects_is_estimated_with_a_warning() {
+    let project = Project::empty();
+    project.write("design/top.v", DESIGN.replace("reg [WIDTH-1:0] word;", "real word;"));
+    project.configure(&["resources: {stage: {lut: 77}}"]);
+    let design = inspect(&project);
+    assert_eq!(design.block("wide")["source"], "estimate");
+    assert!(design.0["warnings"].to_string().contains("Yosys failed"), "{}", design.0["warnings"]);
+    Run::of(project.command("inspect design --synth").env("PATH", "")).fails(2, &["cannot run yosys"]);
+}
