@@ -11,47 +11,47 @@ module kerf_float_arithmetic #(
 ) (
     input  wire [EXPONENT+FRACTION-1:0] a,
     input  wire [EXPONENT+FRACTION-1:0] b,
-    input  wire                         subtract,  // Negates `b`.
+    input  wire                         subtract,  // Makes a sum a difference.
     output wire [EXPONENT+FRACTION-1:0] result
 );
     localparam [62:0] SMALLEST = 63'd1 << 52;
 
-    function [63:0] operate(input [63:0] first, input [63:0] second);
-        real x, y;
-        begin
-            x = $bitstoreal(first);
-            y = $bitstoreal(second);
-            case (OPERATION)
-                "add":             operate = $realtobits(x + y);
-                "multiply":        operate = $realtobits(x * y);
-                "divide":          operate = $realtobits(x / y);
-                "root":            operate = $realtobits($sqrt(x));
-                "reciprocal":      operate = $realtobits(1.0 / x);
-                "reciprocal root": operate = $realtobits(1.0 / $sqrt(x));
-                "logarithm":       operate = $realtobits($ln(x));
-                "exponential":     operate = $realtobits($exp(x));
-                default:           operate = {64{1'bx}};
-            endcase
-        end
-    endfunction
+    wire [63:0] x, y, z;
 
-    function [63:0] evaluate(input [63:0] first, input [63:0] second);
-        begin
-            evaluate = operate(first, second);
-            // Doubles round more coarsely below the smallest normal number, and so can reach it from too
-            // far. Twice the result, which stays normal, shows whether this one did.
-            if (EXPONENT == 11 && (OPERATION == "multiply" || OPERATION == "divide"))
-                if (evaluate[62:0] == SMALLEST)
-                    if (operate({1'b0, first[62:0] + SMALLEST}, {1'b0, second[62:0]}) < {SMALLEST, 1'b0})
-                        evaluate[62:0] = 0;
-            if (^{first, second} === 1'bx) evaluate = {64{1'bx}};
-        end
-    endfunction
+    // There is no function here, since Verilator would compile one anew for each instance.
+    generate
+        case (OPERATION)
+            "add": begin : add
+                assign z = $realtobits($bitstoreal(x) + $bitstoreal({y[63] ^ subtract, y[62:0]}));
+            end
+            "multiply", "divide": begin : scale
+                wire [63:0] once, twice;
+                wire [63:0] two_x = {x[63], x[62:0] + SMALLEST};
+                if (OPERATION == "multiply") begin : multiply
+                    assign once  = $realtobits($bitstoreal(x) * $bitstoreal(y));
+                    assign twice = $realtobits($bitstoreal(two_x) * $bitstoreal(y));
+                end else begin : divide
+                    assign once  = $realtobits($bitstoreal(x) / $bitstoreal(y));
+                    assign twice = $realtobits($bitstoreal(two_x) / $bitstoreal(y));
+                end
+                // Doubles round more coarsely below the smallest normal number, and so can reach it from too
+                // far. Twice the result, which stays normal, shows whether this one did.
+                wire is_tiny = EXPONENT == 11 && once[62:0] == SMALLEST && twice[62:0] < SMALLEST << 1;
+                assign z = is_tiny ? {twice[63], 63'd0} : once;
+            end
+            default: begin : unary
+                assign z = $realtobits(OPERATION == "root"       ? $sqrt($bitstoreal(x))
+                                     : OPERATION == "reciprocal" ? 1.0 / $bitstoreal(x)
+                                     : OPERATION == "logarithm"  ? $ln($bitstoreal(x))
+                                     : OPERATION == "exponential" ? $exp($bitstoreal(x))
+                                     :                             1.0 / $sqrt($bitstoreal(x)));
+            end
+        endcase
+    endgenerate
 
-    wire [63:0] wide_a, wide_b;
-    wire [63:0] wide_result = evaluate(wide_a, {wide_b[63] ^ subtract, wide_b[62:0]});
+    wire [63:0] wide_result = ^{a, b, subtract} === 1'bx ? {64{1'bx}} : z;
 
-    kerf_float_convert #(EXPONENT, FRACTION, 11, 53) widen_a (.a(a), .result(wide_a));
-    kerf_float_convert #(EXPONENT, FRACTION, 11, 53) widen_b (.a(b), .result(wide_b));
+    kerf_float_convert #(EXPONENT, FRACTION, 11, 53) widen_a (.a(a), .result(x));
+    kerf_float_convert #(EXPONENT, FRACTION, 11, 53) widen_b (.a(b), .result(y));
     kerf_float_convert #(11, 53, EXPONENT, FRACTION) narrow (.a(wide_result), .result(result));
 endmodule

@@ -13,6 +13,7 @@ module kerf_float_convert #(
     output wire [EXPONENT+FRACTION-1:0]     result
 );
     localparam REBIAS = (1 << (EXPONENT - 1)) - (1 << (A_EXPONENT - 1));
+    localparam [EXPONENT+FRACTION-2:0] ZERO = 0;
     localparam [EXPONENT+FRACTION-2:0] INFINITY = {{EXPONENT{1'b1}}, {FRACTION - 1{1'b0}}};
     localparam [EXPONENT+FRACTION-1:0] NAN = {1'b0, {EXPONENT + 1{1'b1}}, {FRACTION - 2{1'b0}}};
 
@@ -38,8 +39,9 @@ module kerf_float_convert #(
 
     wire signed [31:0] exponent = {{32 - A_EXPONENT{1'b0}}, a_exponent} + {31'd0, carry} + REBIAS;
 
-    assign result = &a_exponent && a_fraction != 0                 ? NAN
-                  : &a_exponent || exponent >= (1 << EXPONENT) - 1 ? {sign, INFINITY}
-                  : a_exponent == 0 || exponent <= 0               ? {sign, {EXPONENT + FRACTION - 1{1'b0}}}
-                  :                                                  {sign, exponent[EXPONENT-1:0], fraction};
+    wire is_huge = &a_exponent || EXPONENT <= A_EXPONENT && exponent >= (1 << EXPONENT) - 1;
+    wire is_tiny = a_exponent == 0 || EXPONENT < A_EXPONENT && exponent <= 0;
+
+    assign result = &a_exponent && a_fraction != 0 ? NAN
+                  : {sign, is_huge ? INFINITY : is_tiny ? ZERO : {exponent[EXPONENT-1:0], fraction}};
 endmodule
