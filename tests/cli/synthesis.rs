@@ -59,3 +59,24 @@ fn a_module_that_yosys_rejects_is_estimated_with_a_warning() {
     assert!(design.0["warnings"].to_string().contains("Yosys failed"), "{}", design.0["warnings"]);
     Run::of(project.command("inspect design --synth").env("PATH", "")).fails(2, &["cannot run yosys"]);
 }
+
+#[test]
+fn a_floating_point_core_counts_in_what_yosys_finds() {
+    let project = Project::empty();
+    project.write(
+        "design/top.v",
+        "module top(input clk, input [31:0] a, output [31:0] z); square block(clk, a, z); endmodule
+        module square(input clk, input [31:0] a, output [31:0] z);
+            times core(.aclk(clk), .s_axis_a_tdata(a), .s_axis_b_tdata(a), .m_axis_result_tdata(z));
+        endmodule",
+    );
+    project.write(
+        "design/times_ip.tcl",
+        "create_ip -name floating_point -module_name times
+        set_property -dict [list CONFIG.operation_type Multiply CONFIG.flow_control NonBlocking \\
+            CONFIG.maximum_latency false CONFIG.c_latency 2] [get_ips times]",
+    );
+    let design = inspect(&project);
+    assert_eq!(design.block("block")["source"], "yosys", "{}", design.0["warnings"]);
+    assert_eq!(design.block("block")["resources"]["dsp"], 3);
+}
