@@ -78,5 +78,7 @@ fn a_floating_point_core_counts_in_what_yosys_finds() {
     );
     let design = inspect(&project);
     assert_eq!(design.block("block")["source"], "yosys", "{}", design.0["warnings"]);
-    assert_eq!(design.block("block")["resources"]["dsp"], 3);
+    for design in [design, project.inspect()] {
+        assert_eq!(design.block("block")["resources"]["dsp"], 3);
+    }
 }

@@ -22,6 +22,8 @@ use crate::syntax::ast::Item;
 pub(super) struct Tally {
     pub resources: Resources,
     shares: [u64; Origin::ALL.len()],
+    /// Whether Yosys would do worse for some part: one with stated figures, or a vendor's memory.
+    beats_yosys: bool,
 }
 
 /// One instance of a module.
@@ -46,16 +48,20 @@ pub(super) struct Ledger<'a> {
 impl Tally {
     fn new(resources: Resources, origin: Origin) -> Self {
         let size = resources.to_array().into_iter().fold(1, u64::saturating_add);
-        Self { resources, shares: Origin::ALL.map(|each| if each == origin { size } else { 0 }) }
+        let shares = Origin::ALL.map(|each| if each == origin { size } else { 0 });
+        Self { resources, shares, beats_yosys: matches!(origin, Origin::User | Origin::Report) }
+    }
+
+    fn of_primitive(module: &str, overrides: &Overrides) -> Option<Self> {
+        Some(Self {
+            beats_yosys: true,
+            ..Self::new(estimate::primitive(module, overrides)?, Origin::Estimate)
+        })
     }
 
     /// Where most of it comes from.
     pub fn origin(&self) -> Origin {
         Origin::ALL.into_iter().max_by_key(|&origin| self.shares[origin as usize]).unwrap_or_default()
-    }
-
-    fn is_all_estimated(&self) -> bool {
-        Origin::ALL.iter().all(|&origin| origin == Origin::Estimate || self.shares[origin as usize] == 0)
     }
 }
 
@@ -64,7 +70,11 @@ impl Add for Tally {
 
     fn add(self, other: Self) -> Self {
         let shares = std::array::from_fn(|at| self.shares[at].saturating_add(other.shares[at]));
-        Self { resources: self.resources + other.resources, shares }
+        Self {
+            resources: self.resources + other.resources,
+            shares,
+            beats_yosys: self.beats_yosys || other.beats_yosys,
+        }
     }
 }
 
@@ -138,17 +148,15 @@ impl<'a> Ledger<'a> {
             return Ok(known);
         }
         self.library.check_depth(module, depth)?;
-        let tally = match (None::<Resources>, yosys) {
-            (Some(core), _) => Tally::new(core, Origin::Estimate),
+        let name = self.library.name(module);
+        let core = self.library.core(name).map(|core| Tally::new(core.resources, Origin::Estimate));
+        let tally = match (core.or_else(|| Tally::of_primitive(name, overrides)), yosys) {
+            (Some(known), _) => known,
             (None, None) => self.parts(module, overrides, depth, None)?,
-            (None, Some(yosys)) => {
-                let estimated = self.module(module, overrides, depth, None)?;
-                if estimated.is_all_estimated() {
-                    self.synthesised(module, overrides, yosys).unwrap_or(estimated)
-                } else {
-                    self.parts(module, overrides, depth, Some(yosys))?
-                }
-            }
+            (None, Some(yosys)) => match self.module(module, overrides, depth, None)? {
+                estimated if estimated.beats_yosys => self.parts(module, overrides, depth, Some(yosys))?,
+                estimated => self.synthesised(module, overrides, yosys).unwrap_or(estimated),
+            },
         };
         self.known.lock().expect("no thread panics").insert(key, tally);
         Ok(tally)
@@ -173,16 +181,16 @@ impl<'a> Ledger<'a> {
     ) -> Result<Tally> {
         let library = self.library;
         let expansion = Expansion::new(library, parent, Detail::Structure, overrides).ok();
-        let mut own = estimate::own(library, parent, expansion.as_ref());
+        let mut own = Tally::new(estimate::own(library, parent, expansion.as_ref()), Origin::Estimate);
         let mut children = Vec::new();
         if let Some(expansion) = &expansion {
             for &(scope, item) in &expansion.items {
                 let Item::Instance(instance) = item else { continue };
                 let overrides = expansion.overrides(scope, instance).unwrap_or_default();
                 if let Some(memory) =
-                    estimate::primitive(library.tokens(parent).name(instance.module), &overrides)
+                    Tally::of_primitive(library.tokens(parent).name(instance.module), &overrides)
                 {
-                    own += memory;
+                    own = own + memory;
                 } else if let Some(module) = library.needed(parent, instance.module)? {
                     children.push((instance.name.as_str(), module, overrides));
                 }
@@ -194,6 +202,6 @@ impl<'a> Ledger<'a> {
         let sites =
             children.iter().map(|&(name, module, ref overrides)| Site { parent, name, module, overrides });
         let inside = self.instances(&sites.collect::<Vec<_>>(), depth + 1, yosys)?;
-        Ok(inside.into_iter().fold(Tally::new(own, Origin::Estimate), Add::add))
+        Ok(inside.into_iter().fold(own, Add::add))
     }
 }

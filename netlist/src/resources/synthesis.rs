@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::netlist::identifier;
 use crate::source::export::export;
 use crate::source::library::{Library, ModuleId};
-use crate::source::token::lex;
 use crate::vendor::CELLS;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -107,39 +106,21 @@ fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome
         format!("module kerf_top; {} {parameters} block (); endmodule\n", identifier(library.name(module)));
     library.data.renames.apply(&mut top);
 
-    let sources = set
-        .verilog
-        .into_iter()
-        .chain(set.models)
-        .filter(|(name, _)| CELLS.iter().all(|(cell, _)| cell != name));
+    // Of a vendor's core Yosys reads only the ports, since its model is not what will be built.
+    let cores = set.models.into_iter().filter(|(name, _)| CELLS.iter().all(|(cell, _)| cell != name));
+    let sources = set.verilog.into_iter().chain([("top.v".to_owned(), top)]).map(|file| ("-defer", file));
     let (mut files, mut script) = (Vec::new(), String::new());
-    for (index, (name, text)) in sources.chain([("top.v".to_owned(), top)]).enumerate() {
-        let (flag, extension) = if name.ends_with(".sv") { ("-sv", "sv") } else { ("", "v") };
-        let name = format!("kerf_{index}.{extension}");
-        script += &format!("read_verilog -defer {flag} {name}\n");
-        files.push((name.into(), with_cores_closed(library, text).into_bytes()));
+    for (index, (mode, (name, text))) in cores.map(|file| ("-lib", file)).chain(sources).enumerate() {
+        let language = if name.ends_with(".sv") { "-sv" } else { "" };
+        script += &format!("read_verilog {mode} {language} kerf_{index}.v\n");
+        files.push((format!("kerf_{index}.v").into(), text.into_bytes()));
     }
     for (name, path) in set.data {
         files.push((name, fs::read(path)?));
     }
+    files.extend(set.made_up.into_iter().map(|(name, words)| (name, words.into_bytes())));
     files.push(("kerf_script.ys".into(), (script + SCRIPT).into_bytes()));
     Ok(files)
-}
-
-/// Marks the models of vendors' cores as black boxes, since they are not what will be built.
-fn with_cores_closed(library: &Library, mut text: String) -> String {
-    let spans: Vec<_> = lex(&text).map(|token| token.span()).collect();
-    for pair in spans.windows(2).rev() {
-        let name = text[pair[1].clone()].trim_start_matches('\\');
-        if &text[pair[0].clone()] == "module" && core(library, name).is_some() {
-            text.insert_str(pair[0].start, "(* blackbox *) ");
-        }
-    }
-    text
-}
-
-fn core(library: &Library, name: &str) -> Option<Resources> {
-    library.core(name).map(|core| core.resources)
 }
 
 /// Returns Yosys's count of cells.
@@ -171,10 +152,10 @@ fn count(library: &Library, statistics: &[u8]) -> Outcome<Resources> {
     let statistics: serde_json::Value = serde_json::from_slice(statistics)?;
     let cells = statistics["design"]["num_cells_by_type"].as_object().ok_or("it counted no cells")?;
     let cost = |name: &str| {
-        let (_, counts) = CELL_COSTS.iter().find(|(start, _)| name.starts_with(start))?;
-        Some(Resources::from_fn(|kind| counts[kind as usize]))
+        let cell = CELL_COSTS.iter().find(|(start, _)| name.starts_with(start));
+        let cell = cell.map(|(_, counts)| Resources::from_fn(|kind| counts[kind as usize]));
+        library.core(name).map(|core| core.resources).or(cell)
     };
-    let costs =
-        cells.iter().filter_map(|(name, count)| Some(core(library, name).or(cost(name))? * count.as_u64()?));
+    let costs = cells.iter().filter_map(|(name, count)| Some(cost(name)? * count.as_u64()?));
     Ok(costs.sum())
 }

@@ -76,3 +76,11 @@ fn a_vendors_memory_counts_by_its_parameters() {
         endmodule module scfifo #(parameter lpm_width = 1, lpm_numwords = 2) (input clock);";
     assert_eq!(estimate(body), [0, 0, 0, 4, 0]);
 }
+
+#[test]
+fn a_row_of_registers_becomes_a_shift_register_where_nothing_taps_it() {
+    let row = "reg [15:0] r0, r1, r2, r3;
+        always @(posedge clk) begin r0 <= ~a; r1 <= r0; r2 <= r1; r3 <= r2; q[15:0] <= r3;";
+    assert_eq!(estimate(&format!("{row} end")), [16, 32, 0, 0, 0]);
+    assert_eq!(estimate(&format!("{row} q[63:16] <= {{r1, r2, r3}}; end")), [0, 128, 0, 0, 0]);
+}

@@ -156,6 +156,6 @@ impl<'a> Logic<'a> {
 
     fn total(self) -> Resources {
         let logic = Resources { lut: self.luts.ceil() as u64, dsp: self.dsps as u64, ..Resources::default() };
-        logic + self.signals.iter().map(Signal::cost).sum()
+        logic + storage::cost(&self.signals)
     }
 }

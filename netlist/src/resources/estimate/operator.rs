@@ -26,11 +26,13 @@ pub(super) struct Operand {
     pub id: u64,
     /// Whether it is a word of a memory, as it comes out.
     pub is_read: bool,
+    /// The signal that it is, or is a part of.
+    pub signal: Option<usize>,
 }
 
 impl Operand {
     fn new(width: u64, varying: u64, identity: impl Hash) -> Self {
-        Self { width, varying, id: FxBuildHasher.hash_one(identity), is_read: false }
+        Self { width, varying, id: FxBuildHasher.hash_one(identity), is_read: false, signal: None }
     }
 }
 
@@ -64,7 +66,12 @@ impl Logic<'_> {
                 match self.selection(expr) {
                     Some(place) => {
                         let varying = if self.signals[place.signal].is_counter { 0 } else { place.width };
-                        Operand { is_read: place.is_addressed, ..Operand::new(place.width, varying, place) }
+                        self.signals[place.signal].reads += 1;
+                        Operand {
+                            is_read: place.is_addressed,
+                            signal: Some(place.signal),
+                            ..Operand::new(place.width, varying, place)
+                        }
                     }
                     None => {
                         Operand::new(0, 0, (self.scope, if let Expr::Name(name) = expr { name } else { "" }))

@@ -18,7 +18,8 @@ const BLOCK_WORDS: u64 = 33;
 const INPUT: f64 = 2.5;
 
 /// Memories that vendors' tools supply: how their names start, and the parameters for depth and width.
-const PRIMITIVES: [(&str, &str, &str); 8] = [
+const PRIMITIVES: [(&str, &str, &str); 9] = [
+    ("ccs_ram_", "depth", "data_width"),
     ("altsyncram", "numwords_a", "width_a"),
     ("altera_syncram", "numwords_a", "width_a"),
     ("altdpram", "numwords", "width"),
@@ -55,6 +56,9 @@ pub(super) struct Signal {
     /// Whether its words are written by a loop or one by one, and not at an address.
     is_shifted: bool,
     parts: FxHashMap<u64, Written>,
+    pub reads: u64,
+    /// The signal that it stores a plain copy of.
+    original: Option<usize>,
 }
 
 /// A part of a signal that is assigned to.
@@ -115,6 +119,7 @@ impl Signal {
         let varies = value.varying > 0;
         self.is_clocked |= timing != Timing::Always;
         self.is_shifted |= varies && !place.is_addressed;
+        self.original = self.original.or(value.signal.filter(|_| timing == Timing::Stored));
         // HLS gives the constant bits of a register an assignment of their own.
         if varies || place.width == self.width {
             let part = self.parts.entry(place.part).or_default();
@@ -125,7 +130,13 @@ impl Signal {
         }
     }
 
-    pub fn cost(&self) -> Resources {
+    /// The signal that this one only delays by a cycle.
+    fn delays(&self) -> Option<usize> {
+        let is_plain = |part: &Written| part.is_stored && part.sources.len() == 1;
+        self.original.filter(|_| self.dimensions == 0 && self.parts.values().all(is_plain))
+    }
+
+    fn cost(&self) -> Resources {
         // What only a process without a clock writes is wires. What nothing writes is a ROM.
         if self.is_addressed && (self.is_clocked || self.parts.is_empty()) {
             return memory(self.words, self.width, if self.is_shifted { Style::Luts } else { self.style });
@@ -144,6 +155,20 @@ impl Signal {
         let ff = stored.fold(0, u64::saturating_add).min(bits as u64);
         Resources { lut: choices.fold(reading, u64::saturating_add), ff, ..Resources::default() }
     }
+}
+
+/// The cost of `signals`. In a row of registers that only delay, those that nothing else reads share LUTs.
+pub(super) fn cost(signals: &[Signal]) -> Resources {
+    let mut is_inner = vec![false; signals.len()];
+    for earlier in signals.iter().filter_map(Signal::delays) {
+        is_inner[earlier] = signals[earlier].reads == 1 && signals[earlier].delays().is_some();
+    }
+    let costs = signals.iter().zip(&is_inner).map(|(signal, &inner)| match signal.delays() {
+        Some(earlier) if inner && is_inner[earlier] => Resources::default(),
+        Some(_) if inner => Resources { lut: signal.cost().ff, ..Resources::default() },
+        _ => signal.cost(),
+    });
+    costs.sum()
 }
 
 impl Logic<'_> {
