@@ -4,15 +4,19 @@
 //! because a Verilator build takes longer than such short runs do.
 
 mod bad_input;
+mod black_boxes;
 mod block_control;
 mod boards;
 mod checker;
 mod conventions;
 mod descending;
+mod data_files;
 mod examples;
+mod finding;
 mod init;
 mod inspect;
 mod language;
+mod limits;
 mod output_folder;
 mod ping_pong;
 mod placement;

@@ -218,9 +218,7 @@ impl<'a> Flattening<'a> {
         }
         let (ports, numbers) = &*self.interfaces[&key].clone();
         let sized = library.outside(module).filter(|outside| !outside.has_widths);
-        let sized = sized
-            .map(|outside| parent.sized_ports(scope, instance, ports, outside.has_directions))
-            .transpose()?;
+        let sized = sized.map(|outside| parent.sized_ports(scope, instance, ports, outside)).transpose()?;
         let pins =
             parent.pins(&mut self.builder, scope, instance, module, sized.as_ref().unwrap_or(ports))?;
         let given = overrides

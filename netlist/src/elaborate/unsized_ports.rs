@@ -7,6 +7,7 @@ use super::scope::ScopeId;
 use crate::error::{Error, Result};
 use crate::netlist::{Bit, Direction, Netlist};
 use crate::source::library::Library;
+use crate::source::outside::{Nature, Outside};
 use crate::syntax::ast::Instance;
 
 impl Opened<'_> {
@@ -16,12 +17,17 @@ impl Opened<'_> {
         scope: ScopeId,
         instance: &Instance,
         ports: &[Port],
-        is_ordered: bool,
+        outside: &Outside,
     ) -> Result<Vec<Port>> {
         let location = self.expansion.locate(instance.at);
+        let module = self.expansion.library.tokens(self.expansion.module).name(instance.module);
+        let is_ordered = outside.has_directions || matches!(outside.nature, Nature::Missing);
         let cannot = |what: &str| {
-            Error::unsupported(&location, format!("{what} of the black box {}", instance.name))
-                .help("connect each port by name, or add a Verilog stub that declares the ports")
+            Error::unsupported(
+                &location,
+                format!("{what} of {module}, which {}", outside.obstacle().unwrap_or_default()),
+            )
+            .help("connect each port by name, or add a Verilog stub that declares the ports")
         };
         if instance.wildcard
             || !is_ordered && instance.connections.iter().any(|connection| connection.name.is_none())

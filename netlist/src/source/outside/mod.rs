@@ -133,6 +133,9 @@ pub(crate) fn complete(library: &mut Library, top: ModuleId) -> Result<()> {
             };
             let text = match &outside.nature {
                 Nature::Core(core) => Some(ports::emptied(&core.model)),
+                Nature::Missing => {
+                    Some(ports::empty_module(library, &name, Some(ports::numbered(library, &uses)), &uses))
+                }
                 _ => stub.is_none().then(|| ports::empty_module(library, &name, interface, &uses)),
             };
             library.add_outside(name, outside, text);

@@ -54,6 +54,30 @@ impl Interface {
     }
 }
 
+/// Numbered parameters and ports for what `uses` give by position, and then the ports that they name. No copy
+/// could connect those, so this is only for a design that is not going to be split.
+pub(super) fn numbered(library: &Library, uses: &[(ModuleId, usize)]) -> Interface {
+    let (mut parameters, mut ports) = (0, 0);
+    for &(module, at) in uses {
+        let tokens = library.tokens(module);
+        let Some(piece) = library.outline(module).instances().find(|piece| piece.tokens.start == at) else {
+            continue;
+        };
+        ports = ports.max(connections(tokens, piece).iter().filter(|(name, _)| name.is_none()).count());
+        if tokens.get(at + 1) == "#" && tokens.get(at + 3) != "." {
+            parameters = parameters
+                .max(tokens.split(at + 3..tokens.after_group(at + 2, piece.tokens.end)).len().max(1));
+        }
+    }
+    let numbers = |count| (1..=count).map(|number: usize| number.to_string());
+    let named = used_names(library, uses).1.into_iter().map(String::from);
+    Interface {
+        parameters: numbers(parameters).collect(),
+        ports: numbers(ports).chain(named).map(|name| (name, "inout")).collect(),
+        children: Vec::new(),
+    }
+}
+
 pub(super) struct Declared<'a> {
     name: &'a str,
     keyword: &'static str,
