@@ -115,7 +115,8 @@ impl<'a> Descent<'a> {
     }
 
     fn is_kept(&self, module: ModuleId) -> bool {
-        self.reading.resources.contains_key(self.library.name(module))
+        self.library.outside(module).is_some()
+            || self.reading.resources.contains_key(self.library.name(module))
     }
 
     fn can_open(&self, module: ModuleId) -> bool {
@@ -248,11 +249,10 @@ impl<'a> Descent<'a> {
                 .and_then(|block| trial.module(block));
             deeper = Some(trial);
         }
-        Ok(Err(reason.unwrap_or_else(|| {
-            match level.module(block).is_some_and(|module| self.is_kept(module)) {
-                true => "`resources:` in kerf.yaml keeps it whole".to_owned(),
-                false => "it is one piece of logic, with no handshake inside".to_owned(),
-            }
+        Ok(Err(reason.unwrap_or_else(|| match level.module(block).filter(|&module| self.is_kept(module)) {
+            Some(module) if self.library.outside(module).is_some() => "it comes without Verilog".to_owned(),
+            Some(_) => "`resources:` in kerf.yaml keeps it whole".to_owned(),
+            None => "it is one piece of logic, with no handshake inside".to_owned(),
         })))
     }
 }

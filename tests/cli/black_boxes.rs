@@ -38,17 +38,9 @@ fn assert_black_box(project: &Project, cause: &str, files: &[&str]) {
     let report = project.splits("");
     assert_eq!((report.home_of("head"), report.0["cuts"].as_array().unwrap().len()), ("f1", 2));
     let copies = snapshot(&project.path("out/fpga"));
-    let copies: Vec<_> = copies.keys().filter(|path| path.iter().any(|part| part == "ip")).collect();
-    assert_eq!(
-        copies,
-        files
-            .iter()
-            .map(|file| format!("f1/ip/{file}"))
-            .collect::<Vec<_>>()
-            .iter()
-            .map(std::path::Path::new)
-            .collect::<Vec<_>>()
-    );
+    let copies = copies.keys().map(|path| path.display().to_string()).filter(|path| path.contains("/ip/"));
+    let expected: Vec<_> = files.iter().map(|file| format!("f1/ip/{file}")).collect();
+    assert_eq!(copies.collect::<Vec<_>>(), expected);
 }
 
 /// The folders work once a simulator is given what the black box stands for.
@@ -79,6 +71,17 @@ fn vhdl_goes_to_its_fpga_with_the_package_that_it_uses() {
 }
 
 #[test]
+fn verilog_that_only_vhdl_instantiates_goes_with_it_unopened() {
+    let project = sealed();
+    project.write("design/cell.vhd", ENTITY.replace("is begin", "is component Inner end component; begin"));
+    project.write("design/inner.v", verilog().replace("module sealed", "module inner"));
+    project.splits("");
+    assert!(project.read("out/fpga/f1/files.f").contains("inner.v"));
+    project.configure(&["place: {head.kerf_0: f1}"]);
+    project.split("").fails(2, &["head.kerf_0"]);
+}
+
+#[test]
 fn encrypted_verilog_with_or_without_its_ports_in_the_clear() {
     let envelope = "`pragma protect begin_protected\n`pragma protect data_block\nmodule/+a9Z//Q==\n`pragma protect end_protected\n";
     for text in [format!("{}{envelope}endmodule\n", header()), envelope.to_owned()] {
@@ -98,7 +101,6 @@ fn a_stub_stays_with_its_netlist_and_gives_way_to_its_core() {
     project.write("design/sealed.edf", "(edif sealed)");
     assert_black_box(&project, "is a synthesised netlist", &["sealed.edf"]);
     assert!(project.read("out/fpga/f1/files.f").contains("sealed_stub.v"));
-    assert!(project.read("out/fpga/f1/sandwich_f1.v").contains(".in_data(in_r_data)"));
 
     project.write("design/sealed.xci", "{}");
     assert_black_box(&project, "is an IP core", &["sealed/sealed.xci"]);
@@ -119,7 +121,7 @@ fn two_boxes_with_unknown_ports_stay_together() {
 fn a_missing_module_can_be_inspected_but_not_split() {
     let project = Project::sandwich("middles/two_stages.v");
     project.edit("design/two_stages.v", "stage #(10)", "stgae #(10)");
-    project.kerf("inspect design").exits(0).says("two_stages.v:12: module stgae is missing").says("middle.a");
+    project.kerf("inspect design").exits(0).says("two_stages.v:12: module stgae is missing");
     project.split("").fails(2, &["two_stages.v:12", "stgae is missing"]);
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::support::reference::{self, stages, two_stages};
-use crate::support::{Project, fixture, snapshot};
+use crate::support::{Project, Run, fixture, snapshot};
 
 /// The sandwich's files, with `first` as what the first stage of its middle adds.
 fn sandwich(first: u16) -> [(&'static str, String); 3] {
@@ -100,6 +100,17 @@ fn solutions_are_asked_about_only_if_they_differ() {
 }
 
 #[test]
+fn solutions_that_share_only_a_helper_are_parts_of_one_design() {
+    let project = Project::empty();
+    write_sandwich(&project, "design/outer/syn/verilog", 10);
+    write_sandwich(&project, "design/inner/syn/verilog", 10);
+    for file in ["outer/syn/verilog/middle.v", "inner/syn/verilog/sandwich.v"] {
+        std::fs::remove_file(project.path(&format!("design/{file}"))).unwrap();
+    }
+    assert_eq!(first_stage(&project, "design"), "10");
+}
+
+#[test]
 fn an_archive_names_its_own_top_and_has_its_kerf_yaml_beside_it() {
     let project = Project::empty();
     project.write("build/k.xo", zip(&kernel()));
@@ -120,8 +131,7 @@ fn a_message_cites_the_archive_and_nothing_unpacked_is_left() {
     project.write("k.xo", zip(&files));
     std::fs::create_dir(project.path("scratch")).unwrap();
     let mut command = project.command("inspect k.xo");
-    crate::support::Run::of(command.env("TMPDIR", project.path("scratch")))
-        .fails(2, &[" k.xo!ip_repo/k/src/stage.v:9"]);
+    Run::of(command.env("TMPDIR", project.path("scratch"))).fails(2, &[" k.xo!ip_repo/k/src/stage.v:9"]);
     assert_eq!(project.path("scratch").read_dir().unwrap().count(), 0);
 }
 
@@ -220,11 +230,12 @@ fn a_file_list_has_options_variables_and_lists_within_it() {
     project.write("lists/all.f", list);
     project.kerf("inspect lists/all.f").fails(2, &["all.f:5", "MORE"]);
 
-    project.edit("lists/all.f", "${MORE}", "${CARGO_MANIFEST_DIR}/nowhere");
-    project.kerf("inspect lists/all.f").fails(2, &[concat!(env!("CARGO_MANIFEST_DIR"), "/nowhere")]);
-    project.edit("lists/all.f", "${CARGO_MANIFEST_DIR}/nowhere", "more");
+    Run::of(project.command("inspect lists/all.f").env("MORE", "more")).exits(0);
+
+    project.edit("lists/all.f", "${MORE}", "more");
+    project.edit("lists/all.f", "macros.v", "/home/ann/work/macros.v");
     assert_computes(&project, "lists/all.f", "lists", |word| stages(word, &[12, 20]));
-    project.kerf("inspect lists/all.f").exits(0).says("-timescale");
+    project.kerf("inspect lists/all.f").exits(0).says("-timescale").says("/home/ann/work/macros.v");
 }
 
 #[test]

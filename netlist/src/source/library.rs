@@ -198,6 +198,7 @@ impl Library {
             self.outline(module)
                 .pieces
                 .iter()
+                .rev()
                 .all(|piece| matches!(piece.part, Part::Header | Part::Port | Part::Constant))
         };
         let live = self.modules[module].live_ports.get();

@@ -16,7 +16,7 @@ use crate::source::library::{Library, has_extension};
 #[logos(skip(r"--[^\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 enum Word {
-    #[regex(r#"[a-zA-Z0-9_]+|"[^"\n]*"|'[();:"]'|:=|[():;,]"#)]
+    #[regex(r#"[a-zA-Z0-9_]+|"[^"\n]*"|'.'|:=|[():;,']"#)]
     Any,
 }
 

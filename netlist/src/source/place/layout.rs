@@ -33,7 +33,7 @@ pub(super) fn folder(path: &Path, top: Option<&str>) -> Result<Place> {
     let top = description.next().or_else(kernel).and_then(|path| Component::read(path).top);
 
     let taken = solutions.iter().filter(|&solution| solution != path).map(|solution| shown(solution));
-    let notes = taken.map(|solution| format!("of its HLS solution, only {solution} is read")).collect();
+    let notes = taken.map(|solution| format!("the HLS tool's Verilog is taken from {solution}")).collect();
     roots.extend((folder != path && roots.len() == 1).then(|| path.to_owned()));
     Ok(Place { roots, files, verilog, spares, top, notes, ..Place::default() })
 }
@@ -105,13 +105,11 @@ fn keep_solutions(files: &mut Vec<PathBuf>, top: Option<&str>) -> Result<Vec<Pat
     let has_top =
         |solution: &Solution| solution.verilog.iter().any(|file| file.file_stem() == top.map(AsRef::as_ref));
     for (root, solution) in &solutions {
-        let is_rival = |other: &&mut (&PathBuf, &Solution)| {
-            other.0.parent() == root.parent() && other.1.overlaps(solution)
-        };
-        match kept.iter_mut().find(is_rival) {
+        let mut siblings = kept.iter_mut().filter(|(other, _)| other.parent() == root.parent());
+        match siblings.find(|(_, other)| other.names().eq(solution.names()) || other.contradicts(solution)) {
             None => kept.push((root, solution)),
             Some(rival) if has_top(solution) && !has_top(rival.1) => *rival = (root, solution),
-            Some(rival) if has_top(solution) != has_top(rival.1) || rival.1.is_same(solution)? => {}
+            Some(rival) if has_top(solution) != has_top(rival.1) || !rival.1.contradicts(solution) => {}
             Some(_) => {
                 let all = solutions.keys().filter(|other| other.parent() == root.parent());
                 let names: Vec<_> = all.map(|other| shown(other)).collect();
@@ -148,23 +146,14 @@ impl Solution {
         self.verilog.iter().filter_map(|file| file.file_name())
     }
 
-    fn overlaps(&self, other: &Self) -> bool {
-        self.names().any(|name| other.names().any(|known| known == name))
-    }
-
-    /// Whether both have the same Verilog but for comments, and the same other files beside it.
-    fn is_same(&self, other: &Self) -> Result<bool> {
-        let (ours, theirs) = (files_within(&self.folder, 1)?, files_within(&other.folder, 1)?);
-        if !ours.iter().map(|file| file.file_name()).eq(theirs.iter().map(|file| file.file_name())) {
-            return Ok(false);
-        }
-        for (ours, theirs) in ours.iter().zip(&theirs) {
-            let read = |path| File::read(path).map(|file| Tokens::new(file.text.clone()));
-            let (ours, theirs) = (read(ours)?, read(theirs)?);
-            if ours.len() != theirs.len() || (0..ours.len()).any(|at| ours.get(at) != theirs.get(at)) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    /// Whether a file of the same name, Verilog or data, differs between the two in more than its comments.
+    fn contradicts(&self, other: &Self) -> bool {
+        let read = |path: &Path| Some(Tokens::new(File::read(path).ok()?.text.clone()));
+        files_within(&self.folder, 1).unwrap_or_default().iter().any(|path| {
+            let theirs = read(&other.folder.join(path.file_name().unwrap_or_default()));
+            theirs.and_then(|theirs| Some((read(path)?, theirs))).is_some_and(|(ours, theirs)| {
+                ours.len() != theirs.len() || (0..ours.len()).any(|at| ours.get(at) != theirs.get(at))
+            })
+        })
     }
 }

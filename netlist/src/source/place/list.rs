@@ -15,7 +15,8 @@ const MAX_LISTS: usize = 10_000;
 pub(super) fn read(path: &Path, folder: &Path) -> Result<Place> {
     let mut list = List::default();
     list.add(path, &[folder], 0)?;
-    let List { mut place, named, ignored, .. } = list;
+    let List { mut place, named, ignored, moved, .. } = list;
+    place.notes.extend(moved);
     let is_source = |path: &PathBuf| is_verilog(path) || has_extension(path, &["vh", "svh"]);
     place.verilog = named.iter().filter(|path| is_source(path)).cloned().collect();
     place.spares.retain(|spare| !named.contains(spare));
@@ -40,6 +41,8 @@ struct List {
     place: Place,
     named: IndexSet<PathBuf>,
     ignored: BTreeSet<String>,
+    /// The note on the first path from another machine.
+    moved: Option<String>,
     lists: usize,
 }
 
@@ -116,11 +119,27 @@ impl List {
                     self.ignored.insert(word.to_owned());
                 }
                 word if is_argument && !is_verilog(Path::new(word)) && resolve(word).is_none() => {}
+                word if resolve(word).is_none()
+                    && let Some(moved) = moved(word, bases[0]) =>
+                {
+                    self.moved.get_or_insert_with(|| {
+                        format!("{here}: paths such as {word} do not exist, and are taken from below the list's folder")
+                    });
+                    self.named.insert(moved);
+                }
                 word => drop(self.named.insert(found(word)?)),
             }
         }
         Ok(())
     }
+}
+
+/// The file below `folder` that has the longest tail of `name`, an absolute path on another machine.
+fn moved(name: &str, folder: &Path) -> Option<PathBuf> {
+    let name = name.replace('\\', "/");
+    let mut tails =
+        name.match_indices('/').map(|(slash, _)| folder.join(name[slash..].trim_start_matches('/')));
+    tails.find(|path| path.is_file()).filter(|_| name.starts_with('/') || name.contains(":/"))
 }
 
 /// The words outside comments, each with its offset. Quotes hold spaces together, and so does a line that `is_path`.
