@@ -29,7 +29,8 @@ impl File {
                 .help("move the file out of the design folder, or divide it"));
         }
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        Ok(Self::new(path, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        Ok(Self::new(path, if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }))
     }
 
     pub fn new(path: &Path, text: String) -> Arc<Self> {

@@ -22,6 +22,7 @@ pub(crate) fn find_top(
                 .help(format!("the top could be: {}", list(&roots(library))))
         });
     }
+    notes.extend(named.map(|named| format!("the top is said to be {named}, but there is no such module")));
     let roots = roots(library);
     if let [top] = roots[..] {
         return Ok(top);
