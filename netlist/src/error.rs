@@ -52,6 +52,10 @@ pub struct Location {
 
 impl Location {
     /// The file's path, starting with the design's as it was given, or `archive!path`.
+    #[expect(
+        clippy::misnamed_getters,
+        reason = "the real path of an unpacked file means nothing to the user"
+    )]
     pub fn path(&self) -> &Path {
         &self.file.shown
     }

@@ -1,7 +1,7 @@
 //! As much of VHDL as a black box needs: an entity's generics and ports, and the files that it depends on.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use indexmap::IndexSet;
@@ -27,11 +27,11 @@ struct Text {
 }
 
 impl Text {
-    fn read(path: &PathBuf) -> Option<Self> {
+    fn read(path: &Path) -> Option<Self> {
         let text = File::read(path).ok()?.text.to_ascii_lowercase();
         let words =
             Word::lexer(&text).spanned().map(|(_, span)| text.get(span).unwrap_or_default().to_owned());
-        Some(Self { path: path.clone(), words: words.collect() })
+        Some(Self { path: path.to_owned(), words: words.collect() })
     }
 
     /// The entities and packages that it declares or gives a body.
@@ -100,7 +100,8 @@ impl Entities {
 
     /// The files that the entity `name` needs, its own first, and its interface.
     pub fn find(&self, name: &str, library: &Library) -> Option<(Vec<PathBuf>, Interface)> {
-        let texts = self.texts.get_or_init(|| self.paths.iter().filter_map(Text::read).collect());
+        let texts =
+            self.texts.get_or_init(|| self.paths.iter().filter_map(|path| Text::read(path)).collect());
         let name = name.to_ascii_lowercase();
         let (own, mut interface) =
             texts.iter().enumerate().find_map(|(index, text)| Some((index, text.entity(&name)?)))?;
