@@ -83,6 +83,9 @@ pub struct SplitOptions {
     /// Accept a split that a link slows down
     #[arg(long)]
     pub allow_slowdown: bool,
+    /// Drive the design with this test bench, which instantiates the top, and compare what moves at the ports
+    #[arg(long, value_name = "FILE")]
+    pub testbench: Option<PathBuf>,
     /// How the design is read
     #[command(flatten)]
     pub read: ReadOptions,
@@ -116,6 +119,9 @@ pub struct SimulateOptions {
     /// Take `stimulus:` from this kerf.yaml, not from the one that the split was made with
     #[arg(long, value_name = "FILE")]
     pub stimulus: Option<PathBuf>,
+    /// Drive the design with this test bench, which instantiates the top, and compare what moves at the ports
+    #[arg(long, value_name = "FILE")]
+    pub testbench: Option<PathBuf>,
 }
 
 impl SimulateOptions {
