@@ -29,6 +29,7 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
         }
         None => setup.inputs.clone(),
     };
+    options.testbench.iter().try_for_each(|path| inputs.use_testbench(&setup.bench, path))?;
     inputs.starts = options.starts.or(inputs.starts);
     inputs.words = options.words.or(inputs.words);
 

@@ -28,7 +28,12 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     let (board, clock) = (project.board(options.board.as_deref())?, project.clock(options.clock));
     let planner = Planner::new(&project, &board, clock.mhz, stored.as_ref(), options)?;
     let mut bench = Bench::new(design, clock.mhz);
-    let inputs = Inputs::read_with(&bench, &project.file.stimulus, &project.file.driving, &project.folder)?;
+    let mut inputs =
+        Inputs::read_with(&bench, &project.file.stimulus, &project.file.driving, &project.folder)?;
+    options.testbench.iter().try_for_each(|path| inputs.use_testbench(&bench, path))?;
+    if project.file.driving.vectors != Some(false) {
+        inputs.use_vectors(&bench, design);
+    }
     planner.check_possible()?;
 
     let simulator = options.simulator.or_else(Simulator::installed);

@@ -94,6 +94,11 @@ pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<Strin
     limits.map(|(name, value)| format!("+{name}={value}")).into()
 }
 
+/// The argument that ends a run which, unlike `trace`, polls for good.
+pub(crate) fn capping(bench: &Bench, trace: &Trace) -> Vec<String> {
+    vec![format!("+most={}", 200 * (trace.last_cycle + 20 * bench.link_cycles + STALL_ALLOWANCE))]
+}
+
 /// A number of starts that suits the design better than `starts`, which gave `trace`: fewer if its input
 /// ran out, or more if it was over in no time.
 pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: &Trace) -> Option<u32> {

@@ -133,6 +133,9 @@ pub struct Bench {
     /// The most cycles from a start to its done, by the HLS tool's account.
     #[serde(default)]
     pub(crate) latency: Option<u64>,
+    /// The top's, each with the one value for which the split holds.
+    #[serde(default)]
+    pub(crate) parameters: Vec<(String, String)>,
 }
 
 impl Bench {
@@ -217,6 +220,7 @@ impl Bench {
             pointers: Vec::new(),
             is_called: false,
             latency: design.target.latency,
+            parameters: netlist.parameters.clone(),
         };
         bench.leave_to_models();
         bench.find_call();

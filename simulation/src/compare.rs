@@ -119,6 +119,11 @@ pub(crate) fn early_dones<'a>(
     streams.chain(memories).filter_map(check).collect()
 }
 
+/// Whether any output has fewer words in `found` than in `expected`.
+pub(crate) fn is_short(bench: &Bench, expected: &Trace, found: &Trace) -> bool {
+    outputs(bench).any(|output| found.words(&output.key).len() < expected.words(&output.key).len())
+}
+
 /// Whether the design said that it was idle at the end of `trace`.
 pub(crate) fn ended_idle(bench: &Bench, trace: &Trace) -> bool {
     bench.idle.is_some_and(|port| trace.words(&field_key(bench.whole(port))).iter().any(|word| word == [1]))
@@ -156,6 +161,7 @@ pub(crate) fn hang(bench: &Bench, subject: &Subject, expected: Option<&Trace>, f
     for (index, stream) in bench.streams.iter().enumerate() {
         let key = stream_key(index);
         let given = found.words(&key).len();
+        let gave = if stream.is_driven() { "took" } else { "gave" };
         match (found.offered.get(&key), expected.map(|trace| trace.words(&key).len())) {
             (Some(&(count, true)), _) => {
                 lines.push(format!("{} took {} words, and does not take the next", stream.name, count - 1))
@@ -163,9 +169,9 @@ pub(crate) fn hang(bench: &Bench, subject: &Subject, expected: Option<&Trace>, f
             (Some(&(count, false)), None) => {
                 lines.push(format!("{} took all its {count} words", stream.name))
             }
-            (None, None) => lines.push(format!("{} gave {given} words", stream.name)),
+            (None, None) => lines.push(format!("{} {gave} {given} words", stream.name)),
             (None, Some(wanted)) if given < wanted => {
-                lines.push(format!("{} gave {given} of its {wanted} words", stream.name))
+                lines.push(format!("{} {gave} {given} of its {wanted} words", stream.name))
             }
             _ => {}
         }

@@ -75,10 +75,9 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
 }
 
 fn undriven_slaves(bench: &Bench, inputs: &Inputs) -> Option<String> {
-    let undriven = bench
-        .slaves
-        .iter()
-        .filter(|slave| slave.map.is_none() && !inputs.registers.contains_key(&slave.name));
+    let undriven = bench.slaves.iter().filter(|slave| {
+        slave.map.is_none() && inputs.testbench.is_none() && !inputs.registers.contains_key(&slave.name)
+    });
     listed(undriven.map(|slave| &*slave.name)).map(|names| {
         format!("no register map was found for {names}, so nothing was written there; list what to write under `stimulus: registers:` in kerf.yaml")
     })
@@ -92,8 +91,11 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<String>
     };
     let blank = names(&|output| !output.is_level && output.known().next().is_none());
     let steady = names(&|output| output.known().nth(1).is_some() && !output.varies());
-    let when =
-        if trace.ending == Ending::Quiet { "compared only at the end of the run" } else { "not compared" };
+    let when = if trace.ending == Ending::Quiet && inputs.testbench.is_none() {
+        "compared only at the end of the run"
+    } else {
+        "not compared"
+    };
     let endless = "the design's output never ends, so only its first words were compared";
     let found = [
         blank.map(|names| format!("not checked, because they gave no known word: {names}")),
@@ -110,6 +112,9 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<String>
 
 /// What the bench chose on its own, which is where to look first when a design does not work.
 pub(crate) fn assumptions(bench: &Bench, inputs: &Inputs) -> String {
+    if inputs.testbench.is_some() {
+        return String::new();
+    }
     let reset = bench.resets.first().map_or("no port was taken as a reset".to_owned(), |&(port, level)| {
         format!(
             "{} was taken as an active-{} reset",

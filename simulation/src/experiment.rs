@@ -8,11 +8,13 @@ use crate::compare::{difference, early_dones, hang};
 use crate::error::Error;
 use crate::evidence::{known_words, nothing_compared};
 use crate::harness::{Harness, Progress};
+use crate::own_bench::OwnBench;
 use crate::reference::Reference;
-use crate::simulator::Simulator;
+use crate::simulator::{Program, Simulator};
 use crate::stimulus::Inputs;
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
+use crate::watched::Watched;
 
 /// The split runs take about as long as this many of the unsplit design: one is stalled, and both have more clocks.
 const SPLIT_EFFORT: u64 = 6;
@@ -51,7 +53,15 @@ impl<'a> Experiment<'a> {
 
     /// Runs the unsplit design.
     pub fn reference(&self, bench: &Bench) -> Result<Reference, Error> {
-        Reference::find(&self.harness, bench, &self.inputs, self.seed)
+        match self.watched(bench)? {
+            Some(watched) => watched.reference(&self.inputs, self.seed),
+            None => Reference::find(&self.harness, bench, &self.inputs, self.seed),
+        }
+    }
+
+    fn watched<'b>(&'b self, bench: &'b Bench) -> Result<Option<Watched<'b>>, Error> {
+        let own = self.inputs.testbench.as_deref().map(|path| OwnBench::read(path, bench)).transpose()?;
+        Ok(own.map(|own| Watched { harness: &self.harness, bench, own }))
     }
 
     /// Runs the split twice, and holds each run against `reference`.
@@ -61,11 +71,30 @@ impl<'a> Experiment<'a> {
         if words_compared == 0 {
             return Err(nothing_compared(bench, &self.inputs, expected));
         }
+        let watched = self.watched(bench)?;
+        let own = watched.as_ref().map(|watched| &watched.own);
         let program = self.harness.compile(
             bench,
+            own,
             Some(&reference.program),
             Some(SPLIT_EFFORT * expected.last_cycle),
         )?;
+        let (failure, full) = match watched {
+            Some(watched) => watched.compare(&program, reference)?,
+            None => self.drive(bench, &program, reference)?,
+        };
+        let timing = full.map(|full| Timing::measure(bench, &full, expected)).unwrap_or_default();
+        Ok(Verdict { failure, words_compared, timing })
+    }
+
+    /// Runs the split under Kerf's own test bench. Returns how it differs, if it does, and its run at full rate.
+    fn drive(
+        &self,
+        bench: &Bench,
+        program: &Program,
+        reference: &Reference,
+    ) -> Result<(Option<String>, Option<Trace>), Error> {
+        let expected = &reference.trace;
         let follow = |program, name, probes, stalled| {
             let arguments =
                 [reference.arguments.clone(), arguments::watching(bench, expected, stalled)].concat();
@@ -73,8 +102,8 @@ impl<'a> Experiment<'a> {
         };
         let probes = bench.split.probes.len();
         let (full, stalled) = rayon::join(
-            || follow(&program, "the split", probes, false),
-            || follow(&program, "the split, with stalls", probes, true),
+            || follow(program, "the split", probes, false),
+            || follow(program, "the split, with stalls", probes, true),
         );
         let (full, stalled) = (full?, stalled?);
         self.harness.keep(bench, "split", &full)?;
@@ -109,6 +138,6 @@ impl<'a> Experiment<'a> {
                 early.into_iter().filter(|(output, _)| unfenced.iter().all(|(other, _)| other != output));
             failure = failure.or_else(|| early.next().map(|(_, fault)| fault));
         }
-        Ok(Verdict { failure, words_compared, timing: Timing::measure(bench, &full, expected) })
+        Ok((failure, Some(full)))
     }
 }

@@ -10,7 +10,8 @@ use tempfile::TempDir;
 use crate::bench::Bench;
 use crate::compare::outputs;
 use crate::error::Error;
-use crate::simulator::{Job, Program, Simulator};
+use crate::own_bench::OwnBench;
+use crate::simulator::{Job, Program, Said, Simulator};
 use crate::testbench;
 use crate::trace::Trace;
 
@@ -57,6 +58,7 @@ impl<'a> Harness<'a> {
     pub fn compile(
         &self,
         bench: &Bench,
+        own: Option<&OwnBench>,
         unsplit: Option<&Program>,
         cycles: Option<u64>,
     ) -> Result<Program, Error> {
@@ -67,10 +69,15 @@ impl<'a> Harness<'a> {
             ("unsplit", "the unsplit design", UNSPLIT_FILES)
         };
         (self.progress)(&format!("Compiling {what} with {}", self.simulator.name()), None);
-        let own = [(format!("{name}_bench.sv"), testbench::verilog(bench, is_split))];
+        let write = if own.is_some() { testbench::watcher::verilog } else { testbench::verilog };
+        let wiring = [(format!("{name}_bench.sv"), write(bench, is_split))];
         let cells = testbench::CELLS.iter().map(|&(file, text)| (file.to_owned(), text.to_owned()));
         let mut files = Vec::new();
-        for (file, text) in own.into_iter().chain(cells) {
+        for (file, text) in wiring
+            .into_iter()
+            .chain(cells)
+            .chain(own.map(|own| ("own_bench.sv".to_owned(), own.text.clone())))
+        {
             self.write(&format!("bench/{file}"), &text)?;
             files.push(self.results.join("bench").join(file));
         }
@@ -86,10 +93,10 @@ impl<'a> Harness<'a> {
         );
         let build = &self.scratch.path().join(name);
         self.simulator.compile(&Job {
-            top: testbench::TOP,
+            top: own.map_or(testbench::TOP, |own| &own.top),
             root: self.root,
             files: &files,
-            include: None,
+            include: own.map(|own| &*own.folder),
             build,
             earlier: unsplit,
             cycles,
@@ -119,15 +126,41 @@ impl<'a> Harness<'a> {
         arguments: &[String],
         unknowns_high: bool,
     ) -> Result<Trace, Error> {
+        let (trace, said) = self.run_in(self.root, program, name, probes, arguments, unknowns_high)?;
+        trace.ok_or_else(|| {
+            let help =
+                "look for a $finish, a $stop or a failed assertion in the design, or try the other simulator";
+            Error::run(format!("the simulation of {name} stopped before its end:\n{}", said.tail), help)
+        })
+    }
+
+    /// Runs the user's test bench, which may stop the run before its log is whole.
+    pub fn run_own(
+        &self,
+        own: &OwnBench,
+        program: &Program,
+        name: &str,
+        probes: usize,
+        arguments: &[String],
+    ) -> Result<(Option<Trace>, Said), Error> {
+        let scratch = tempfile::tempdir_in(&self.scratch)?;
+        self.run_in(&own.furnish(scratch.path(), self.root)?, program, name, probes, arguments, false)
+    }
+
+    fn run_in(
+        &self,
+        folder: &Path,
+        program: &Program,
+        name: &str,
+        probes: usize,
+        arguments: &[String],
+        unknowns_high: bool,
+    ) -> Result<(Option<Trace>, Said), Error> {
         let log = tempfile::NamedTempFile::new_in(&self.scratch)?;
         let arguments = [arguments, &[format!("+log={}", log.path().display())]].concat();
         let step = format!("Simulating {name}");
-        let said = program
-            .run(self.root, &arguments, unknowns_high, &|cycle| (self.progress)(&step, Some(cycle)))?;
-        Trace::read(BufReader::new(File::open(log.path())?), probes).ok_or_else(|| {
-            let help =
-                "look for a $finish, a $stop or a failed assertion in the design, or try the other simulator";
-            Error::run(format!("the simulation of {name} stopped before its end:\n{said}"), help)
-        })
+        let said =
+            program.run(folder, &arguments, unknowns_high, &|cycle| (self.progress)(&step, Some(cycle)))?;
+        Ok((Trace::read(BufReader::new(File::open(log.path())?), probes), said))
     }
 }

@@ -15,6 +15,7 @@ mod experiment;
 mod harness;
 mod ledger;
 mod make;
+mod own_bench;
 mod reference;
 mod script;
 mod simulator;
@@ -22,6 +23,8 @@ mod stimulus;
 mod testbench;
 mod timing;
 mod trace;
+mod vectors;
+mod watched;
 mod words;
 
 pub use arguments::DEFAULT_STARTS;

@@ -14,6 +14,7 @@ use crate::stimulus::{Guess, Inputs};
 use crate::testbench::memory_key;
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
+use crate::vectors::Vectors;
 
 /// What the scalars get, in turn, when random values give nothing to compare. A size often has to be a multiple of
 /// some power of two, and a mode to be one of the first.
@@ -26,6 +27,8 @@ pub struct Reference {
     /// What gives a later run the same words.
     pub(crate) arguments: Vec<String>,
     pub(crate) is_serial: bool,
+    /// Whether the user's test bench reported a failure that did not stop it.
+    pub(crate) has_complaint: bool,
     /// How fast it was.
     pub timing: Timing,
     /// The words a cycle on each channel that could be watched, by name.
@@ -48,8 +51,8 @@ struct Choice {
 struct Run {
     choice: Choice,
     trace: Trace,
-    /// Whether a run with unknowns taken the other way took another course, so that they could not be marked.
-    depends_on_unknowns: bool,
+    /// What the user should know of it.
+    notes: Vec<String>,
 }
 
 struct Search<'a> {
@@ -62,31 +65,36 @@ struct Search<'a> {
 
 impl Reference {
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
-        let program = harness.compile(bench, None, arguments::expected_cycles(inputs, bench))?;
+        let program = harness.compile(bench, None, None, arguments::expected_cycles(inputs, bench))?;
         let search = Search { harness, program: &program, bench, inputs, seed };
-        let Run { choice, trace, depends_on_unknowns } = search.best()?;
+        let Run { choice, trace, notes } = search.best()?;
         search.check_ending(&trace)?;
         harness.keep(bench, "unsplit", &trace)?;
+        let arguments = [search.offer(choice)?, arguments::following(bench, &trace)].concat();
+        let mut reference = Self::new(bench, inputs, program, trace, arguments);
+        reference.is_serial = choice.is_serial;
+        reference.warnings.splice(0..0, notes);
+        Ok(reference)
+    }
 
-        let unknowns = "the design depends on registers that start as x; they were taken as 0";
-        let warnings =
-            depends_on_unknowns.then(|| unknowns.to_owned()).into_iter().chain(gaps(bench, inputs, &trace));
-        let fixed = match choice.guess {
-            Guess::Fixed(value) => {
-                Some(format!("random scalars gave nothing to compare, so all were {value}"))
-            }
-            Guess::Random => None,
-        };
-        Ok(Self {
-            arguments: [search.offer(choice)?, arguments::following(bench, &trace)].concat(),
-            is_serial: choice.is_serial,
+    pub(crate) fn new(
+        bench: &Bench,
+        inputs: &Inputs,
+        program: Program,
+        trace: Trace,
+        arguments: Vec<String>,
+    ) -> Self {
+        Self {
+            arguments,
+            is_serial: false,
+            has_complaint: false,
             timing: Timing::measure(bench, &trace, &trace),
             rates: rates(bench, &trace),
-            warnings: warnings.chain(fixed).collect(),
+            warnings: gaps(bench, inputs, &trace),
             weakness: weakness(bench, &trace),
             program,
             trace,
-        })
+        }
     }
 }
 
@@ -98,24 +106,49 @@ fn rates(bench: &Bench, trace: &Trace) -> HashMap<String, f64> {
 }
 
 impl Search<'_> {
-    /// The first run that gives something to compare or, if none does, the first of all.
+    fn is_useful(&self, run: &Run) -> bool {
+        matches!(run.trace.ending, Ending::Quiet | Ending::Endless) && known_words(self.bench, &run.trace) > 0
+    }
+
+    /// The run on the co-simulation vectors if that is good evidence, and else one on Kerf's own stimulus.
     fn best(&self) -> Result<Run, Error> {
-        let is_useful = |run: &Run| {
-            matches!(run.trace.ending, Ending::Quiet | Ending::Endless)
-                && known_words(self.bench, &run.trace) > 0
+        let is_strong = |run: &Run| self.is_useful(run) && weakness(self.bench, &run.trace).is_none();
+        let recorded = self.inputs.usable_vectors().map(|_| self.settle(Guess::Recorded)).transpose()?;
+        let recorded = match recorded {
+            Some(run) if is_strong(&run) => return Ok(run),
+            other => other,
         };
+        let mut run = self.guessed()?;
+        let reason = match recorded {
+            Some(recorded) if self.is_useful(&recorded) && !is_strong(&run) => return Ok(recorded),
+            Some(recorded) if self.is_useful(&recorded) => Some("the output never changes with them"),
+            Some(_) => Some("the design gives nothing to compare with them"),
+            None => self.inputs.vectors.as_ref().and_then(|found| Some(&**found.as_ref().err()?)),
+        };
+        run.notes.extend(
+            reason.map(|reason| format!("the HLS tool's co-simulation vectors were not used: {reason}")),
+        );
+        Ok(run)
+    }
+
+    /// The first run that gives something to compare or, if none does, the first of all.
+    fn guessed(&self) -> Result<Run, Error> {
         let first = self.settle(Guess::Random)?;
-        if !is_useful(&first)
-            && first.trace.ending != Ending::Timeout
-            && self.inputs.unset(self.bench).next().is_some()
-        {
-            for guess in FALLBACK_SCALARS.map(Guess::Fixed) {
-                if let Some(run) = self.settle(guess).ok().filter(is_useful) {
+        let can_guess = self.inputs.unset(self.bench).next().is_some();
+        if can_guess && !self.is_useful(&first) && first.trace.ending != Ending::Timeout {
+            for value in FALLBACK_SCALARS {
+                if let Some(mut run) = self.settle(Guess::Fixed(value)).ok().filter(|run| self.is_useful(run))
+                {
+                    run.notes.push(format!("random scalars gave nothing to compare, so all were {value}"));
                     return Ok(run);
                 }
             }
         }
         Ok(first)
+    }
+
+    fn vectors(&self, guess: Guess) -> Option<&Vectors> {
+        self.inputs.usable_vectors().filter(|_| guess == Guess::Recorded)
     }
 
     /// Finds how many starts suit the design, and whether they may overlap.
@@ -124,7 +157,9 @@ impl Search<'_> {
         let can_wait = bench.find(Purpose::Start).and(bench.find(Purpose::Done)).is_some();
         let has_axi =
             !bench.slaves.is_empty() || bench.memories.iter().any(|memory| memory.access == Access::Axi);
-        let starts = self.inputs.starts.unwrap_or(DEFAULT_STARTS);
+        let vectors = self.vectors(guess);
+        let starts =
+            self.inputs.starts.or(vectors.map(|vectors| vectors.transactions)).unwrap_or(DEFAULT_STARTS);
         let mut run =
             self.run(Choice { starts, is_serial: can_wait && (has_axi || bench.is_called), guess })?;
         // A design may manage a few starts and not many, and the few are still worth comparing.
@@ -136,10 +171,12 @@ impl Search<'_> {
             let choice = Choice { is_serial: true, ..run.choice };
             run = adjust(run, choice)?;
         }
+        let account = vectors.map(|vectors| vectors.account(bench, &run.trace, starts));
         if let Some(starts) = arguments::better_starts(self.inputs, bench, starts, &run.trace) {
             let choice = Choice { starts, ..run.choice };
             run = adjust(run, choice)?;
         }
+        run.notes.extend(account);
         Ok(run)
     }
 
@@ -155,8 +192,10 @@ impl Search<'_> {
 
     /// Writes the stimulus, and returns the arguments that give it to a run.
     fn offer(&self, Choice { starts, is_serial, guess }: Choice) -> Result<Vec<String>, Error> {
-        let mut arguments = self.harness.stimulus(self.inputs.files(self.bench, self.seed, starts, guess))?;
-        arguments.extend(arguments::limits(self.inputs, self.bench, starts));
+        let recorded = self.vectors(guess).map(|vectors| vectors.apply(self.bench, self.inputs, starts));
+        let inputs = recorded.as_ref().unwrap_or(self.inputs);
+        let mut arguments = self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess))?;
+        arguments.extend(arguments::limits(inputs, self.bench, starts));
         arguments.push(arguments::seed(self.seed));
         arguments.extend(is_serial.then(|| "+serial".to_owned()));
         Ok(arguments)
@@ -169,9 +208,9 @@ impl Search<'_> {
         let run = |high| self.harness.run(self.program, "the unsplit design", probes, &arguments, high);
         let (low, high) = rayon::join(|| run(false), || self.program.is_two_state().then(|| run(true).ok()));
         let mut trace = low?;
-        let depends_on_unknowns =
-            high.is_some_and(|high| !high.is_some_and(|high| trace.mark_unknowns(&high)));
-        Ok(Run { choice, trace, depends_on_unknowns })
+        let is_marked = high.is_none_or(|high| high.is_some_and(|high| trace.mark_unknowns(&high)));
+        let doubt = "the design depends on registers that start as x; they were taken as 0";
+        Ok(Run { choice, trace, notes: (!is_marked).then(|| doubt.to_owned()).into_iter().collect() })
     }
 
     fn check_ending(&self, trace: &Trace) -> Result<(), Error> {

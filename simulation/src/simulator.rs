@@ -42,6 +42,15 @@ pub(crate) struct Program {
     unrolling: usize,
 }
 
+/// What a run printed, and how it ended.
+pub(crate) struct Said {
+    pub has_succeeded: bool,
+    /// The first line that reports a failure.
+    pub complaint: Option<String>,
+    /// The last lines.
+    pub tail: String,
+}
+
 /// What to compile.
 pub(crate) struct Job<'a> {
     pub top: &'a str,
@@ -161,14 +170,14 @@ impl Program {
         self.simulator == Simulator::Verilator
     }
 
-    /// Runs in `root`, telling `progress` the cycle from time to time. Returns the last that the design printed.
+    /// Runs in `root`, telling `progress` the cycle from time to time.
     pub fn run(
         &self,
         root: &Path,
         arguments: &[String],
         unknowns_high: bool,
         progress: &dyn Fn(u64),
-    ) -> Result<String, Error> {
+    ) -> Result<Said, Error> {
         let mut command =
             Command::new(if self.is_two_state() { self.file.as_os_str() } else { "vvp".as_ref() });
         if self.is_two_state() {
@@ -191,6 +200,7 @@ impl Program {
             BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
         let mut said = std::collections::VecDeque::new();
+        let mut complaint = None;
         let mut deadline = std::time::Instant::now() + STUCK;
         loop {
             let line = match lines.recv_timeout(deadline.saturating_duration_since(std::time::Instant::now()))
@@ -216,11 +226,18 @@ impl Program {
                 deadline = std::time::Instant::now() + STUCK;
                 progress(cycle);
             } else {
+                complaint = complaint.or_else(|| is_complaint(&line).then(|| line.trim().to_owned()));
                 said.push_back(line);
                 said.drain(..said.len().saturating_sub(6));
             }
         }
-        child.wait()?;
-        Ok(Vec::from(said).join("\n"))
+        Ok(Said { has_succeeded: child.wait()?.success(), complaint, tail: Vec::from(said).join("\n") })
     }
+}
+
+/// Whether `line` comes from `$error` or `$fatal`, or starts as a test bench's own report of a failure does.
+fn is_complaint(line: &str) -> bool {
+    let first =
+        line.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
+    ["error", "fatal", "fail", "failed", "mismatch"].iter().any(|word| first.eq_ignore_ascii_case(word))
 }

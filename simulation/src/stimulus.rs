@@ -1,9 +1,10 @@
 //! What each input is fed: the user's words where there are any, and else seeded random ones.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kerf_constraints::{Driving, MemoryStimulus, PortStimulus, RegisterStep, Stimulus, nearest};
+use kerf_netlist::Design;
 use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -13,8 +14,10 @@ use crate::bench::{Bench, Bits, Purpose, Setting};
 use crate::contents::{self, Contents, holder, holders};
 use crate::edge::{Pointer, bundle};
 use crate::error::Error;
+use crate::own_bench::OwnBench;
 use crate::script::Script;
 use crate::testbench::{field_key, host_key};
+use crate::vectors::Vectors;
 use crate::words;
 
 /// A scalar may be a loop's bound, so a random one is kept small.
@@ -40,6 +43,12 @@ pub struct Inputs {
     /// The user's own steps, by the name of a slave.
     #[serde(default)]
     pub(crate) registers: BTreeMap<String, Vec<RegisterStep>>,
+    /// The user's own test bench, which takes the place of all the rest.
+    #[serde(default)]
+    pub(crate) testbench: Option<PathBuf>,
+    /// The HLS tool's co-simulation vectors, or why they are of no use.
+    #[serde(default)]
+    pub(crate) vectors: Option<Result<Vectors, String>>,
     /// Whether memories are loaded anew for each start.
     #[serde(skip)]
     pub(crate) is_recorded: bool,
@@ -50,6 +59,8 @@ pub struct Inputs {
 pub(crate) enum Guess {
     Random,
     Fixed(u64),
+    /// With all other inputs, from the co-simulation vectors.
+    Recorded,
 }
 
 impl Inputs {
@@ -96,7 +107,32 @@ impl Inputs {
             let slave = slave.ok_or_else(|| unknown(name, "AXI4-Lite slave", names().collect()))?;
             inputs.registers.insert(slave.to_owned(), steps.clone());
         }
+        if let Some(file) = &driving.testbench {
+            inputs.use_testbench(bench, &words::path(folder, file))?;
+        }
         Ok(inputs)
+    }
+
+    /// Lets the test bench in the file `path` drive the design. It is read again for each comparison.
+    pub fn use_testbench(&mut self, bench: &Bench, path: &Path) -> Result<(), Error> {
+        OwnBench::read(path, bench)?;
+        self.testbench = Some(std::path::absolute(path)?);
+        Ok(())
+    }
+
+    /// Takes the co-simulation vectors in the solution of `design`, unless the user has given data or a test bench.
+    pub fn use_vectors(&mut self, bench: &Bench, design: &Design) {
+        let has_data = !(self.fields.is_empty()
+            && self.limits.is_empty()
+            && self.contents.is_empty()
+            && self.registers.is_empty());
+        if !has_data && self.testbench.is_none() {
+            self.vectors = Vectors::find(design, bench);
+        }
+    }
+
+    pub(crate) fn usable_vectors(&self) -> Option<&Vectors> {
+        self.vectors.as_ref()?.as_ref().ok().filter(|_| self.words.is_none())
     }
 
     fn add_port(
@@ -186,7 +222,7 @@ impl Inputs {
             let least = u64::from(!per_start || largest > 1);
             let count = if per_start { starts as usize } else { 1 };
             let mut value = || match guess {
-                Guess::Random => random.random_range(least..=largest),
+                Guess::Random | Guess::Recorded => random.random_range(least..=largest),
                 Guess::Fixed(value) => value & ((1 << width.min(32)) - 1),
             };
             let values = (0..count).map(|_| format!("{:x}", value())).collect();

@@ -108,7 +108,7 @@ pub(crate) struct Trace {
     /// How many words each input was offered, and whether the last is still waiting.
     pub offered: HashMap<String, (u64, bool)>,
     pub probes: Vec<Activity>,
-    counts: HashMap<String, u64>,
+    pub counts: HashMap<String, u64>,
 }
 
 impl Trace {

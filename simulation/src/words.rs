@@ -24,6 +24,20 @@ pub(crate) fn constant(name: &str, value: &str, width: usize) -> Result<BigUint,
     })
 }
 
+pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let shown = path.display();
+    let unreadable = |cause| {
+        Error::stimulus(
+            format!("cannot read {shown}: {cause}"),
+            "a relative path in kerf.yaml starts at the folder of that file",
+        )
+    };
+    if path.metadata().map_err(unreadable)?.len() > MAX_BYTES {
+        return Err(Error::stimulus(format!("{shown} is over the limit of 256 MB"), "simulate a part of it"));
+    }
+    std::fs::read(path).map_err(unreadable)
+}
+
 /// The words in `path`, each of which must fit in `width` bits.
 pub(crate) fn read(path: &Path, format: Option<WordFormat>, width: usize) -> Result<Vec<BigUint>, Error> {
     let shown = path.display();
@@ -41,16 +55,7 @@ pub(crate) fn read(path: &Path, format: Option<WordFormat>, width: usize) -> Res
             ));
         }
     };
-    let unreadable = |cause| {
-        Error::stimulus(
-            format!("cannot read {shown}: {cause}"),
-            "a relative path starts at the folder of kerf.yaml",
-        )
-    };
-    if path.metadata().map_err(unreadable)?.len() > MAX_BYTES {
-        return Err(Error::stimulus(format!("{shown} is over the limit of 256 MB"), "simulate a part of it"));
-    }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let bytes = bytes(path)?;
     let words = match format {
         WordFormat::Binary => raw_words(&bytes, width).map_err(|cause| {
             Error::stimulus(

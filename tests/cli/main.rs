@@ -11,6 +11,7 @@ mod checker;
 mod conventions;
 mod data_files;
 mod descending;
+mod driving;
 mod examples;
 mod finding;
 mod init;

@@ -2,6 +2,7 @@
 
 mod models;
 mod pace;
+pub(crate) mod watcher;
 
 use kerf_bridges::network::Instance;
 use kerf_netlist::identifier;
@@ -32,6 +33,7 @@ pub(crate) const CELLS: &[(&str, &str)] = cells![
     "kerf_bench_sink.sv",
     "kerf_bench_source.sv",
     "kerf_bench_store.sv",
+    "kerf_bench_watch.sv",
 ];
 
 /// The name under which the bench knows a stream, in its log and its arguments.
@@ -212,7 +214,6 @@ impl Writer<'_> {
 
     fn sink(&mut self, index: usize, stream: &Stream) {
         let key = stream_key(index);
-        let mut valid = valid(stream);
         if let Some(ready) = stream.ready {
             let stall = self.stall();
             let room =
@@ -220,9 +221,16 @@ impl Writer<'_> {
             let sign = if stream.ready_is_inverted { "!" } else { "" };
             self.lines.push(format!("    wire {key}_ready;\n    assign {} = {sign}{key}_ready;", net(ready)));
             self.push(room.port("stall", stall).bundle(&key, &["moved", "ready"]));
-        } else if let Some(start) =
-            self.bench.find(Purpose::Start).filter(|_| stream.purpose == Purpose::Done)
-        {
+        }
+        self.log_words(index, stream);
+    }
+
+    /// Logs the words that move on `stream`. It drives nothing.
+    fn log_words(&mut self, index: usize, stream: &Stream) {
+        let key = stream_key(index);
+        let mut valid = valid(stream);
+        let may_be_held = stream.purpose == Purpose::Done && stream.ready.is_none();
+        if let Some(start) = self.bench.find(Purpose::Start).filter(|_| may_be_held) {
             self.lines.push(format!("    wire {key}_pulse;"));
             let once = Instance::new("kerf_bench_done", format!("{key}_once")).port("clk", "clk");
             self.push(
