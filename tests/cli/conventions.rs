@@ -133,6 +133,17 @@ fn an_argument_that_counts_by_itself_is_a_tie() {
 }
 
 #[test]
+fn a_reset_that_a_register_can_raise_is_no_argument() {
+    let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
+    project.edit(
+        "design/tasks.v",
+        "(ap_rst_n), .ap_start(scale_start)",
+        "(ap_rst_n & ~gain[15]), .ap_start(scale_start)",
+    );
+    assert!(project.inspect().tied("scale", "control"));
+}
+
+#[test]
 fn a_register_file_moves_behind_five_streams() {
     let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
     project.configure(&["place: {control: f1, relay: f0, scale: f0}", "stimulus: {starts: 2}"]);

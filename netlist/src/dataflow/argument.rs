@@ -83,6 +83,10 @@ impl Recognition<'_> {
         };
         let block = start.bundle.block();
         let in_bundles: HashSet<_> = self.bundles[block].iter().flat_map(Bundle::payload_slots).collect();
-        self.inputs(block).filter(|(slot, bit)| is_steady(bit) && !in_bundles.contains(slot)).collect()
+        // A reset that a register can raise must reach the block at any time.
+        let is_data = |slot: &Slot| {
+            !in_bundles.contains(slot) && wiring.table.reset_level(&wiring.pin(*slot).name).is_none()
+        };
+        self.inputs(block).filter(|(slot, bit)| is_steady(bit) && is_data(slot)).collect()
     }
 }

@@ -22,6 +22,7 @@ impl<'a> Recognition<'a> {
         }
         self.find_per_start_inputs(&starts);
         self.find_registers();
+        let done_by_ready = self.done_by_ready();
 
         for block in blocks {
             if self.bundles[block].iter().all(|bundle| bundle.kind() == Kind::Stream) {
@@ -58,7 +59,7 @@ impl<'a> Recognition<'a> {
                 let bits = [Some(done.valid), done.ready].map(|slot| self.wiring.bit(slot?));
                 self.settle(outcome, bits).is_some()
             });
-            let is_fenced = is_fenced.or_else(|| self.is_ready_a_done(block).then_some(false));
+            let is_fenced = is_fenced.or_else(|| done_by_ready.contains(&block).then_some(false));
             if is_fenced == Some(false) {
                 let reason = format!("{}'s ap_done cannot wait for words on a link", self.name(block));
                 self.keep_streams_with(block, &reason);

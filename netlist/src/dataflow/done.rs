@@ -1,21 +1,29 @@
 //! Dones: who reads each, and which results travel with it.
 
+use std::collections::HashSet;
+
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
 use super::{Channel, End, Kind, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId, Netlist};
+use crate::netlist::{Bit, BlockId};
 
 impl Recognition<'_> {
     pub fn done_matters(&self, done: &Bundle) -> bool {
         self.wiring.is_heard(done.valid) || done.ready.and_then(|slot| self.wiring.carried(slot)).is_some()
     }
 
-    /// Whether the `ap_ready` of `block` stands for its done, by being the top's.
-    pub fn is_ready_a_done(&self, block: BlockId) -> bool {
-        let ready = self.bundle(block, Kind::Start, false).and_then(|start| self.wiring.bit(start.ready?));
-        let done = self.bundle(Netlist::PORTS, Kind::Done, false);
-        ready.zip(done).is_some_and(|(ready, done)| self.wiring.forward(ready).contains(&done.valid.into()))
+    /// The blocks whose `ap_ready` stands for their done, because the design's done is made of it.
+    pub fn done_by_ready(&self) -> HashSet<BlockId> {
+        let taken =
+            self.bundles.iter().flatten().filter(|bundle| bundle.kind() == Kind::Done && !bundle.is_source);
+        let origins =
+            taken.filter_map(|done| self.wiring.bit(done.valid)).flat_map(|bit| self.wiring.backward(bit));
+        let owner = |bit| {
+            let start = self.bundle(self.wiring.driver(bit)?, Kind::Start, false)?;
+            (self.wiring.bit(start.ready?) == Some(bit)).then(|| start.block())
+        };
+        origins.filter_map(owner).collect()
     }
 
     /// `started` is none for a start that is constant, and else the sender of the start's channel, if it is one.
