@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use kerf_constraints::{Resource, Resources};
 
 use crate::dataflow::convention::Table;
-use crate::dataflow::{Dataflow, recognise};
+use crate::dataflow::{Dataflow, Role, recognise};
 use crate::elaborate::flatten::{Flat, flatten};
 use crate::elaborate::placed::marked_modules;
 use crate::elaborate::structure::Structure;
@@ -209,7 +209,8 @@ impl<'a> Descent<'a> {
                     (level.weight(block, resource), groups[level.dataflow.groups[block]?][resource]);
                 let module = (whole as f64 > bound && 4 * own >= whole).then(|| level.module(block))??;
                 let is_worth = self.structure.divisible.contains(&module) || is_asked && own as f64 > bound;
-                (is_worth && !tried.contains(&module)).then_some((block, module, resource))
+                (is_worth && level.dataflow.roles[block] != Role::Fifo && !tried.contains(&module))
+                    .then_some((block, module, resource))
             });
             candidates.max_by_key(|&(block, ..)| level.weight(block, resource))
         })

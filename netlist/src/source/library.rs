@@ -128,10 +128,6 @@ impl Library {
         self.outside.get(&module)
     }
 
-    pub fn is_outside(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|module| self.outside.contains_key(&module))
-    }
-
     /// The vendor's core of this name, if the design has one and Kerf has a model for it.
     pub fn core(&self, name: &str) -> Option<&Core> {
         if let Nature::Core(core) = &self.outside(self.find(name)?)?.nature { Some(core) } else { None }
