@@ -41,6 +41,14 @@ pub(crate) fn find_top(
         ));
         return Ok(top);
     }
+    if let Some(top) = far_largest(library, &roots) {
+        notes.push(format!(
+            "{} is taken as the top, since it is by far the largest of {}",
+            library.name(top),
+            list(&roots)
+        ));
+        return Ok(top);
+    }
     let cause = match roots.len() {
         0 => "no module can be the top: each is instantiated by another or has no ports".to_owned(),
         count => format!("{count} modules could be the top: {}", list(&roots)),
@@ -99,6 +107,13 @@ fn roots(library: &Library) -> Vec<ModuleId> {
         }
     }
     roots
+}
+
+/// The one of `roots` that has ten times as many modules as any other adds to them. Tools ship whole libraries.
+fn far_largest(library: &Library, roots: &[ModuleId]) -> Option<ModuleId> {
+    let all: Vec<_> = roots.iter().map(|&root| (root, library.below(vec![root]))).collect();
+    let (top, own) = all.iter().max_by_key(|(_, below)| below.len())?;
+    all.iter().all(|(_, below)| 10 * below.difference(own).count() <= own.len()).then_some(*top)
 }
 
 /// The module that each of `roots` holds one instance of, and that has most of the instances of each.

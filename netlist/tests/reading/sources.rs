@@ -111,6 +111,21 @@ fn benches_spare_leaves_and_broken_strays_do_not_hide_the_top() {
 }
 
 #[test]
+fn a_library_s_leftovers_hide_only_a_small_top() {
+    let with = |cells: usize| {
+        let modules: String =
+            (0..cells).map(|cell| format!("module c{cell}(input a); endmodule\n")).collect();
+        let instances: String = (0..cells).map(|cell| format!("c{cell} u{cell}(clk);\n")).collect();
+        let top = TOP.replace("endmodule", &(instances + "endmodule"));
+        let leftover = "module leftover(input a); c0 u(a); endmodule";
+        read(&[("top.v", &top), ("leaf.v", LEAF), ("cells.v", &modules), ("leftover.v", leftover)])
+    };
+    assert!(with(2).err().unwrap().to_string().contains("2 modules could be the top"));
+    let design = with(12).unwrap();
+    assert!(design.netlist.top == "top" && design.warnings[0].contains("leftover"));
+}
+
+#[test]
 fn a_data_file_is_found_by_its_name_or_else_missed_aloud() {
     let rom = |path: &str| {
         LEAF.replace(
