@@ -17,11 +17,15 @@ const LONG_SERIAL_RUN_CYCLES: u64 = 30_000;
 const SHORT_RUN_CYCLES: u64 = 3_000;
 const MAX_DEFAULT_STARTS: u64 = 1_000;
 const DEFAULT_WORDS: u64 = 4096;
+/// Enough to fill the line buffers of a video pipeline.
+const AMPLE_WORDS: u64 = 32_768;
 const DEFAULT_PATIENCE: u64 = 50_000;
 const MAX_DEFAULT_PATIENCE: u64 = 1_000_000;
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
 /// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
 const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
+/// An output that goes on for this long after the work is done never ends.
+const TAIL_CYCLES: u64 = 20_000;
 /// More than several of the longest random stalls in a row.
 const STALL_ALLOWANCE: u64 = 10_000;
 
@@ -56,10 +60,22 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<St
     let mut arguments = vec![
         format!("+patience={}", inputs.patience.unwrap_or(patience)),
         format!("+settle={}", inputs.patience.unwrap_or(settle)),
+        format!("+tail={}", TAIL_CYCLES.max(4 * inputs.patience.unwrap_or(0))),
         format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
     ];
     arguments.extend(inputs.starts.is_none().then(|| format!("+enough={enough}")));
     arguments
+}
+
+/// `inputs` with more words and more time than the default, for a top without starts that is slow to answer.
+/// There is no such thing if the user has set either.
+pub(crate) fn ample(inputs: &Inputs, bench: &Bench) -> Option<Inputs> {
+    let is_open = inputs.words.is_none() && inputs.limits.is_empty() && inputs.patience.is_none();
+    (is_open && bench.find(Purpose::Start).is_none()).then(|| Inputs {
+        words: Some(AMPLE_WORDS),
+        patience: Some(DEFAULT_PATIENCE),
+        ..inputs.clone()
+    })
 }
 
 /// About how many cycles the unsplit design will run, with its unknowns both ways, if its report tells.

@@ -170,6 +170,14 @@ pub(crate) fn files(bench: &Bench, inputs: &Inputs, starts: u32) -> BTreeMap<Str
             Some((inputs.contents.get(&pointer.name).or(shared)?, base, pointer.size))
         });
         let (mut fills, mut loads) = (Vec::new(), Vec::new());
+        if memory.access == Access::Register {
+            // It may be a flag that the design waits for.
+            fills.extend(
+                Contents { bits: 64, value: Some(1), ..Contents::default() }
+                    .fill()
+                    .map(|fill| format!("0 0 {fill}")),
+            );
+        }
         for (contents, base, size) in whole.map(|whole| (whole, 0, u64::MAX)).into_iter().chain(regions) {
             let [first, last] = [base, base.saturating_add(size - 1)].map(|byte| byte / width as u64);
             fills.extend(contents.fill().map(|fill| format!("{first:x} {last:x} {fill}")));

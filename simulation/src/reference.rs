@@ -66,8 +66,18 @@ struct Search<'a> {
 impl Reference {
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
         let program = harness.compile(bench, None, None, arguments::expected_cycles(inputs, bench))?;
-        let search = Search { harness, program: &program, bench, inputs, seed };
-        let Run { choice, trace, notes } = search.best()?;
+        let mut search = Search { harness, program: &program, bench, inputs, seed };
+        let (ample, mut run) = (arguments::ample(inputs, bench), search.best()?);
+        if let Some(inputs) =
+            ample.as_ref().filter(|_| run.trace.ending == Ending::Quiet && !search.is_strong(&run))
+        {
+            let longer = Search { inputs, ..search };
+            let again = longer.settle(Guess::Random)?;
+            if longer.is_strong(&again) || longer.is_useful(&again) && !search.is_useful(&run) {
+                (search, run) = (longer, again);
+            }
+        }
+        let Run { choice, trace, notes } = run;
         search.check_ending(&trace)?;
         harness.keep(bench, "unsplit", &trace)?;
         let arguments = [search.offer(choice)?, arguments::following(bench, &trace)].concat();
@@ -110,17 +120,20 @@ impl Search<'_> {
         matches!(run.trace.ending, Ending::Quiet | Ending::Endless) && known_words(self.bench, &run.trace) > 0
     }
 
+    fn is_strong(&self, run: &Run) -> bool {
+        self.is_useful(run) && weakness(self.bench, &run.trace).is_none()
+    }
+
     /// The run on the co-simulation vectors if that is good evidence, and else one on Kerf's own stimulus.
     fn best(&self) -> Result<Run, Error> {
-        let is_strong = |run: &Run| self.is_useful(run) && weakness(self.bench, &run.trace).is_none();
         let recorded = self.inputs.usable_vectors().map(|_| self.settle(Guess::Recorded)).transpose()?;
         let recorded = match recorded {
-            Some(run) if is_strong(&run) => return Ok(run),
+            Some(run) if self.is_strong(&run) => return Ok(run),
             other => other,
         };
         let mut run = self.guessed()?;
         let reason = match recorded {
-            Some(recorded) if self.is_useful(&recorded) && !is_strong(&run) => return Ok(recorded),
+            Some(recorded) if self.is_useful(&recorded) && !self.is_strong(&run) => return Ok(recorded),
             Some(recorded) if self.is_useful(&recorded) => Some("the output never changes with them"),
             Some(_) => Some("the design gives nothing to compare with them"),
             None => self.inputs.vectors.as_ref().and_then(|found| Some(&**found.as_ref().err()?)),

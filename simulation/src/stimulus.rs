@@ -10,9 +10,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::bench::{Bench, Bits, Purpose, Setting};
+use crate::bench::{Bench, Bits, Purpose};
 use crate::contents::{self, Contents, holder, holders};
-use crate::edge::{Pointer, bundle};
+use crate::edge::{Pointer, Setting, bundle};
 use crate::error::Error;
 use crate::own_bench::OwnBench;
 use crate::script::Script;

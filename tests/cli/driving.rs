@@ -193,3 +193,20 @@ fn a_users_bench_drives_both_designs_and_its_own_checks_count() {
     project.edit("bench/own bench.v", "i + 100", "i + 101");
     project.kerf("simulate out").fails(4, &["fails on the unsplit design", "wrong sum at 0"]);
 }
+
+#[test]
+fn a_free_running_top_that_is_slow_to_answer_gets_more_words() {
+    let project = Project::of(&["driven/relay.v"]);
+    let top = "module top(input clk, rst, input [31:0] in_data, input in_valid, output in_ready,
+                          output [31:0] out_data, output out_valid, input out_ready);
+        reg [15:0] taken = 0;
+        wire has_room;
+        wire is_kept = taken > 32760;
+        assign in_ready = !is_kept || has_room;
+        always @(posedge clk) if (in_valid && in_ready) taken <= taken + 1;
+        relay relay (clk, rst, in_data, in_valid && is_kept, has_room, out_data, out_valid, out_ready);
+    endmodule";
+    project.write("design/top.v", top);
+    project.compare("--sim model").exits(0);
+    assert_eq!(project.output_of("unsplit", "out").len(), 7);
+}

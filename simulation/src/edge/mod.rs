@@ -1,6 +1,7 @@
 //! The ports of a design that a model serves: memories behind RAM ports and AXI4 masters, and AXI4-Lite slaves.
 
 mod axi;
+mod control;
 mod pointers;
 mod ram;
 mod registers;
@@ -11,7 +12,8 @@ use kerf_netlist::Design;
 use serde::{Deserialize, Serialize};
 
 use crate::bench::{Port, Side};
-pub(crate) use pointers::{Pointer, pointers};
+pub(crate) use control::Setting;
+pub(crate) use pointers::Pointer;
 pub(crate) use registers::{Argument, RegisterMap};
 
 /// Ports by their role, such as `araddr`.

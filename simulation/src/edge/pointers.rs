@@ -6,8 +6,8 @@ use kerf_netlist::Design;
 use serde::{Deserialize, Serialize};
 
 use super::registers::text;
-use super::{Access, bundle};
-use crate::bench::{Bench, Setting};
+use super::{Access, Setting, bundle};
+use crate::bench::Bench;
 
 /// Regions are this many bits apart, where addresses are wide enough.
 const REGION_BITS: usize = 28;
@@ -32,7 +32,7 @@ pub(crate) struct Pointer {
 }
 
 /// Only `kernel.xml` says which arguments are pointers. Without it, names and widths must do.
-pub(crate) fn pointers(design: &Design, bench: &Bench) -> Vec<Pointer> {
+pub(super) fn pointers(design: &Design, bench: &Bench) -> Vec<Pointer> {
     let masters: Vec<_> =
         bench.memories.iter().enumerate().filter(|(_, memory)| memory.access == Access::Axi).collect();
     let addresses = masters

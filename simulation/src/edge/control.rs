@@ -1,0 +1,113 @@
+//! How a top with models at its edge is started and given its arguments.
+
+use std::collections::HashSet;
+
+use kerf_netlist::Design;
+
+use super::pointers::pointers;
+use super::{Argument, Slave};
+use crate::bench::{Bench, Port, Purpose, Side, Stream};
+use crate::testbench::{argument_key, field_key};
+
+/// An input that has one value for a start: a port without a handshake, or an argument in registers.
+pub(crate) struct Setting<'a> {
+    pub name: &'a str,
+    pub key: String,
+    pub width: usize,
+    /// Whether it may change with each start.
+    pub per_start: bool,
+    pub argument: Option<&'a Argument>,
+}
+
+impl Bench {
+    /// Hands the ports of the memories and slaves to their models.
+    pub(crate) fn adopt_models(&mut self, design: &Design) {
+        self.leave_to_models();
+        self.find_call();
+        self.start_by_register();
+        self.pointers = pointers(design, self);
+    }
+
+    /// Forgets the streams and plain ports that are part of a memory or a slave.
+    fn leave_to_models(&mut self) {
+        let all = self
+            .memories
+            .iter()
+            .flat_map(|memory| &memory.ports)
+            .chain(self.slaves.iter().map(|slave| &slave.pins));
+        let taken: HashSet<_> = all.flat_map(|pins| pins.values()).collect();
+        self.streams.retain(|stream| !taken.contains(&stream.valid.port));
+        for stream in &mut self.streams {
+            stream.payload.retain(|bits| !taken.contains(&bits.port));
+        }
+        self.scalars.retain(|(port, _)| !taken.contains(port));
+        self.levels.retain(|port| !taken.contains(port));
+    }
+
+    fn find_call(&mut self) {
+        let token = |name: &str, is_driven: bool| {
+            self.streams.iter().position(|stream| {
+                stream.name == name && stream.is_driven() == is_driven && stream.payload.is_empty()
+            })
+        };
+        let (Some(start), Some(end)) = (token("start", true), token("end", false)) else { return };
+        if self.find(Purpose::Start).is_none_or(|found| found == start) {
+            (self.streams[start].purpose, self.streams[end].purpose) = (Purpose::Start, Purpose::Done);
+            self.is_called = true;
+        }
+    }
+
+    /// Gives a design that is started through a slave a start and a done, which its host serves.
+    fn start_by_register(&mut self) {
+        if self.find(Purpose::Start).is_some() || !self.slaves.iter().any(Slave::has_control) {
+            return;
+        }
+        let [start, ready, done] = ["ap_start", "ap_ready", "ap_done"].map(|name| {
+            self.ports.push(Port { name: name.to_owned(), width: 1, side: Side::Register });
+            self.whole(self.ports.len() - 1)
+        });
+        for (purpose, valid, ready) in [(Purpose::Start, start, Some(ready)), (Purpose::Done, done, None)] {
+            let name = self.ports[valid.port].name.clone();
+            self.streams.push(Stream {
+                name,
+                purpose,
+                valid,
+                ready,
+                payload: Vec::new(),
+                ready_is_inverted: false,
+                valid_is_inverted: false,
+            });
+        }
+    }
+
+    /// The slave through which the design is started.
+    pub(crate) fn controller(&self) -> Option<usize> {
+        let has_registers = self.ports.iter().any(|port| port.side == Side::Register);
+        self.slaves.iter().position(Slave::has_control).filter(|_| has_registers)
+    }
+
+    pub(crate) fn settings(&self) -> impl Iterator<Item = Setting<'_>> {
+        let ports = self.scalars.iter().map(|&(port, per_start)| Setting {
+            name: &self.ports[port].name,
+            key: field_key(self.whole(port)),
+            width: self.ports[port].width,
+            per_start,
+            argument: None,
+        });
+        let arguments = self.slaves.iter().enumerate().flat_map(move |(index, slave)| {
+            let scalars = slave
+                .arguments()
+                .iter()
+                .enumerate()
+                .filter(|(_, argument)| argument.is_input && argument.elements.is_none());
+            scalars.map(move |(number, argument)| Setting {
+                name: &argument.name,
+                key: argument_key(index, number),
+                width: argument.width,
+                per_start: self.find(Purpose::Start).is_some(),
+                argument: Some(argument),
+            })
+        });
+        ports.chain(arguments)
+    }
+}
