@@ -11,10 +11,10 @@ module stage #(parameter ADD = 0) (
         else if (in_ready) {out_valid, out_data} <= {in_valid, in_data + ADD[15:0]};
 endmodule
 
-module fifo (
+module fifo #(parameter W = 16) (
     input clk, input reset,
-    input [15:0] if_din, input if_write, output if_full_n,
-    output reg [15:0] if_dout, output reg if_empty_n, input if_read
+    input [W-1:0] if_din, input if_write, output if_full_n,
+    output reg [W-1:0] if_dout, output reg if_empty_n, input if_read
 );
     assign if_full_n = !if_empty_n;
     always @(posedge clk)
@@ -26,11 +26,13 @@ endmodule
 module job (
     input ap_clk, input ap_rst,
     input ap_start, output ap_ready, output reg ap_done, input ap_continue, output ap_idle,
+    input start_full_n, output start_write,
     input [15:0] a_dout, input a_empty_n, output a_read,
     output [15:0] b_din, input b_full_n, output b_write
 );
-    assign ap_ready = ap_start && !ap_done && a_empty_n && b_full_n;
+    assign ap_ready = ap_start && start_full_n && !ap_done && a_empty_n && b_full_n;
     assign ap_idle = !ap_start;
+    assign start_write = ap_ready;
     assign a_read = ap_ready;
     assign b_write = ap_ready;
     assign b_din = a_dout + 1'b1;

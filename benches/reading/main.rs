@@ -10,11 +10,14 @@ mod yosys;
 use std::error::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const RUNS: usize = 3;
+const PATIENCE: Duration = Duration::from_secs(60);
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.
@@ -35,8 +38,10 @@ fn growth() -> Result<()> {
             std::fs::write(folder.path().join("cells.v"), tops::CELLS)?;
             inspect(folder.path(), Some("top"))
         });
-        let (small, large) = (small?, large?);
-        println!("{name:<24} {small:>8.3}s {large:>8.3}s {:>7.1}", large / small);
+        match (small?, large) {
+            (small, Ok(large)) => println!("{name:<24} {small:>8.3}s {large:>8.3}s {:>7.1}", large / small),
+            (small, Err(error)) => println!("{name:<24} {small:>8.3}s {error}"),
+        }
     }
     Ok(())
 }
@@ -76,11 +81,17 @@ fn inspect(folder: &Path, top: Option<&str>) -> Result<f64> {
     command.arg("inspect").arg(folder).args(top.into_iter().flat_map(|top| ["--top", top]));
     let mut best = f64::INFINITY;
     for _ in 0..RUNS {
+        let log = tempfile::NamedTempFile::new()?;
         let start = Instant::now();
-        let output = command.stdout(Stdio::null()).output()?;
+        let mut child = command.stdout(Stdio::null()).stderr(log.reopen()?).spawn()?;
+        let Some(status) = child.wait_timeout(PATIENCE)? else {
+            child.kill()?;
+            child.wait()?;
+            return Err(format!("stopped after {PATIENCE:?}").into());
+        };
         best = best.min(start.elapsed().as_secs_f64());
-        if !output.status.success() {
-            return Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().into());
+        if !status.success() {
+            return Err(std::fs::read_to_string(log)?.lines().next().unwrap_or_default().into());
         }
     }
     Ok(best)

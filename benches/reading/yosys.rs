@@ -17,12 +17,15 @@ pub struct Run {
 
 /// Runs `read_verilog` on the files that the top uses. Kerf has to read the others in the folder as well.
 ///
-/// With `-defer` Yosys only parses, which is the least that it can do. Without, it takes minutes over some memories.
+/// With `-defer` Yosys only parses, which is the least that it can do, and it needs no data file.
 pub fn read(folder: &Path, top: Option<&str>) -> Result<Run> {
     let mut reading = Reading::default();
     reading.top = top.map(String::from);
     let design = Design::read_with(&folder.canonicalize()?, &reading)?;
-    let files: BTreeSet<_> = design.files().map(|file| format!("\"{}\"", file.display())).collect();
+    // A vendor's core has its Tcl file here.
+    let is_verilog = |file: &&Path| file.extension().is_some_and(|found| found == "v" || found == "sv");
+    let files: BTreeSet<_> =
+        design.files().filter(is_verilog).map(|file| format!("\"{}\"", file.display())).collect();
     let script = tempfile::Builder::new().suffix(".ys").tempfile()?;
     std::fs::write(
         &script,

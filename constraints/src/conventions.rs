@@ -149,7 +149,7 @@ fn pattern(value: Value) -> Result<String, Error> {
 
 /// One pattern, or a list of them.
 fn patterns(value: Value) -> Result<Vec<String>, Error> {
-    if value.text().is_ok() { Ok(vec![pattern(value)?]) } else { value.list(pattern) }
+    if value.is_text() { Ok(vec![pattern(value)?]) } else { value.list(pattern) }
 }
 
 fn handshake(fields: &Fields, lead: &str, transfer: Transfer, valid: Value) -> Result<Handshake, Error> {

@@ -59,6 +59,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Like trying [`Self::text`], but quick: to place an error, the file is parsed again.
+    pub fn is_text(self) -> bool {
+        matches!(&self.node.kind, Kind::Text(text) if !text.trim().is_empty())
+    }
+
     pub fn string(self) -> Result<String, Error> {
         self.text().map(str::to_owned)
     }

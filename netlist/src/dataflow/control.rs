@@ -4,7 +4,9 @@
 //! seen it. Both are safe only for a block that is *loose*: all else that it exchanges goes by streams, or
 //! travels with that start or done.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+use rustc_hash::FxHashSet;
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
@@ -109,7 +111,7 @@ impl<'a> Recognition<'a> {
         if !wiring.is_on_main_clock(block) {
             return [(); 2].map(|()| Some(format!("{} may not run on the main clock", self.name(block))));
         }
-        let mut control: HashSet<_> = scalars.iter().map(|scalar| scalar.0).collect();
+        let mut control: FxHashSet<_> = scalars.iter().map(|scalar| scalar.0).collect();
         control.extend(done.into_iter().flat_map(Bundle::payload_slots));
         for bundle in &self.bundles[block] {
             let is_whole_stream = bundle.kind() == Kind::Stream && bundle.ready.is_some();

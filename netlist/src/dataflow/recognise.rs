@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
 use super::convention::Table;
@@ -25,7 +26,7 @@ pub(super) struct Recognition<'a> {
     /// The channels that have been made ties again.
     pub withdrawn: HashSet<usize>,
     /// The uses of bits that a channel accounts for.
-    pub explained: HashSet<(Bit, Reader)>,
+    pub explained: FxHashSet<(Bit, Reader)>,
     /// Why a bit that looks like part of a channel is not.
     pub refusals: HashMap<Bit, String>,
     /// Top inputs that may take a new value with each start.
@@ -38,7 +39,7 @@ pub(super) struct Recognition<'a> {
     pub passing: HashSet<BlockId>,
     ties: Vec<Tie>,
     /// The pairs of blocks and the net of each tie so far.
-    tied: HashSet<(BlockId, BlockId, usize)>,
+    tied: FxHashSet<(BlockId, BlockId, usize)>,
 }
 
 pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
@@ -63,12 +64,12 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> 
         withdrawn: HashSet::new(),
         registers: HashSet::new(),
         filling: HashSet::new(),
-        explained: HashSet::new(),
+        explained: FxHashSet::default(),
         refusals: HashMap::new(),
         per_start: HashSet::new(),
         passing: HashSet::new(),
         ties: Vec::new(),
-        tied: HashSet::new(),
+        tied: FxHashSet::default(),
     };
     recognition.buffers();
     recognition.streams();

@@ -1,6 +1,6 @@
 //! Matches an instance's parameters and connections to those of its module.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::expand::{Overrides, parameters};
@@ -53,7 +53,7 @@ impl Opened<'_> {
         module: ModuleId,
         ports: &[Port],
     ) -> Result<Vec<Pin>> {
-        let by_name: HashMap<_, _> =
+        let by_name: FxHashMap<_, _> =
             ports.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
         let mut given = vec![None; ports.len()];
         for (position, connection) in instance.connections.iter().enumerate() {

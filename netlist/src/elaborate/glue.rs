@@ -121,6 +121,13 @@ impl Opened<'_> {
                 copying.push(&tokens.text[tokens.span(at - 1).end..tokens.span(at).start].replace('\r', ""));
             }
             let name = tokens.name(at);
+            // This spares a walk back through the whole of a long concatenation.
+            let is_listed_after_net = || {
+                at >= range.start + 2
+                    && tokens.get(at - 1) == ","
+                    && tokens.kind(at - 2) == Kind::Name
+                    && !copying.locals.contains_key(tokens.name(at - 2))
+            };
             if !tokens.is_local_name(at) {
                 copying.push(tokens.get(at));
             } else if tokens.get(at - 1) == ":" && tokens.get(at - 2) == "begin" {
@@ -129,7 +136,7 @@ impl Opened<'_> {
                 copying.locals.insert(name.to_owned(), label);
             } else if let Some(local) = copying.locals.get(name).cloned() {
                 copying.push(&local);
-            } else if self.is_declared_at(at) {
+            } else if !is_listed_after_net() && self.is_declared_at(at) {
                 copying.locals.insert(name.to_owned(), tokens.get(at).to_owned());
                 copying.push(tokens.get(at));
             } else {

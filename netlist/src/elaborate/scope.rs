@@ -1,6 +1,6 @@
 //! The names that one instance of a module declares, in its own scope and in its generate blocks.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::value::{Size, Value};
 use crate::netlist::Bounds;
@@ -78,7 +78,7 @@ pub(crate) struct Scope<'a> {
     pub is_shared: bool,
     /// Which one of an array of instances this scope holds, if it is for that alone.
     pub element: Option<Element>,
-    pub names: HashMap<String, Symbol<'a>>,
+    pub names: FxHashMap<String, Symbol<'a>>,
     /// Packages, each with the one name that is taken from it, or none for all.
     pub imports: Vec<(ScopeId, Option<&'a str>)>,
 }
@@ -97,7 +97,7 @@ pub(crate) struct DeclaredNet<'a> {
 pub(crate) struct Scopes<'a> {
     pub scopes: Vec<Scope<'a>>,
     pub nets: Vec<DeclaredNet<'a>>,
-    pub packages: HashMap<String, ScopeId>,
+    pub packages: FxHashMap<String, ScopeId>,
 }
 
 impl<'a> Scopes<'a> {
@@ -105,7 +105,7 @@ impl<'a> Scopes<'a> {
     pub const ROOT: ScopeId = 0;
 
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], nets: Vec::new(), packages: HashMap::new() }
+        Self { scopes: vec![Scope::default()], nets: Vec::new(), packages: FxHashMap::default() }
     }
 
     /// What `name` means in `scope`, and the scope that declares it.

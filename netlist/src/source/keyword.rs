@@ -3,13 +3,14 @@
 //! A file's extension does not tell its language: vendors ship SystemVerilog in `.v` files. So each word is judged
 //! by how the file uses it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::token::{Kind, Tokens};
 
 /// Whether each keyword is free as a name in Verilog-2001. The file lists those second, after an empty line.
-static KEYWORDS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
+static KEYWORDS: LazyLock<FxHashMap<&str, bool>> = LazyLock::new(|| {
     let mut is_late = false;
     let lines = include_str!("keywords.txt").lines().flat_map(|line| {
         is_late |= line.is_empty();

@@ -96,6 +96,7 @@ pub(crate) fn body(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
             "if" | "for" | "case" => (Part::Other, tokens.after_group(at + 1, end)),
             "begin" | "end" => (Part::Other, after_label(tokens, at + 1)),
             "genvar" | "defparam" | "typedef" | "import" | "modport" => (Part::Other, semicolon()),
+            _ if let Some(next) = after_assertion(tokens, at, end) => (Part::Other, next),
             _ if is_rare_declaration(tokens, at, end) => (Part::Other, semicolon()),
             _ if is_instance(tokens, at, end) => (Part::Instance, semicolon()),
             _ if tokens.kind(at) == Kind::Name
@@ -154,6 +155,17 @@ pub(crate) fn is_rare_declaration(tokens: &Tokens, at: usize, end: usize) -> boo
 /// The index after a type such as `package::name [3:0]`.
 pub(crate) fn after_type_name(tokens: &Tokens, at: usize, end: usize) -> usize {
     tokens.after_selections(at + if tokens.get(at + 1) == "::" { 3 } else { 1 }, end)
+}
+
+/// The index after the assertion that starts at `at`, if one does.
+pub(crate) fn after_assertion(tokens: &Tokens, at: usize, end: usize) -> Option<usize> {
+    let word = if tokens.kind(at) == Kind::Name && tokens.get(at + 1) == ":" { at + 2 } else { at };
+    matches!(tokens.get(word), "assert" | "assume" | "cover").then_some(())?;
+    let mut next = tokens.after_group((word..end).find(|&at| tokens.get(at) == "(")?, end);
+    if tokens.get(next) != "else" {
+        next = after_statement(tokens, next, end);
+    }
+    Some(if tokens.get(next) == "else" { after_statement(tokens, next + 1, end) } else { next })
 }
 
 fn after_label(tokens: &Tokens, at: usize) -> usize {

@@ -1,7 +1,9 @@
 //! Which names a module really reads, followed down its hierarchy.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library::{Library, ModuleId};
 use super::outline::{Part, connections};
@@ -16,7 +18,8 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
     let all_names =
         |range: Range<usize>| range.filter(|&at| tokens.kind(at) == Kind::Name).map(|at| tokens.name(at));
     let mut pending = library.conditional_names(module);
-    let mut feeds: HashMap<&str, Vec<Range<usize>>> = HashMap::new();
+    let mut feeds: FxHashMap<&str, Vec<Range<usize>>> = FxHashMap::default();
+    let mut orders: FxHashMap<ModuleId, Vec<&str>> = FxHashMap::default();
     for piece in &outline.pieces {
         let range = piece.tokens.clone();
         match piece.part {
@@ -50,11 +53,12 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
                 };
                 feeds.entry(tokens.name(name)).or_default().push(name..range.end);
                 let child = library.find(tokens.name(range.start));
-                let order = child.map(|child| library.ports(child)).unwrap_or_default();
+                let order = child
+                    .map_or(&[][..], |child| orders.entry(child).or_insert_with(|| library.ports(child)));
                 for (position, (port, value)) in connections(tokens, piece).into_iter().enumerate() {
                     let port = port.map(|at| tokens.name(at)).or(order.get(position).copied());
                     if port == Some("*") {
-                        pending.extend(&order);
+                        pending.extend(order);
                     } else if child.zip(port).is_none_or(|(child, port)| library.reads(child, port)) {
                         pending.extend(all_names(value));
                     }
@@ -63,7 +67,7 @@ pub(super) fn live_ports(library: &Library, module: ModuleId) -> HashSet<String>
             Part::Constant | Part::Process | Part::Other => pending.extend(all_names(range)),
         }
     }
-    let mut live = HashSet::new();
+    let mut live = FxHashSet::default();
     while let Some(name) = pending.pop() {
         if live.insert(name) {
             pending.extend(feeds.remove(name).into_iter().flatten().flat_map(|range| all_names(range)));

@@ -10,7 +10,7 @@ use super::declaration::{declarations, dimension, spanned};
 use super::expr::expression;
 use super::procedure;
 use super::tree::{Node, Tag};
-use crate::source::outline::{after_imports, header_end};
+use crate::source::outline::{after_assertion, after_imports, header_end};
 use crate::source::package::mentioned;
 use crate::source::token::{Kind, Tokens};
 
@@ -88,6 +88,8 @@ impl Lowering<'_> {
         let first = self.tokens.get(at);
         let unsupported = |what| vec![Item::Unsupported { at, what }];
         match first {
+            // Synthesis leaves assertions out.
+            _ if after_assertion(self.tokens, at, node.tokens.end) == Some(node.tokens.end) => Vec::new(),
             _ if let Some(operator) = gate_operator(first)
                 && !node.children.is_empty() =>
             {

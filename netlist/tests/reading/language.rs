@@ -22,6 +22,17 @@ fn a_whole_module_may_hold_what_only_a_vendor_accepts() {
 }
 
 #[test]
+fn assertions_are_no_part_of_an_opened_module() {
+    let checks = "small_enough: assert property (@(posedge clk) a < 9) else $fatal(0, \"too large\");
+        cover property (@(posedge clk) a == 1);
+        assume final (a != 2) $display(\"fine\"); else begin $error(\"two\"); end
+        leaf u";
+    let design = read(&[("top.sv", &TOP.replace("leaf u", checks)), ("leaf.v", &leaf(""))]).unwrap();
+    let names: Vec<_> = design.netlist.blocks.iter().skip(1).map(|block| block.name.as_str()).collect();
+    assert_eq!(names, ["u"]);
+}
+
+#[test]
 fn an_error_inside_a_generate_block_is_found_at_its_own_line() {
     let body = "if (1) begin\nend else begin\n\n  assign b = a +;\nend";
     assert!(refusal(&[("top.v", TOP), ("leaf.v", &leaf(body))]).contains("leaf.v:5: syntax error"));

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::declaration::{DIRECTIONS, NETS, is_type};
-use crate::source::outline::{closer, is_rare_declaration};
+use crate::source::outline::{after_assertion, closer, is_rare_declaration};
 use crate::source::token::Kind;
 use crate::syntax::tree::Tag;
 
@@ -72,6 +72,10 @@ impl Reader<'_> {
 
     fn plain_item(&mut self) -> Option<()> {
         match self.peek() {
+            _ if let Some(end) = after_assertion(self.tokens, self.at, self.outline.tokens.end) => {
+                self.at = end;
+                return Some(());
+            }
             // An instance without a name is how a library makes a branch fail when it is taken.
             _ if self.sees(Kind::Name) && self.tokens.get(self.at + 1) == "(" => self.call()?,
             _ if self.sees_user_type()
