@@ -59,8 +59,7 @@ impl OwnBench {
                 "this output folder does not say which way the top's ports go, which a test bench needs";
             return Err(Error::stimulus(cause, "split the design again"));
         }
-        let bytes = words::bytes(path)?;
-        let source = encoding_rs::UTF_8.decode(&bytes).0;
+        let source = words::text(&words::bytes(path)?);
         let tokens = tokens(&source);
         let word = |index: usize| tokens.get(index).map_or("", |range| &source[range.clone()]);
         let is_instance = |index: usize| {

@@ -24,6 +24,11 @@ pub(crate) fn constant(name: &str, value: &str, width: usize) -> Result<BigUint,
     })
 }
 
+/// `bytes` as text whose lines end in a line feed.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let shown = path.display();
     let unreadable = |cause| {
@@ -63,7 +68,7 @@ pub(crate) fn read(path: &Path, format: Option<WordFormat>, width: usize) -> Res
                 format!("each word takes {} bytes, the lowest first", width.div_ceil(8)),
             )
         })?,
-        _ => text_words(&encoding_rs::UTF_8.decode(&bytes).0, format, width).map_err(|(line, cause)| {
+        _ => text_words(&text(&bytes), format, width).map_err(|(line, cause)| {
             Error::stimulus(
                 format!("{shown}:{line}: {cause}"),
                 "write one whole number for each word, or set `format:` for this file",
@@ -91,7 +96,7 @@ fn raw_words(bytes: &[u8], width: usize) -> Result<Vec<BigUint>, String> {
 
 fn text_words(text: &str, format: WordFormat, width: usize) -> Result<Vec<BigUint>, (usize, String)> {
     let mut words = Vec::new();
-    for (number, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (number, line) in text.lines().enumerate() {
         let code = line.split("//").next().unwrap_or_default().split('#').next().unwrap_or_default();
         for item in code.split_whitespace() {
             let item = item.trim_end_matches([',', ';']);

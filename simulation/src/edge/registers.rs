@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::{Slave, bundle};
+use crate::words;
 
 const TABLE_HEAD: &str = "-Address Info-";
 /// A map that claims a larger argument, in bytes, is not believed.
@@ -94,7 +95,7 @@ pub(super) fn attach(design: &Design, slaves: &mut [Slave]) {
 }
 
 pub(super) fn text(path: &Path) -> String {
-    encoding_rs::UTF_8.decode(&std::fs::read(path).unwrap_or_default()).0.into_owned()
+    words::text(&std::fs::read(path).unwrap_or_default())
 }
 
 /// The tables in a Verilog file, each with the name of its module.
