@@ -4,8 +4,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::Reader;
-use crate::source::outline::outlines;
-use crate::source::token::Tokens;
+use crate::source::outline::{Piece, outlines};
+use crate::source::token::{Kind, Tokens};
 use crate::syntax::excerpt::{Excerpt, skipped};
 use crate::syntax::tree::{self, Tag};
 use crate::syntax::{Detail, item};
@@ -17,6 +17,10 @@ const SAMPLE: &str = include_str!("sample.sv");
 #[track_caller]
 fn compare(text: &str, detail: Detail) -> Vec<Option<usize>> {
     let tokens = Tokens::new(text.to_owned());
+    // The quick reader alone takes an instance without a name.
+    let is_nameless = |piece: &Piece| {
+        tokens.kind(piece.tokens.start) == Kind::Name && tokens.get(piece.tokens.start + 1) == "("
+    };
     let check = |outline| {
         let skipped = skipped(&tokens, outline, detail);
         let mut reader = Reader::new(&tokens, outline, &skipped);
@@ -32,7 +36,7 @@ fn compare(text: &str, detail: Detail) -> Vec<Option<usize>> {
         assert_eq!(quick.len(), thorough.len(), "in {text}");
         Some(reader.referrals)
     };
-    outlines(&tokens).iter().map(check).collect()
+    outlines(&tokens).iter().filter(|outline| !outline.pieces.iter().any(is_nameless)).map(check).collect()
 }
 
 fn on_large_stack(test: impl FnOnce() + Send + 'static) {
