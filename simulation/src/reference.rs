@@ -72,7 +72,7 @@ impl Reference {
             ample.as_ref().filter(|_| run.trace.ending == Ending::Quiet && !search.is_strong(&run))
         {
             let longer = Search { inputs, ..search };
-            let again = longer.settle(Guess::Random)?;
+            let again = longer.guessed()?;
             if longer.is_strong(&again) || longer.is_useful(&again) && !search.is_useful(&run) {
                 (search, run) = (longer, again);
             }
@@ -147,14 +147,20 @@ impl Search<'_> {
     /// The first run that gives something to compare or, if none does, the first of all.
     fn guessed(&self) -> Result<Run, Error> {
         let first = self.settle(Guess::Random)?;
+        if self.is_useful(&first) || first.trace.ending == Ending::Timeout {
+            return Ok(first);
+        }
         let can_guess = self.inputs.unset(self.bench).next().is_some();
-        if can_guess && !self.is_useful(&first) && first.trace.ending != Ending::Timeout {
-            for value in FALLBACK_SCALARS {
-                if let Some(mut run) = self.settle(Guess::Fixed(value)).ok().filter(|run| self.is_useful(run))
-                {
-                    run.notes.push(format!("random scalars gave nothing to compare, so all were {value}"));
-                    return Ok(run);
-                }
+        let fixed = FALLBACK_SCALARS.into_iter().filter(|_| can_guess).map(|value| {
+            (Guess::Fixed(value), format!("random scalars gave nothing to compare, so all were {value}"))
+        });
+        let small = self.bench.find(Purpose::Input).map(|_| {
+            (Guess::Small, "random words gave nothing to compare, so all were from 1 to 3".to_owned())
+        });
+        for (guess, note) in fixed.chain(small) {
+            if let Some(mut run) = self.settle(guess).ok().filter(|run| self.is_useful(run)) {
+                run.notes.push(note);
+                return Ok(run);
             }
         }
         Ok(first)
@@ -210,6 +216,7 @@ impl Search<'_> {
         let mut arguments = self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess))?;
         arguments.extend(arguments::limits(inputs, self.bench, starts));
         arguments.push(arguments::seed(self.seed));
+        arguments.extend((guess == Guess::Small).then(|| "+small".to_owned()));
         arguments.extend(is_serial.then(|| "+serial".to_owned()));
         Ok(arguments)
     }

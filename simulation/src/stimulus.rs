@@ -54,11 +54,13 @@ pub struct Inputs {
     pub(crate) is_recorded: bool,
 }
 
-/// What the scalars get that nobody set.
+/// What the inputs get that nobody set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Guess {
     Random,
     Fixed(u64),
+    /// Random, and the words of streams are small too, because some may be loop bounds.
+    Small,
     /// With all other inputs, from the co-simulation vectors.
     Recorded,
 }
@@ -222,7 +224,7 @@ impl Inputs {
             let least = u64::from(!per_start || largest > 1);
             let count = if per_start { starts as usize } else { 1 };
             let mut value = || match guess {
-                Guess::Random | Guess::Recorded => random.random_range(least..=largest),
+                Guess::Random | Guess::Recorded | Guess::Small => random.random_range(least..=largest),
                 Guess::Fixed(value) => value & ((1 << width.min(32)) - 1),
             };
             let values = (0..count).map(|_| format!("{:x}", value())).collect();

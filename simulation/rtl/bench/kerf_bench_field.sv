@@ -3,7 +3,7 @@
 // The values of one input port. `data` shows word number `index` from the edge at which `load` is high.
 //
 // They come from the file that +<NAME>=FILE names, whose last word repeats, or else from STYLE. A random
-// word depends only on the seed, SALT and its index, and never on timing.
+// word depends only on the seed, SALT and its index, and never on timing. With +small it is 1, 2 or 3.
 module kerf_bench_field #(
     parameter        NAME  = "field",
     parameter [31:0] SALT  = 0,
@@ -21,7 +21,9 @@ module kerf_bench_field #(
 
     string  path;
     integer file = 0;
+    reg     is_small = 1'b0;
 
+    initial is_small = $test$plusargs("small") != 0;
     initial if ($value$plusargs({NAME, "=%s"}, path)) file = $fopen(path, "r");
 
     function automatic [31:0] mixed(input [31:0] value);
@@ -46,6 +48,7 @@ module kerf_bench_field #(
             end else begin
                 for (chunk = 0; chunk < CHUNKS; chunk = chunk + 1)
                     word[32*chunk+:32] = mixed(mixed(mixed(seed + 1) + 65537 * SALT + chunk) + index);
+                if (STYLE == 0 && is_small) word = (32 * CHUNKS)'(word[31:0] % 32'd3 + 32'd1);
                 if (STYLE == 0) data <= word[WIDTH-1:0];
                 else data <= {WIDTH{STYLE == 1 || is_last || (word[10:0] & rarity) == 0}};
             end
