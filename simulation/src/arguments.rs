@@ -122,8 +122,10 @@ pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: 
         bench.find(Purpose::Start).and(bench.find(Purpose::Done)).filter(|_| inputs.starts.is_none())?;
     let has_spent = |(input, _)| trace.offered.get(&stream_key(input)).is_some_and(|offer| !offer.1);
     let is_unlimited = inputs.words.is_none() && inputs.limits.is_empty() && inputs.max_cycles.is_none();
+    // A kernel or a called circuit may need a reset before it can run again.
+    let runs_once = bench.is_called || bench.controller().is_some();
     let starts = match trace.ending {
-        Ending::Hang if bench.is_called || bench.all(Purpose::Input).any(has_spent) => {
+        Ending::Hang if runs_once || bench.all(Purpose::Input).any(has_spent) => {
             trace.words(&stream_key(done)).len() as u64
         }
         Ending::Quiet if is_unlimited => {

@@ -192,8 +192,11 @@ impl Search<'_> {
         }
         let account = vectors.map(|vectors| vectors.account(bench, &run.trace, starts));
         if let Some(starts) = arguments::better_starts(self.inputs, bench, starts, &run.trace) {
-            let choice = Choice { starts, ..run.choice };
+            let (choice, has_hung) = (Choice { starts, ..run.choice }, run.trace.ending == Ending::Hang);
             run = adjust(run, choice)?;
+            let note =
+                format!("the unsplit design does not finish start {}, so it got only {starts}", starts + 1);
+            run.notes.extend((has_hung && run.choice.is_serial).then_some(note));
         }
         run.notes.extend(account);
         Ok(run)

@@ -210,3 +210,12 @@ fn a_free_running_top_that_is_slow_to_answer_gets_more_words() {
     project.compare("--sim model").exits(0);
     assert_eq!(project.output_of("unsplit", "out").len(), 7);
 }
+
+#[test]
+fn a_kernel_that_runs_only_once_is_started_once() {
+    let project = design("kernel", "{patience: 500}");
+    project.edit("design/kernel.v", "if (wdata[4]) is_done <= 0;", "if (wdata[4]) {is_done, is_spent} <= 1;");
+    project.edit("design/kernel.v", "reg  is_done;", "reg  is_done, is_spent = 0;");
+    project.edit("design/kernel.v", "&& !is_done;", "&& !is_spent;");
+    project.compare("").exits(0).says("does not finish start 2");
+}
