@@ -16,8 +16,7 @@ use crate::netlist::{Bit, BlockId, Direction};
 impl<'a> Recognition<'a> {
     pub fn block_control(&mut self) {
         let blocks: Vec<_> = (0..self.bundles.len()).filter(|&block| !self.wiring.is_ports(block)).collect();
-        let starts: HashMap<_, _> =
-            blocks.iter().filter_map(|&block| Some((block, self.start(block)?))).collect();
+        let starts = self.starts(&blocks);
         let mut levels = HashMap::new();
         for offer in starts.values().filter(|start| !start.is_sequenced).flat_map(|start| &start.offers) {
             levels.entry(offer.valid).or_insert_with(|| self.unacknowledged_reader(offer, &starts));

@@ -3,6 +3,7 @@
 mod argument;
 mod buffer;
 mod bundle;
+mod cone;
 mod control;
 pub(crate) mod convention;
 mod done;

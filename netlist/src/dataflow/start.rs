@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::bundle::Bundle;
+use super::cone::Cones;
 use super::recognise::Recognition;
 use super::wiring::Reader;
 use super::{Channel, End, Kind, Latch, MAX_WIDTH, Slot};
@@ -25,13 +26,64 @@ pub(super) struct Start<'a> {
     pub latch: Option<Latch>,
 }
 
+/// Some of what a start is made of.
+struct Behind<'a> {
+    origins: HashSet<Bit>,
+    /// The handshakes whose valids are among those.
+    offers: Vec<&'a Bundle>,
+    /// Those of them that are starts.
+    calls: Vec<&'a Bundle>,
+}
+
+/// Some of what an `ap_ready` reaches.
+struct Ahead {
+    readers: HashSet<Reader>,
+    /// The pins among those that take it as something other than a further start.
+    strangers: Vec<Slot>,
+}
+
 impl<'a> Recognition<'a> {
-    pub fn start(&self, block: BlockId) -> Option<Start<'a>> {
+    /// The start of each of `blocks` that has one.
+    pub fn starts(&self, blocks: &[BlockId]) -> HashMap<BlockId, Start<'a>> {
+        let (mut behind, mut ahead) = (Cones::new(), Cones::new());
+        blocks
+            .iter()
+            .filter_map(|&block| Some((block, self.start(block, &mut behind, &mut ahead)?)))
+            .collect()
+    }
+
+    fn behind(&self, origins: HashSet<Bit>) -> Behind<'a> {
+        let offers: Vec<_> = origins.iter().filter_map(|bit| self.sources.get(bit).copied()).collect();
+        let calls = offers.iter().copied().filter(|offer| offer.kind() == Kind::Start).collect();
+        Behind { origins, offers, calls }
+    }
+
+    fn ahead(&self, readers: HashSet<Reader>) -> Ahead {
+        let is_token = |bundle: &Bundle| {
+            bundle.kind() != Kind::Done
+                && bundle.payload_slots().all(|slot| self.wiring.carried(slot).is_none())
+        };
+        let takes_starts = |slot: Slot| {
+            self.bundles[slot.block]
+                .iter()
+                .any(|bundle| bundle.valid == slot && bundle.ready.is_some() && is_token(bundle))
+        };
+        let strangers =
+            readers.iter().filter_map(|reader| reader.slot).filter(|&slot| !takes_starts(slot)).collect();
+        Ahead { readers, strangers }
+    }
+
+    fn start(
+        &self,
+        block: BlockId,
+        behind: &mut Cones<Behind<'a>>,
+        ahead: &mut Cones<Ahead>,
+    ) -> Option<Start<'a>> {
         let wiring = self.wiring;
         let bundle = self.bundle(block, Kind::Start, false)?;
         let bit = wiring.carried(bundle.valid)?;
         let latch = self.latch(bundle, bit);
-        let mut start = Start {
+        let start = Start {
             bundle,
             bit,
             offers: Vec::new(),
@@ -43,45 +95,37 @@ impl<'a> Recognition<'a> {
         if latch.is_some() {
             return Some(start);
         }
-        let origins = wiring.backward(bit);
-        let mut offers: Vec<_> = origins
-            .iter()
-            .filter_map(|bit| self.sources.get(bit).copied())
-            .filter(|o| o.block() != block)
-            .collect();
+        let behind = behind.behind(wiring, bit, |origins| self.behind(origins));
         let ready = bundle.ready.and_then(|slot| wiring.bit(slot));
         let done = self.bundle(block, Kind::Done, true).and_then(|done| wiring.bit(done.valid));
-        if [ready, done].iter().all(|bit| bit.is_some_and(|bit| origins.contains(&bit))) {
-            offers.retain(|offer| offer.kind() == Kind::Start);
-            return Some(Start { offers, is_acknowledged: true, is_sequenced: true, ..start });
+        let is_awaited = |bit: Bit| behind.iter().any(|part| part.origins.contains(&bit));
+        let is_sequenced = ready.is_some_and(is_awaited) && done.is_some_and(is_awaited);
+        let offers = behind.iter().flat_map(|part| if is_sequenced { &part.calls } else { &part.offers });
+        let mut offers: Vec<_> = offers.copied().filter(|offer| offer.block() != block).collect();
+        offers.sort_by_key(|offer| offer.valid);
+        offers.dedup_by_key(|offer| offer.valid);
+        if is_sequenced {
+            return Some(Start { offers, is_acknowledged: true, is_sequenced, ..start });
         }
-        let reached = ready.map(|ready| wiring.forward(ready)).unwrap_or_default();
-        let makers = origins.iter().filter_map(|&bit| wiring.driver(bit));
+
+        let ahead =
+            ready.map(|ready| ahead.ahead(wiring, ready, |readers| self.ahead(readers))).unwrap_or_default();
+        let origins = behind.iter().filter(|_| offers.is_empty()).flat_map(|part| &part.origins);
         let controllers: HashSet<_> =
-            makers.filter(|&maker| offers.is_empty() && !wiring.is_ports(maker)).collect();
+            origins.filter_map(|&bit| wiring.driver(bit)).filter(|&maker| !wiring.is_ports(maker)).collect();
+        let is_reached = |slot: Slot| ahead.iter().any(|part| part.readers.contains(&slot.into()));
         let is_acknowledged = if offers.is_empty() {
             // A controller of some kind: it must at least see the ready.
-            reached.iter().any(|reader| controllers.contains(&reader.block))
+            ahead.iter().flat_map(|part| &part.readers).any(|reader| controllers.contains(&reader.block))
         } else {
-            offers.iter().all(|offer| offer.ready.is_some_and(|slot| reached.contains(&slot.into())))
+            offers.iter().all(|offer| offer.ready.is_some_and(is_reached))
         };
-        let takes_starts = |slot: Slot| {
-            let is_token = |bundle: &Bundle| {
-                bundle.kind() != Kind::Done
-                    && bundle.payload_slots().all(|slot| wiring.carried(slot).is_none())
-            };
-            self.bundles[slot.block]
-                .iter()
-                .any(|bundle| bundle.valid == slot && bundle.ready.is_some() && is_token(bundle))
+        let is_involved = |slot: &Slot| {
+            controllers.contains(&slot.block) || offers.iter().any(|offer| offer.ready == Some(*slot))
         };
-        let is_involved = |&slot: &Slot| {
-            controllers.contains(&slot.block)
-                || offers.iter().any(|offer| offer.ready == Some(slot))
-                || takes_starts(slot)
-        };
-        start.bystander =
-            reached.iter().filter_map(|reader| reader.slot).filter(|slot| !is_involved(slot)).min();
-        Some(Start { offers, is_acknowledged, ..start })
+        let bystander =
+            ahead.iter().flat_map(|part| &part.strangers).copied().filter(|slot| !is_involved(slot)).min();
+        Some(Start { offers, is_acknowledged, bystander, ..start })
     }
 
     /// A block that takes the valid of `offer` as a level, so that it matters how long that stays high.

@@ -294,35 +294,4 @@ impl<'a> Wiring<'a> {
     pub fn is_status(&self, reader: Reader) -> bool {
         reader.slot.map_or(self.is_status[reader.block], |slot| self.is_idle(self.pin(slot)))
     }
-
-    /// The readers of `bit` and, through glue, of all that follows from it, status aside.
-    pub fn forward(&self, bit: Bit) -> HashSet<Reader> {
-        let mut reached = HashSet::new();
-        let mut pending = vec![bit];
-        while let Some(bit) = pending.pop() {
-            for reader in self.readers(bit).filter(|&reader| !self.is_status(reader)) {
-                if reached.insert(reader) {
-                    pending.extend(
-                        self.netlist.blocks[reader.block].glue().into_iter().flat_map(|glue| &glue.writes),
-                    );
-                }
-            }
-        }
-        reached
-    }
-
-    /// The outputs of instances and ports from which `bit` follows through glue.
-    pub fn backward(&self, bit: Bit) -> BTreeSet<Bit> {
-        let (mut origins, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![bit]);
-        while let Some(bit) = pending.pop() {
-            match self.driver(bit).filter(|_| !self.is_free(bit)) {
-                Some(glue) if self.roles[glue] == Role::Glue => {
-                    pending.extend(self.glue_inputs(glue).filter(|&bit| seen.insert(bit)))
-                }
-                Some(_) => drop(origins.insert(bit)),
-                None => {}
-            }
-        }
-        origins
-    }
 }
