@@ -155,7 +155,7 @@ impl Search<'_> {
             (Guess::Fixed(value), format!("random scalars gave nothing to compare, so all were {value}"))
         });
         let small = self.bench.find(Purpose::Input).map(|_| {
-            (Guess::Small, "random words gave nothing to compare, so all were from 1 to 3".to_owned())
+            (Guess::Small, "random words gave nothing to compare, so all were 1 or 2".to_owned())
         });
         for (guess, note) in fixed.chain(small) {
             if let Some(mut run) = self.settle(guess).ok().filter(|run| self.is_useful(run)) {

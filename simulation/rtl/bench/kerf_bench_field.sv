@@ -3,7 +3,7 @@
 // The values of one input port. `data` shows word number `index` from the edge at which `load` is high.
 //
 // They come from the file that +<NAME>=FILE names, whose last word repeats, or else from STYLE. A random
-// word depends only on the seed, SALT and its index, and never on timing. With +small it is 1, 2 or 3.
+// word depends only on the seed, SALT and its index, and never on timing. With +small it is 1 or 2.
 module kerf_bench_field #(
     parameter        NAME  = "field",
     parameter [31:0] SALT  = 0,
@@ -48,7 +48,7 @@ module kerf_bench_field #(
             end else begin
                 for (chunk = 0; chunk < CHUNKS; chunk = chunk + 1)
                     word[32*chunk+:32] = mixed(mixed(mixed(seed + 1) + 65537 * SALT + chunk) + index);
-                if (STYLE == 0 && is_small) word = (32 * CHUNKS)'(word[31:0] % 32'd3 + 32'd1);
+                if (STYLE == 0 && is_small) word = (32 * CHUNKS)'(word[31:0] % 32'd2 + 32'd1);
                 if (STYLE == 0) data <= word[WIDTH-1:0];
                 else data <= {WIDTH{STYLE == 1 || is_last || (word[10:0] & rarity) == 0}};
             end
