@@ -59,8 +59,11 @@ conventions:
   - {valid: "{}_vld", ready: "{}_rdy", data: ["{}", "{}_*"]}
   - {fifo: ["ccs_pipe*", "*fifo*"]}
 
+  # A packet's header beside its AXI4-Stream payload, with the fields of the layers below.
+  - {name: "s_{}_hdr", valid: "s_{}_hdr_valid", ready: "s_{}_hdr_ready", data: ["s_*", "s_*_fragment_offset"]}
+  - {name: "m_{}_hdr", valid: "m_{}_hdr_valid", ready: "m_{}_hdr_ready", data: ["m_*", "m_*_fragment_offset"]}
+
   # Hand-written code, Dynamatic, LegUp and Avalon-ST.
-  - {name: "{}_hdr", valid: "{}_hdr_valid", ready: "{}_hdr_ready", data: ["{}_*"]}
   - {valid: "{}_valid", ready: "{}_ready", data: ["{}", "{}_*"]}
   - {valid: "{}_valid_o", ready: "{}_ready_i", data: ["{}_o", "{}_*_o"]}
   - {valid: "{}_valid_i", ready: "{}_ready_o", data: ["{}_i", "{}_*_i"]}

@@ -138,7 +138,7 @@ impl<'a> Descent<'a> {
         Ok(deeper)
     }
 
-    /// Closes the regions that hold nothing to cut. Opened, their glue may tie the neighbours too.
+    /// Closes the regions that hold nothing to cut, if opened their glue ties the neighbours too.
     fn close_tangles(&self, level: Level) -> Result<Level> {
         let (blocks, regions) = (&level.flat.netlist.blocks, &level.flat.regions);
         // For each opened instance, how many blocks it holds and the groups of the instances among them.
@@ -162,7 +162,7 @@ impl<'a> Descent<'a> {
         let mut closed =
             self.look(level.flat.open.iter().copied().filter(|module| !is_tangle(module)).collect())?;
         closed.flat.closed.clone_from(&level.flat.closed);
-        Ok(if closed.dataflow.group_count >= level.dataflow.group_count { closed } else { level })
+        Ok(if closed.dataflow.group_count > level.dataflow.group_count { closed } else { level })
     }
 
     /// Opens each block that the user names something inside of.

@@ -7,6 +7,9 @@ use crate::testbench::{memory_key, stream_key};
 use crate::timing::Timing;
 use crate::trace::{Ending, Trace};
 
+/// The cycles that a start through registers is taken to last, where no report says.
+const KERNEL_CYCLES: u64 = 20_000;
+
 /// How often a top is started unless the user says.
 pub const DEFAULT_STARTS: u32 = 4;
 /// Unless the user set the starts, none after the second is given past this cycle.
@@ -78,9 +81,13 @@ pub(crate) fn ample(inputs: &Inputs, bench: &Bench) -> Option<Inputs> {
     })
 }
 
-/// About how many cycles the unsplit design will run, with its unknowns both ways, if its report tells.
+/// About how many cycles the unsplit design will run, with its unknowns both ways, if that can be told.
 pub(crate) fn expected_cycles(inputs: &Inputs, bench: &Bench) -> Option<u64> {
-    let latency = bench.latency.filter(|_| bench.find(Purpose::Start).is_some())?;
+    // A kernel's latency goes by its arguments, and Kerf's are small.
+    let latency = bench
+        .latency
+        .or(bench.controller().map(|_| KERNEL_CYCLES))
+        .filter(|_| bench.find(Purpose::Start).is_some())?;
     Some(latency.saturating_mul(2 * u64::from(inputs.starts.unwrap_or(DEFAULT_STARTS))))
 }
 

@@ -154,9 +154,10 @@ impl Search<'_> {
         let fixed = FALLBACK_SCALARS.into_iter().filter(|_| can_guess).map(|value| {
             (Guess::Fixed(value), format!("random scalars gave nothing to compare, so all were {value}"))
         });
-        let small = self.bench.find(Purpose::Input).map(|_| {
-            (Guess::Small, "random words gave nothing to compare, so all were 1 or 2".to_owned())
-        });
+        let small = self
+            .bench
+            .find(Purpose::Input)
+            .map(|_| (Guess::Small, "random words gave nothing to compare, so all were 1 or 2".to_owned()));
         for (guess, note) in fixed.chain(small) {
             if let Some(mut run) = self.settle(guess).ok().filter(|run| self.is_useful(run)) {
                 run.notes.push(note);

@@ -56,9 +56,10 @@ fn the_streams_of_each_tool_are_cut() {
         "in0_V_V_TDATA in0_V_V_TVALID in0_V_V_TREADY out_V_V_TDATA out_V_V_TVALID out_V_V_TREADY", // FINN
         "s_axis_tdata s_axis_tvalid s_axis_tready m_axis_tdata m_axis_tvalid m_axis_tready",
         "x_rsc_dat x_rsc_vld x_rsc_rdy y_rsc_dat y_rsc_vld y_rsc_rdy", // Catapult
-        "x x_vld x_rdy y y_vld y_rdy",                                 // XLS
-        "x x_ap_vld x_ap_ack y y_ap_vld y_ap_ack",                     // Vivado HLS
-        "i_data i_valid !o_stall o_data o_valid !i_stall",             // Intel HLS
+        "s_eth_type s_ip_hdr_valid s_ip_hdr_ready m_eth_type m_ip_hdr_valid m_ip_hdr_ready",
+        "x x_vld x_rdy y y_vld y_rdy",                     // XLS
+        "x x_ap_vld x_ap_ack y y_ap_vld y_ap_ack",         // Vivado HLS
+        "i_data i_valid !o_stall o_data o_valid !i_stall", // Intel HLS
         "in_x_i_fifodata in_x_i_fifovalid out_x_o_fifoready out_y_o_fifodata out_y_o_fifovalid in_y_i_fifoready",
     ] {
         assert_both_stages_move(&renamed(names), &[]);

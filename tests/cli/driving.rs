@@ -55,7 +55,10 @@ fn arguments_and_memory_come_from_kerf_yaml_and_results_are_compared() {
     project.splits_equal("");
     let sums: Vec<_> = A.into_iter().chain([8, 9]).map(|word| word + 16).collect();
     let unwritten_top = sums.iter().map(|word| format!("xx{word:06x}")).collect();
-    assert_eq!(memory(&project, "m_axi_gmem"), ("@100".to_owned(), unwritten_top));
+    let written = memory(&project, "m_axi_gmem");
+    assert_eq!(written, ("@100".to_owned(), unwritten_top));
+    project.kerf("simulate out --simulator verilator").exits(0);
+    assert_eq!(memory(&project, "m_axi_gmem"), written);
     assert_eq!(memory(&project, "s_axi_control"), ("@4".to_owned(), hex([sums.iter().sum()])));
     spoil(&project, "sum <= sum + in_data", "sum <= sum - in_data")
         .exits(1)

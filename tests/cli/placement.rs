@@ -103,10 +103,9 @@ fn an_fpga_that_only_forwards_is_not_counted_but_is_emitted() {
 }
 
 #[test]
-fn a_port_may_be_named_only_for_the_host() {
+fn a_port_may_be_named_for_the_host() {
     let project = Project::graph(&Graph::chain(2, 16));
     project.configure(&["ports: {out_r: f0}"]);
     project.splits("--fpgas 2");
-    project.configure(&["ports: {out_r: f1}"]);
-    project.split("--fpgas 2").fails(2, &["out_r", "host"]);
+    assert!(project.read("out/fpga/f0/top_f0.v").contains("output wire out_r_"));
 }

@@ -1,11 +1,14 @@
 //! Groups the ports of one block into handshakes, by their names.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use kerf_constraints::{Naming, Transfer};
 
 use super::convention::{Belief, Match, Table, fill};
 use super::wiring::Wiring;
 use super::{Field, Kind, Slot};
-use crate::netlist::{Bit, Block, BlockId, Direction};
+use crate::netlist::{Bit, Block, BlockId, Direction, Pin};
 
 /// One end of a handshake.
 #[derive(Clone, Debug)]
@@ -56,6 +59,30 @@ impl Bundle {
     }
 }
 
+/// The data pins of each of `found`. `names` are in lower case.
+fn payloads(table: &Table, pins: &[Pin], names: &[String], found: &[Match]) -> Vec<Vec<(usize, Belief)>> {
+    let handshakes: HashSet<_> =
+        found.iter().flat_map(|found| [found.valid].into_iter().chain(found.ready)).collect();
+    let stems: Vec<_> = found.iter().map(|found| found.stem.to_ascii_lowercase()).collect();
+    let mut payloads = vec![Vec::new(); found.len()];
+    for pin in (0..pins.len()).filter(|pin| !handshakes.contains(pin)) {
+        let claims = found.iter().zip(&stems).enumerate().filter_map(|(index, (found, stem))| {
+            let valid = &pins[found.valid];
+            let fits = pins[pin].direction == valid.direction && pins[pin].width.is_multiple_of(valid.width);
+            let belief = fits.then(|| table.payload(found.row, stem, &names[pin]))??;
+            // `a_b_data` belongs to `a_b` rather than to `a`.
+            let shared =
+                names[pin].bytes().zip(names[found.valid].bytes()).take_while(|(a, b)| a == b).count();
+            let own = (shared, stem.len());
+            Some((own, Reverse(index), belief))
+        });
+        if let Some((_, Reverse(index), belief)) = claims.max_by_key(|&(own, index, _)| (own, index)) {
+            payloads[index].push((pin, belief));
+        }
+    }
+    payloads
+}
+
 /// The bundles of one block. Ports that are as many bits wide as there are streams give one for each bit.
 pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> {
     let pins = &block.pins;
@@ -68,28 +95,11 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
         pin.direction != Direction::Inout && (found.ready.is_some() || pin.width == 1)
     });
     let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
-    let mut is_taken = vec![false; pins.len()];
-    found
-        .iter()
-        .flat_map(|found| [found.valid].into_iter().chain(found.ready))
-        .for_each(|pin| is_taken[pin] = true);
-
-    // `a_b_data` belongs to `a_b` rather than to `a`.
-    found.sort_by_key(|found| std::cmp::Reverse(found.stem.len()));
+    let payloads = payloads(table, pins, &names, &found);
     let mut bundles = Vec::new();
-    for Match { row, stem, valid, ready } in found {
+    for (Match { row, stem, valid, ready }, payload) in found.into_iter().zip(payloads) {
         let lanes = pins[valid].width;
         let prefix = stem.to_ascii_lowercase();
-        let is_free = |&pin: &usize| {
-            !is_taken[pin]
-                && pins[pin].direction == pins[valid].direction
-                && pins[pin].width.is_multiple_of(lanes)
-        };
-        let payload: Vec<_> = (0..pins.len())
-            .filter(is_free)
-            .filter_map(|pin| Some((pin, table.payload(row, &prefix, &names[pin])?)))
-            .collect();
-        payload.iter().for_each(|&(pin, _)| is_taken[pin] = true);
         let enable = fill(&row.enable, &prefix);
         let enable = names.iter().position(|name| *name == enable).map(|pin| &pins[pin]);
         let stem = fill(&row.name, stem);

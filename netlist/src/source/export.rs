@@ -161,6 +161,8 @@ pub(crate) fn export(
                 text.replace_range(module.bytes.clone(), "");
             }
         }
+        // Icarus takes a comment for part of a directive's argument, unless a space stands between.
+        text = text.replace("`default_nettype wire//", "`default_nettype wire //");
         library.data.renames.apply(&mut text);
         text.insert_str(0, &library.given.verilog(|name| text.contains(name)));
         set.verilog.push((unique_file_name(&source.path, &mut taken), source.tokens.escape_keywords(text)));

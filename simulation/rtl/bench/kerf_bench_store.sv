@@ -33,8 +33,9 @@ module kerf_bench_store #(
     reg [WIDTH-1:0] due_word = 0;
     reg             is_due = 1'b0;
 
+    // In Verilator 5.006, $fscanf is no use of `file`, and the variable would be lost without the test.
     task automatic fetch;
-        is_due = $fscanf(file, "%h %h %h\n", due, due_address, due_word) == 3;
+        if (file != 0) is_due = $fscanf(file, "%h %h %h\n", due, due_address, due_word) == 3;
     endtask
 
     initial begin : open
