@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kerf_constraints::Frequency;
-use kerf_netlist::{Kind, Netlist, Role};
+use kerf_netlist::Role;
+use kerf_simulation::Bench;
 
 use crate::error::Error;
 use crate::options::ReadOptions;
@@ -85,21 +86,16 @@ fn template(project: &Project, options: &ReadOptions) -> String {
         )
     });
 
-    let streams =
-        flow.interface.streams.iter().filter(|stream| stream.is_input && stream.kind == Kind::Stream);
-    let streams = streams.map(|stream| {
-        format!("#     {}: {{file: {}.hex}}\n", quoted(&stream.name), kerf_bridges::file_stem(&stream.name))
-    });
-    let scalars =
-        flow.interface.scalars.iter().map(|scalar| &netlist.blocks[Netlist::PORTS].pins[scalar.pin].name);
-    let ports: String =
-        streams.chain(scalars.map(|name| format!("#     {}: {{value: 1}}\n", quoted(name)))).collect();
-    let amount = if flow.interface.streams.iter().any(|stream| stream.kind == Kind::Start) {
-        "starts: 4"
-    } else {
-        "words: 4096"
-    };
     let clock = project.clock(None);
+    let bench = Bench::new(design, clock.mhz);
+    let [streams, scalars] = bench.inputs();
+    let streams = streams
+        .into_iter()
+        .map(|name| format!("#     {}: {{file: {}.hex}}\n", quoted(name), kerf_bridges::file_stem(name)));
+    let ports: String = streams
+        .chain(scalars.into_iter().map(|name| format!("#     {}: {{value: 1}}\n", quoted(name))))
+        .collect();
+    let amount = if bench.has_start() { "starts: 4" } else { "words: 4096" };
     format!(
         "# Kerf's settings for this design. Every key but `format` is optional.\n\
          format: 1\n\

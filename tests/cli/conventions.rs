@@ -127,10 +127,13 @@ fn a_start_that_can_fall_again_is_a_tie() {
 }
 
 #[test]
-fn an_argument_that_counts_by_itself_is_a_tie() {
-    let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
-    project.edit("design/tasks.v", "scale_gain <= gain", "scale_gain <= scale_gain + gain");
-    assert!(project.inspect().tied("scale", "control"));
+fn an_argument_that_counts_by_itself_or_comes_after_the_start_is_a_tie() {
+    let slower = "scale_gain <= early;\n reg [15:0] early;\n always @(posedge ap_clk) early <= gain";
+    for new in ["scale_gain <= scale_gain + gain", slower] {
+        let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
+        project.edit("design/tasks.v", "scale_gain <= gain", new);
+        assert!(project.inspect().tied("scale", "control"), "{new}");
+    }
 }
 
 #[test]

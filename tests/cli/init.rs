@@ -23,3 +23,11 @@ fn an_existing_file_is_never_overwritten() {
     project.kerf("init design").fails(2, &["kerf.yaml"]);
     assert_eq!(project.read("design/kerf.yaml"), before);
 }
+
+#[test]
+fn a_kernel_is_offered_its_arguments_and_not_its_bus() {
+    let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
+    project.kerf("init design").exits(0);
+    let text = project.read("design/kerf.yaml");
+    assert!(text.contains("gain: {value") && !text.contains("s_axi_control_aw"), "{text}");
+}

@@ -87,3 +87,10 @@ fn resources_come_from_kerf_yaml_then_a_report_then_an_estimate() {
     assert_eq!(design.block("d")["source"], "estimate");
     assert!(number(&design.block("d")["resources"]["ff"]) >= 32.0, "it has a 32-bit register");
 }
+
+#[test]
+fn a_module_that_is_missing_under_an_ifdef_gets_a_warning() {
+    let project = Project::sandwich("middles/two_stages.v");
+    project.edit("design/stage.v", "endmodule", "`ifndef FAST\n bufg buffer (clk);\n`endif\nendmodule");
+    project.kerf("inspect design").exits(0).says("module bufg is missing");
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::support::{Project, number};
+use crate::support::{Project, bench, number};
 
 const BANKS: usize = 40;
 
@@ -45,7 +45,32 @@ fn the_twin_of_a_buffer_is_paid_for() {
 }
 
 #[test]
-fn a_buffer_that_its_reader_writes_to_is_a_tie() {
-    let project = ping_pong("SCRIBBLES = 0", "SCRIBBLES = 1");
-    project.split("").finds_conflict(&["middle.fill", "middle.drain"]);
+fn a_buffer_that_cannot_be_copied_safely_is_a_tie() {
+    for (old, new) in [
+        ("SCRIBBLES = 0", "SCRIBBLES = 1"),
+        ("AddressRange", "DEPTH"),
+        (".ap_start(filled)", ".ap_start(1'b1)"),
+        (".ap_continue(room)", ".ap_continue(1'b1)"),
+    ] {
+        let project = ping_pong("", "");
+        project.write("design/ping_pong.v", project.read("design/ping_pong.v").replace(old, new));
+        project.split("").finds_conflict(&["middle.fill", "middle.drain"]);
+    }
+}
+
+#[test]
+fn a_buffer_keeps_pins_that_are_only_named_like_its_sides() {
+    let project = ping_pong("", "");
+    project.write("design/ping_pong.v", project.read("design/ping_pong.v").replace("reset", "i_rst"));
+    project.splits_equal("--board pair");
+}
+
+#[test]
+fn the_design_is_not_idle_while_a_bank_waits_in_the_twin() {
+    let project = Project::of(&["tops/called_banks.v", "conventions/ping_pong.v"]);
+    project.configure(&["top: called_banks", "place: {drain: f1}"]);
+    project.splits("--board pair");
+    let [original, split] = bench::run_on_both(&project, "idle_calls", "called_banks", &[]);
+    assert_eq!(original.len(), 2);
+    assert_eq!(split, original);
 }

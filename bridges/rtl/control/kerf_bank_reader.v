@@ -4,7 +4,7 @@
 // every cycle, with no gap between banks if LATENCY is 1. Lanes past the last word repeat that word.
 //
 // The RAM's enable is `filled`. A word comes LATENCY cycles (1 to 4) after its address, and the bank is
-// freed in the cycle before its last word comes.
+// freed in the cycle before its last word comes. `busy` is high from a bank's arrival until all of it has left.
 module kerf_bank_reader #(
     parameter WORDS        = 100,
     parameter LANES        = 2,
@@ -16,6 +16,7 @@ module kerf_bank_reader #(
     input  wire                          clear,
     input  wire                          filled,
     output wire                          free,
+    output wire                          busy,
     output wire [LANES*ADDRESS_BITS-1:0] address,
     input  wire [LANES*WIDTH-1:0]        words,
     output wire                          out_valid,
@@ -36,6 +37,7 @@ module kerf_bank_reader #(
     assign asks = {asked, ask};
     assign ends = {ending, ask && is_last};
     assign free = ends[LATENCY-1];
+    assign busy = filled === 1'b1 || reserved != 0;
 
     kerf_bank_cursor #(.WORDS(WORDS), .LANES(LANES), .ADDRESS_BITS(ADDRESS_BITS)) cursor (
         .clk(clk), .clear(clear), .step(ask), .address(address), .is_inside(unused_inside), .is_last(is_last)

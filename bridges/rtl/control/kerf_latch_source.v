@@ -1,8 +1,11 @@
 `timescale 1ns / 1ps
 
 // Sends one token when `level` has risen, for a kerf_latch_sink. The level must then stay high until the
-// next reset, and a simulation stops if it does not.
-module kerf_latch_source (
+// next reset, and a simulation stops if it does not. A reset may reach the level up to PATIENCE cycles
+// before it clears the pipes.
+module kerf_latch_source #(
+    parameter PATIENCE = 4
+) (
     input  wire clk,
     input  wire clear,
     input  wire level,
@@ -16,12 +19,11 @@ module kerf_latch_source (
     always @(posedge clk) sent <= !clear && (sent || valid && ready);
 
 `ifndef SYNTHESIS
-    // A reset may reach the level a few cycles before it clears the pipes.
-    reg [3:0] fallen = 0;
+    integer fallen = 0;  // cycles since the level fell
 
     always @(posedge clk) begin
-        fallen <= {fallen[2:0], sent && level !== 1'b1};
-        if (fallen[3] && sent) $fatal(1, "%m: this start fell, but the split holds only while it stays high");
+        fallen <= sent && (fallen != 0 || level !== 1'b1) ? fallen + 1 : 0;
+        if (fallen >= PATIENCE && sent) $fatal(1, "%m: this start fell, but the split holds only while it stays high");
     end
 `endif
 endmodule

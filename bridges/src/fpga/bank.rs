@@ -33,7 +33,7 @@ impl Stitching<'_, '_> {
     pub fn send_banks(&mut self, pipe: usize, channel: &Channel, banks: &Banks) {
         let (buffer, entry, lanes) = (channel.to, self.entry(pipe), banks.drain.len());
         let [width, address_bits] = self.bank_widths(buffer, banks);
-        let [filled, free] = ["filled", "free"].map(|role| self.wire(pipe, role, None));
+        let [filled, free, busy] = ["filled", "free", "busy"].map(|role| self.wire(pipe, role, None));
         let address = self.wire(pipe, "address", Some(lanes * address_bits));
         let words = self.wire(pipe, "words", Some(lanes * width));
         let mut wires = vec![(banks.release[0], filled.clone()), (banks.release[1], free.clone())];
@@ -58,12 +58,14 @@ impl Stitching<'_, '_> {
             .parameter("LATENCY", banks.latency)
             .port("filled", filled)
             .port("free", free)
+            .port("busy", &busy)
             .port("address", address)
             .port("words", words)
             .port("out_valid", format!("{entry}_valid"))
             .port("out_ready", format!("{entry}_ready"))
             .port("out_data", format!("{entry}_data"));
         self.lines.push(cell.to_string());
+        self.pending.insert(pipe, busy);
     }
 
     pub fn receive_banks(&mut self, pipe: usize, channel: &Channel, banks: &Banks) {

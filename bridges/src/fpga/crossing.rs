@@ -1,10 +1,15 @@
 //! Joins each channel to its pipe: the real block at one end, and a stand-in for it at the other.
 
+use std::collections::HashMap;
+
 use kerf_netlist::{Bit, Channel, Direction, Kind, Slot};
 
 use super::signals::{Rewired, Signals, concatenate, slice};
 use crate::network::Instance;
 use crate::system::{Bridge, Fence, MARK_BITS};
+
+/// More cycles than word of a reset takes to reach any FPGA from the host.
+const RESET_LAG: u32 = 100_000;
 
 /// The lines of one FPGA that deal with pipes.
 pub(super) struct Stitching<'a, 'b> {
@@ -12,6 +17,8 @@ pub(super) struct Stitching<'a, 'b> {
     pub lines: Vec<String>,
     /// The bits that those lines read. A stand-in further on may yet supply them.
     pub later: Vec<Bit>,
+    /// For some pipes, a wire that is high while words are on their way to the entry.
+    pub pending: HashMap<usize, String>,
 }
 
 impl Stitching<'_, '_> {
@@ -139,6 +146,7 @@ impl Stitching<'_, '_> {
         if !bridge.is_passenger {
             let (entry, level) = (self.entry(bridge.pipe), self.net(channel.end.valid));
             let cell = self.clocked("kerf_latch_source", bridge.pipe, "latch").port("level", level);
+            let cell = if self.signals.fpga == 0 { cell } else { cell.parameter("PATIENCE", RESET_LAG) };
             self.lines.push(cell.bundle(&entry, &["valid", "ready"]).to_string());
             self.assign(&format!("{entry}_data"), "1'b0");
         }

@@ -7,6 +7,8 @@ mod ports;
 mod signals;
 mod status;
 
+use std::collections::HashMap;
+
 use kerf_netlist::{BlockId, identifier};
 
 use crate::system::System;
@@ -47,7 +49,12 @@ impl System<'_> {
         let transport = self.network.transport(fpga);
         let mut signals = Signals::new(self, fpga);
         let mut edge = ports::Edge::new(&mut signals);
-        let mut stitching = Stitching { signals: &mut signals, lines: Vec::new(), later: Vec::new() };
+        let mut stitching = Stitching {
+            signals: &mut signals,
+            lines: Vec::new(),
+            later: Vec::new(),
+            pending: HashMap::new(),
+        };
         stitching.bridges();
         let quiet = stitching.status();
         let Stitching { lines: stitches, later, .. } = stitching;

@@ -23,18 +23,25 @@ impl Stitching<'_, '_> {
     }
 
     fn source(&mut self, reporter: &Reporter) -> String {
-        let entries: Vec<_> = reporter.watched[0].iter().map(|&pipe| self.entry(pipe)).collect();
+        // Words on their way to a pipe count as one more entry, at which they are offered and never taken.
+        let pending = reporter.watched[0].iter().filter_map(|pipe| self.pending.get(pipe));
+        let entries = reporter.watched[0]
+            .iter()
+            .map(|&pipe| self.entry(pipe))
+            .map(|entry| (format!("{entry}_valid"), format!("{entry}_ready")));
+        let (offers, takes): (Vec<_>, Vec<_>) =
+            entries.chain(pending.map(|wire| (wire.clone(), "1'b0".to_owned()))).unzip();
         let exits: Vec<_> = reporter.watched[1].iter().map(|&pipe| self.exit(pipe)).collect();
         let (probe, report) = (self.exit(reporter.probe), self.entry(reporter.report));
         let levels = self.levels(reporter);
         let active = self.wire(reporter.report, "active", None);
         let cell = self
             .clocked("kerf_status_source", reporter.report, "source")
-            .parameter("ENTRIES", entries.len().max(1))
+            .parameter("ENTRIES", offers.len().max(1))
             .parameter("EXITS", exits.len().max(1))
             .parameter("LEVELS", levels.len().max(1))
-            .port("entry_valid", Self::gather(&entries, "valid"))
-            .port("entry_ready", Self::gather(&entries, "ready"))
+            .port("entry_valid", concatenate(offers))
+            .port("entry_ready", concatenate(takes))
             .port("exit_valid", Self::gather(&exits, "valid"))
             .port("exit_ready", Self::gather(&exits, "ready"))
             .port("levels", self.signals.read(&levels))

@@ -50,19 +50,41 @@ impl Recognition<'_> {
                 let is_word =
                     |name: &str| name.ends_with("_q0") || name.ends_with("_q1") || name == "interrupt";
                 let outputs = (0..pins.len()).filter(|&pin| is_plain(pin) && !is_word(&pins[pin].name));
-                fresh.extend(outputs.flat_map(|pin| &pins[pin].bits));
+                fresh.extend(outputs.flat_map(|pin| &pins[pin].bits).map(|&bit| (bit, 0)));
             }
         }
-        for _ in 0..MAX_STAGES {
-            self.registers.extend(&fresh);
-            let readers = fresh.drain(..).flat_map(|bit| wiring.readers(bit)).map(|reader| reader.block);
+        for _ in 0..=MAX_STAGES {
+            self.registers.extend(fresh.iter().copied());
+            let readers = fresh.drain(..).flat_map(|(bit, _)| wiring.readers(bit)).map(|reader| reader.block);
             let readers: HashSet<_> = readers.filter(|&block| wiring.roles[block] == Role::Glue).collect();
-            let is_steady = |bit: Bit| wiring.is_free(bit) || self.registers.contains(&bit);
-            let steady = readers.into_iter().filter(|&block| wiring.glue_inputs(block).all(is_steady));
-            fresh.extend(
-                steady.flat_map(|block| wiring.netlist.blocks[block].glue()).flat_map(|glue| &glue.writes),
-            );
+            for block in readers {
+                let mut inputs = wiring.glue_inputs(block).filter(|&bit| !wiring.is_free(bit));
+                let lag = inputs.try_fold(0, |most, bit| Some(most.max(*self.registers.get(&bit)?)));
+                if let Some((glue, lag)) = wiring.netlist.blocks[block].glue().zip(lag) {
+                    let lag = lag + if glue.edges.is_empty() { 0 } else { glue.stages.max(1) };
+                    fresh.extend(glue.writes.iter().map(|&bit| (bit, lag)));
+                }
+            }
         }
+    }
+
+    /// The fewest cycles, up to `enough`, by which the start on `bit` lags any handshake that leads to it.
+    fn start_lag(&self, bit: Bit, enough: usize) -> usize {
+        let wiring = self.wiring;
+        let (mut later, mut seen) = (vec![bit], HashSet::new());
+        for lag in 0..enough {
+            let mut pending = std::mem::take(&mut later);
+            while let Some(bit) = pending.pop() {
+                if self.sources.get(&bit).is_some_and(|offer| offer.kind() != Kind::Done) {
+                    return lag;
+                }
+                let Some(block) = wiring.driver(bit).filter(|&block| seen.insert(block)) else { continue };
+                let is_clocked =
+                    wiring.netlist.blocks[block].glue().is_some_and(|glue| !glue.edges.is_empty());
+                if is_clocked { &mut later } else { &mut pending }.extend(wiring.glue_inputs(block));
+            }
+        }
+        enough
     }
 
     /// The inputs of a block that are steady from its start until its ready.
@@ -78,10 +100,15 @@ impl Recognition<'_> {
             );
         }
         let is_called = start.offers.iter().any(|offer| offer.kind() == Kind::Start);
-        let is_steady = |bit: &Bit| {
-            offered.contains(bit) || self.registers.contains(bit) || is_called && self.per_start.contains(bit)
-        };
         let block = start.bundle.block();
+        // An argument that is slower than the start would be taken before it has come.
+        let lags = self.inputs(block).filter_map(|(_, bit)| self.registers.get(&bit).copied());
+        let lead = self.start_lag(start.bit, lags.max().unwrap_or(0));
+        let is_steady = |bit: &Bit| {
+            offered.contains(bit)
+                || self.registers.get(bit).is_some_and(|&lag| lag <= lead)
+                || is_called && self.per_start.contains(bit)
+        };
         let in_bundles: HashSet<_> = self.bundles[block].iter().flat_map(Bundle::payload_slots).collect();
         // A reset that a register can raise must reach the block at any time.
         let is_data = |slot: &Slot| {

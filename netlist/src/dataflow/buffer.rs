@@ -12,6 +12,9 @@ use crate::netlist::{Bit, BlockId, Direction, Pin};
 /// The pins that tell a ping-pong buffer from a FIFO and from a RAM.
 const HANDOVER: [&str; 5] = ["i_write", "i_full_n", "t_empty_n", "t_read", "i_address0"];
 
+/// What follows `i_` or `t_` in the pins of one side, their numbers aside.
+const SIDE_PINS: [&str; 9] = ["address", "ce", "we", "d", "q", "write", "full_n", "read", "empty_n"];
+
 /// The longest read latency that the cell which empties a bank allows for.
 const MAX_LATENCY: u64 = 4;
 
@@ -63,7 +66,12 @@ impl Recognition<'_> {
             let Some([commit, room, filled, release, _]) = self.pins(id, HANDOVER) else { continue };
             let side = |prefix: &'static str| {
                 let pins = block.pins.iter().enumerate();
-                pins.filter(move |(_, pin)| pin.name.starts_with(prefix) && !pin.name.ends_with("_ce"))
+                let roles = pins.filter_map(move |found| Some((found, found.1.name.strip_prefix(prefix)?)));
+                roles
+                    .filter(|(_, role)| {
+                        *role != "ce" && SIDE_PINS.contains(&role.trim_end_matches(char::is_numeric))
+                    })
+                    .map(|found| found.0)
             };
             let sides = ["i_", "t_"].map(|prefix| side(prefix).map(|found| found.0).collect());
             let slot = |pin, index| Slot { block: id, pin, index };
@@ -169,14 +177,21 @@ impl Recognition<'_> {
         };
         let number = |parameter| block.instance().and_then(|instance| instance.number(parameter));
         let latency = number("MemLatency").unwrap_or(1);
+        let words = number("AddressRange")
+            .filter(|words| address_bits < 31 && (1..=1 << address_bits).contains(words));
         let is_known = fill.iter().chain(&drain).all(is_alike)
             && fill.iter().all(|port| !pins[port.data].bits.is_empty())
             && pins.iter().enumerate().all(is_steady)
             && wiring.is_on_main_clock(id)
-            && (1..=MAX_LATENCY).contains(&latency)
-            && address_bits < 31;
-        if !is_known {
+            && (1..=MAX_LATENCY).contains(&latency);
+        let Some(words) = words.filter(|_| is_known) else {
             return Err(format!("{name} is a ping-pong buffer of a form that Kerf does not know"));
+        };
+        let is_awaited = |pin: usize| {
+            pins[pin].bits.iter().flat_map(|&bit| wiring.readers(bit)).any(|reader| !wiring.is_status(reader))
+        };
+        if let Some(pin) = [room, release[0]].into_iter().find(|&pin| !is_awaited(pin)) {
+            return Err(format!("nothing waits for {} of the ping-pong buffer {name}", pins[pin].name));
         }
         if width * lanes > MAX_WIDTH {
             return Err(format!(
@@ -193,7 +208,6 @@ impl Recognition<'_> {
             })
         };
         let is_eager = told.into_iter().filter_map(|reader| reader.slot).all(is_handover);
-        let words = number("AddressRange").unwrap_or(u64::MAX).clamp(1, 1 << address_bits);
         Ok(Banks { words, latency, is_eager, fill, drain, release, sides })
     }
 }

@@ -31,8 +31,8 @@ pub(super) struct Recognition<'a> {
     pub refusals: HashMap<Bit, String>,
     /// Top inputs that may take a new value with each start.
     pub per_start: HashSet<Bit>,
-    /// Bits that follow from AXI4-Lite registers alone.
-    pub registers: HashSet<Bit>,
+    /// Bits that follow from AXI4-Lite registers alone, each with the cycles by which it may lag them.
+    pub registers: HashMap<Bit, usize>,
     /// Bits between a ping-pong buffer and its producer.
     pub filling: HashSet<Bit>,
     /// The blocks known to hand words on without storing them.
@@ -62,7 +62,7 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> 
         channels: Vec::new(),
         written: HashMap::new(),
         withdrawn: HashSet::new(),
-        registers: HashSet::new(),
+        registers: HashMap::new(),
         filling: HashSet::new(),
         explained: FxHashSet::default(),
         refusals: HashMap::new(),

@@ -20,6 +20,23 @@ pub(crate) struct Setting<'a> {
 }
 
 impl Bench {
+    /// The streams, and then the scalars, that `ports:` under `stimulus:` can name.
+    pub fn inputs(&self) -> [Vec<&str>; 2] {
+        let is_pointer = |setting: &Setting| {
+            self.pointers.iter().any(|pointer| pointer.is_likely && pointer.key == setting.key)
+        };
+        let streams = self.all(Purpose::Input).map(|(_, stream)| stream.name.as_str());
+        [
+            streams.collect(),
+            self.settings().filter(|setting| !is_pointer(setting)).map(|setting| setting.name).collect(),
+        ]
+    }
+
+    /// Whether the design is started, at a port or through a register.
+    pub fn has_start(&self) -> bool {
+        self.find(Purpose::Start).is_some()
+    }
+
     /// Hands the ports of the memories and slaves to their models.
     pub(crate) fn adopt_models(&mut self, design: &Design) {
         self.leave_to_models();

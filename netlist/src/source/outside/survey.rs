@@ -42,7 +42,11 @@ pub(crate) fn survey(
         let cause = format!("module {} {}", library.name(module), outside.obstacle().unwrap_or_default());
         match outside.nature {
             // Libraries refuse a bad parameter by instantiating a module that does not exist.
-            Nature::Missing if !is_certain => continue,
+            Nature::Missing if !is_certain => {
+                let doubt = "it is used only under a condition, so Kerf goes on without it";
+                survey.warnings.extend(is_reached.then(|| format!("{}: {cause}; {doubt}", outside.location)));
+                continue;
+            }
             Nature::Missing if !allow_missing => {
                 let help = "correct the name, or add the file that defines it; a stub that declares its ports \
                             makes it a black box";
