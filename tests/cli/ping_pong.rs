@@ -37,6 +37,25 @@ fn one_port_and_a_slower_memory_cross_too() {
 }
 
 #[test]
+fn a_latency_that_no_parameter_states_is_traced() {
+    let project = ping_pong("LATENCY = 1", "LATENCY = 2");
+    let stages = "{first[31:16], second[31:16]} <= {words[{!side, t_address0}], first[31:16]};";
+    project.edit(
+        "design/ping_pong.v",
+        stages,
+        "first[31:16] <= words[{!side, t_address0}];\n if (t_ce0) second <= first;",
+    );
+    project.edit(
+        "design/ping_pong.v",
+        "{first[15:0], second[15:0]} <= {words[{!side, t_address1}], first[15:0]}",
+        "first[15:0] <= words[{!side, t_address1}]",
+    );
+    project.edit("design/ping_pong.v", "MemLatency == 1 ? first : second", "second");
+    project.edit("design/ping_pong.v", ".MemLatency(LATENCY)", ".MemLatency(1)");
+    project.splits_equal("--board pair");
+}
+
+#[test]
 fn the_twin_of_a_buffer_is_paid_for() {
     let project = ping_pong("", "");
     project.configure(&["place: {middle.fill: f0, middle.drain: f1}", "resources: {banks: {bram18: 300}}"]);

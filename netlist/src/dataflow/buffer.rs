@@ -176,7 +176,10 @@ impl Recognition<'_> {
             sides.iter().any(|side| side.contains(&pin)) || !found.is_read || is_free() && is_enabled
         };
         let number = |parameter| block.instance().and_then(|instance| instance.number(parameter));
-        let latency = number("MemLatency").unwrap_or(1);
+        // Not every buffer states its latency, and one that does may choose between ways of several lengths.
+        let traced =
+            wiring.insides.delay(id, &pins[drain[0].address].name, &pins[drain[0].data].name, MAX_LATENCY);
+        let latency = traced.max(number("MemLatency")).unwrap_or(0);
         let words = number("AddressRange")
             .filter(|words| address_bits < 31 && (1..=1 << address_bits).contains(words));
         let is_known = fill.iter().chain(&drain).all(is_alike)

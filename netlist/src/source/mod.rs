@@ -2,6 +2,7 @@
 
 pub(crate) mod data;
 mod defines;
+mod delays;
 pub(crate) mod duplicates;
 pub(crate) mod export;
 mod include;
