@@ -14,15 +14,15 @@ module kerf_bench_queue #(
 );
     /* verilator lint_off BLKSEQ */
     reg [WIDTH-1:0] words[$];
-    reg [WIDTH-1:0] oldest;
 
     always @(posedge clk) begin
         if (push === 1'b1) words.push_back(word);
         if (!valid || pop) begin
             valid <= words.size() != 0;
             if (words.size() != 0) begin
-                oldest = words.pop_front();
-                head <= oldest;
+                // Not `pop_front`, which Verilator 5.006 drops altogether where nothing reads `head`.
+                head <= words[0];
+                words.delete(0);
             end
         end
         behind <= words.size();
