@@ -233,9 +233,9 @@ fn a_file_list_has_options_variables_and_lists_within_it() {
     Run::of(project.command("inspect lists/all.f").env("MORE", "more")).exits(0);
 
     project.edit("lists/all.f", "${MORE}", "more");
-    project.edit("lists/all.f", "macros.v", "/home/ann/work/macros.v");
+    project.edit("lists/all.f", "macros.v", "/build/old/macros.v");
     assert_computes(&project, "lists/all.f", "lists", |word| stages(word, &[12, 20]));
-    project.kerf("inspect lists/all.f").exits(0).says("-timescale").says("/home/ann/work/macros.v");
+    project.kerf("inspect lists/all.f").exits(0).says("-timescale").says("/build/old/macros.v");
 }
 
 #[test]
