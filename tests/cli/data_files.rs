@@ -52,7 +52,7 @@ fn tables_in(project: &Project, folder: &str) -> Vec<[u16; 4]> {
 #[test]
 fn foreign_paths_in_parameters_and_concatenations_lead_to_each_instance_s_own_file() {
     for (name, paths, files) in [
-        ("PATH", [r#""/home/ann/one.dat""#, r#""C:\\ann\\two.dat""#], ["one.dat", "roms/two.dat"]),
+        ("PATH", [r#""/build/old/one.dat""#, r#""C:\\old\\two.dat""#], ["one.dat", "roms/two.dat"]),
         (r#"{PATH, "w.dat"}"#, [r#""/tmp/gen/a/""#, r#""/tmp/gen/b/""#], ["a/w.dat", "b/w.dat"]),
         (r#"{PATH, "/w", digit, ".dat"}"#, [r#""../mem""#; 2], ["w1.dat", "w2.dat"]),
     ] {
@@ -120,12 +120,12 @@ fn a_folder_macro_may_differ_between_synthesis_and_simulation() {
 
 #[test]
 fn glue_loads_by_a_foreign_path_too() {
-    for name in [r#""/home/ann/table.dat""#, r#"{HOME, "table.dat"}"#] {
+    for name in [r#""/build/old/table.dat""#, r#"{HOME, "table.dat"}"#] {
         let project = Project::sandwich("reading/glue.v");
         project.edit(
             "design/glue.v",
             r#"initial $readmemh("table.hex""#,
-            &format!("localparam HOME = \"/home/ann/\";\ninitial $readmemh({name}"),
+            &format!("localparam HOME = \"/build/old/\";\ninitial $readmemh({name}"),
         );
         project.write_words("design/table.dat", &TABLES[0].map(u64::from));
         project.write_words("design/input.hex", &reference::words(12, 16));
