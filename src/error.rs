@@ -1,4 +1,4 @@
-//! Errors, each with the exit code that it stands for.
+//! Errors, each with its code and the exit code that it stands for.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -14,7 +14,9 @@ const NOT_COMPARED: u8 = 4;
 /// Why a command failed. As a [`Diagnostic`] it has the source line and what to do.
 #[derive(Debug)]
 pub struct Error {
-    code: u8,
+    exit_code: u8,
+    name: &'static str,
+    place: Option<String>,
     cause: Box<dyn Diagnostic + Send + Sync>,
 }
 
@@ -24,43 +26,73 @@ impl Error {
     /// 1 if split and unsplit differ, 2 for bad input, 3 if no split meets the limits, and 4 if the
     /// comparison could not be made.
     pub fn exit_code(&self) -> u8 {
-        self.code
+        self.exit_code
     }
 
     /// The error as `report.json` and `--json` have it.
     pub fn to_failure(&self) -> Failure {
         let mut failure = Failure::default();
-        (failure.exit_code, failure.cause) = (self.code, self.to_string());
+        (failure.exit_code, failure.cause) = (self.exit_code, self.to_string());
+        (failure.code, failure.place) = (self.name.to_owned(), self.place.clone());
         failure.help = self.help().map(|help| help.to_string()).unwrap_or_default();
         failure
     }
 
-    fn new(code: u8, cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code, cause: Box::new(MietteDiagnostic::new(cause).with_help(help)) }
+    fn new(exit_code: u8, cause: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::wrapping(exit_code, MietteDiagnostic::new(cause).with_help(help))
+    }
+
+    fn wrapping(exit_code: u8, cause: impl Diagnostic + Send + Sync + 'static) -> Self {
+        Self { exit_code, name: "", place: None, cause: Box::new(cause) }
+    }
+
+    /// Gives it a code of its own, which `docs/errors.md` must list.
+    pub(crate) fn coded(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Places it at a file, a `file:line` or a name, which its cause gives already.
+    pub(crate) fn about(self, place: impl Display) -> Self {
+        Self { place: Some(place.to_string()), ..self }
+    }
+
+    /// The same error with other `help`.
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { cause: Box::new(MietteDiagnostic::new(self.to_string()).with_help(help)), ..self }
+    }
+
+    /// The same error with another `cause`.
+    pub(crate) fn with_cause(self, cause: impl Into<String>) -> Self {
+        let help = self.to_failure().help;
+        Self { cause: Box::new(MietteDiagnostic::new(cause).with_help(help)), ..self }
     }
 
     pub(crate) fn differs(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(DIFFERS, cause, help)
+        Self::new(DIFFERS, cause, help).coded("differs")
     }
 
     pub(crate) fn input(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(BAD_INPUT, cause, help)
+        Self::new(BAD_INPUT, cause, help).coded("bad-input")
     }
 
     pub(crate) fn no_fit(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(NO_FIT, cause, help)
+        Self::new(NO_FIT, cause, help).coded("no-fit")
     }
 
     pub(crate) fn not_compared(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(NOT_COMPARED, cause, help)
+        Self::new(NOT_COMPARED, cause, help).coded("not-compared")
+    }
+
+    pub(crate) fn is_difference(&self) -> bool {
+        self.exit_code == DIFFERS
     }
 
     pub(crate) fn is_bad_input(&self) -> bool {
-        self.code == BAD_INPUT
+        self.exit_code == BAD_INPUT
     }
 
     pub(crate) fn is_no_fit(&self) -> bool {
-        self.code == NO_FIT
+        self.exit_code == NO_FIT
     }
 
     /// For `map_err` on anything that was to be done to `path`.
@@ -70,48 +102,84 @@ impl Error {
                 format!("cannot {verb} {}: {cause}", path.display()),
                 "check the path, its permissions and the free space",
             )
+            .coded("file-access")
+            .about(path.display())
         }
     }
 }
 
 impl From<kerf_constraints::Error> for Error {
     fn from(cause: kerf_constraints::Error) -> Self {
-        Self { code: BAD_INPUT, cause: Box::new(cause) }
+        Self { place: cause.place().map(str::to_owned), ..Self::wrapping(BAD_INPUT, cause) }
+            .coded("bad-settings")
     }
 }
 
 impl From<kerf_netlist::Error> for Error {
     fn from(cause: kerf_netlist::Error) -> Self {
-        Self { code: BAD_INPUT, cause: Box::new(cause) }
+        Self {
+            name: cause.name(),
+            place: cause.place().map(str::to_owned),
+            ..Self::wrapping(BAD_INPUT, cause)
+        }
+    }
+}
+
+impl From<kerf_planner::Error> for Error {
+    fn from(cause: kerf_planner::Error) -> Self {
+        use kerf_planner::Error::{Attribute, Design, NoBasis, NoFit, Parts, Settings};
+        match cause {
+            Settings(cause) => cause.into(),
+            Design(cause) => cause.into(),
+            Attribute { cause, help } => Self::input(cause, help),
+            Parts(cause) => Self { exit_code: NO_FIT, ..(*cause).into() }.coded("no-fit"),
+            NoFit { cause, help } => Self::no_fit(cause, help),
+            NoBasis { block, cause, help } => Self::no_fit(cause, help).coded("no-basis").about(block),
+        }
     }
 }
 
 impl From<kerf_simulation::Error> for Error {
     fn from(cause: kerf_simulation::Error) -> Self {
-        let code =
-            if matches!(cause, kerf_simulation::Error::Stimulus { .. }) { BAD_INPUT } else { NOT_COMPARED };
-        Self { code, cause: Box::new(cause) }
+        use kerf_simulation::Error::{Deadlock, Rejected, Run, Stimulus};
+        match cause {
+            Stimulus { .. } => Self::wrapping(BAD_INPUT, cause).coded("bad-stimulus"),
+            Rejected { .. } => Self::wrapping(NOT_COMPARED, cause).coded("does-not-compile"),
+            Deadlock { .. } => Self::wrapping(NOT_COMPARED, cause).coded("unsplit-deadlock"),
+            Run { name, .. } => Self::wrapping(NOT_COMPARED, cause).coded(name),
+        }
     }
 }
 
 impl From<kerf_cluster::Error> for Error {
     fn from(cause: kerf_cluster::Error) -> Self {
-        let code = match cause {
-            kerf_cluster::Error::Failed(..) => DIFFERS,
-            kerf_cluster::Error::NoFit(..) => NO_FIT,
-            kerf_cluster::Error::Simulation(_) => NOT_COMPARED,
-            _ => BAD_INPUT,
-        };
-        Self { code, cause: Box::new(cause) }
+        use kerf_cluster::Error::{Failed, File, NoFit, Simulation, Sources};
+        match cause {
+            File(cause) => cause.into(),
+            Sources(cause) => cause.into(),
+            Simulation(cause) => Self { exit_code: NOT_COMPARED, ..cause.into() },
+            Failed(..) => Self::wrapping(DIFFERS, cause).coded("host-run-failed"),
+            NoFit(..) => Self::wrapping(NO_FIT, cause).coded("no-fit"),
+            _ => Self::wrapping(BAD_INPUT, cause).coded("bad-input"),
+        }
     }
 }
 
-impl From<kerf_bridges::Stranded> for Error {
-    fn from(cause: kerf_bridges::Stranded) -> Self {
-        Self::no_fit(
-            cause.to_string(),
-            "this is a fault in Kerf; `together:` in kerf.yaml can keep the net's blocks on one FPGA",
-        )
+impl From<kerf_bridges::Error> for Error {
+    fn from(cause: kerf_bridges::Error) -> Self {
+        match cause {
+            kerf_bridges::Error::Miswired(cause) => cause.into(),
+            kerf_bridges::Error::UndrivenNet(..) => Self::no_fit(
+                cause.to_string(),
+                "this is a fault in Kerf; `together:` in kerf.yaml can keep the net's blocks on one FPGA",
+            ),
+        }
+    }
+}
+
+impl From<kerf_verilog::Error> for Error {
+    fn from(cause: kerf_verilog::Error) -> Self {
+        Self::no_fit(cause.to_string(), "this is a fault in Kerf; another placement may avoid it")
     }
 }
 
@@ -124,6 +192,10 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 impl Diagnostic for Error {
+    fn code(&self) -> Option<Box<dyn Display + '_>> {
+        Some(Box::new(self.name))
+    }
+
     fn help(&self) -> Option<Box<dyn Display + '_>> {
         self.cause.help()
     }

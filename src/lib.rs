@@ -22,46 +22,37 @@
 //! An `Err` means that there is no split. One that was written but differs from the original is an [`Outcome`] with a
 //! `failure`, so check that too.
 
-mod cluster;
-mod comparison;
-mod diagnosis;
-mod emit;
+#![warn(missing_docs)]
+
 mod error;
-mod examples;
-mod faults;
-mod host;
-mod hypergraph;
-mod init;
-mod inspect;
-mod interrupt;
+mod flow;
 mod options;
 mod output;
-mod planning;
 mod project;
-mod report;
-mod simulate;
-mod split;
-mod sweep;
-mod views;
+mod tools;
 
-pub use cluster::{ClusterOptions, ClusterOutcome, cluster};
-pub use error::Error;
-pub use examples::{example, examples};
-pub use faults::FaultOptions;
-pub use host::{HostOptions, HostRun, HostSession, host_library};
-pub use hypergraph::hypergraph;
-pub use init::{init, init_with};
-pub use inspect::{inspect, inspect_and_export, inspect_with};
-pub use interrupt::Interrupts;
+pub use kerf_constraints::{Diagnostic, Severity};
 pub use kerf_partitioner::Effort;
 pub use kerf_partitioner::mincut::{Objective, Partition};
+pub use kerf_planner::Goal;
 pub use kerf_reports::{ClusterReport, Inspection, Report, Sweep};
 pub use kerf_simulation::{Progress, Simulator};
-pub use options::{Engine, Goal, HypergraphOptions, ReadOptions, SimulateOptions, SplitOptions};
-pub use simulate::simulate;
-pub use split::split;
-pub use sweep::{SweepOptions, sweep};
-pub use views::read_report;
+
+pub use error::Error;
+pub use flow::cluster::{ClusterOptions, ClusterOutcome, cluster};
+pub use flow::host::{HostOptions, HostRun, HostSession, host_library};
+pub use flow::simulate::simulate;
+pub use flow::split::split;
+pub use flow::sweep::{SweepOptions, sweep};
+pub use options::faults::FaultOptions;
+pub use options::{DesignOptions, Engine, HypergraphOptions, ReadOptions, SimulateOptions, SplitOptions};
+pub use output::interrupt::Interrupts;
+pub use output::kept_edits;
+pub use output::views::read_report;
+pub use tools::examples::{example, examples};
+pub use tools::hypergraph::hypergraph;
+pub use tools::init::init;
+pub use tools::inspect::{inspect, inspect_and_export};
 
 /// A run that got as far as writing its report.
 #[derive(Debug)]
@@ -71,4 +62,6 @@ pub struct Outcome {
     pub report: Report,
     /// Why the split is not to be trusted: it differs, it hangs, or the comparison could not be made.
     pub failure: Option<Error>,
+    /// Where the report is: the output folder, or `failed` within it if that kept an earlier split that was good.
+    pub folder: std::path::PathBuf,
 }

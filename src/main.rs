@@ -5,6 +5,7 @@ mod commands;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
 use commands::{Printing, help};
 
 /// Splits HLS-generated Verilog over several FPGAs, and checks the split against the original.
@@ -25,7 +26,7 @@ enum Command {
         #[command(flatten)]
         printing: Printing,
     },
-    /// Show a design's blocks, channels and resources, and what ties blocks together
+    /// Show a design's blocks, channels and resources, and what keeps blocks together
     #[command(after_help = help::INSPECT)]
     Inspect(commands::inspect::Arguments),
     /// Run the comparison again on an output folder, with other stimulus

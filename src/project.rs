@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use kerf_constraints::{Board, DesignFile, Frequency, PlanFile, Resources, nearest};
-use kerf_netlist::{Design, Reading};
+use kerf_constraints::{Board, DesignFile, Diagnostic, Frequency, PlanFile, Resources, did_you_mean};
+use kerf_netlist::{Design, Netlist, ReadSettings};
 use kerf_reports::Clock;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::options::{DEFAULT_SEED, ReadOptions, SplitOptions};
+use crate::output::{find_own, is_same};
 
 pub(crate) const DESIGN_FILE: &str = "kerf.yaml";
 const DEFAULT_BOARD: &str = "ring4";
@@ -17,12 +18,18 @@ pub(crate) struct Project {
     pub folder: PathBuf,
     pub file: DesignFile,
     pub design: Design,
+    /// The settings of the top's parameters that a plan must keep, since no file of the design has them.
+    pub parameters: Vec<String>,
 }
 
 /// The split that a design is read for.
 struct Aim<'a> {
     options: &'a SplitOptions,
     board: &'a Board,
+    /// Whether nobody has named the board, so that it may take the design's own part.
+    is_default_board: bool,
+    /// Those of a stored plan.
+    parameters: &'a [String],
     /// The paths of blocks that must be found, beside those that `kerf.yaml` speaks of.
     named: Vec<String>,
 }
@@ -33,7 +40,13 @@ impl Project {
         let (path, file) = (&options.design, settings(&options.design)?);
         let board = choose_board(options.board.as_deref(), file.board.as_deref(), home(path))?;
         let named = stored.into_iter().flat_map(|plan| plan.place.keys().cloned()).collect();
-        Ok((Self::read_as(options, file, &board, named)?, board))
+        let is_default_board = options.board.is_none() && file.board.is_none();
+        let parameters = stored.map_or(&[][..], |plan| &plan.parameters);
+        let aim = Aim { options, board: &board, is_default_board, parameters, named };
+        let mut project = Self::open(path, file, options.top.as_deref(), &options.read, Some(aim))?;
+        project.check_sizes(options.fpgas.is_some() || stored.is_some())?;
+        let board = if is_default_board { project.default_board(board) } else { board };
+        Ok((project, board))
     }
 
     /// The same with `file` as its `kerf.yaml`, for `board`, and opened down to the paths `named`.
@@ -43,7 +56,7 @@ impl Project {
         board: &Board,
         named: Vec<String>,
     ) -> Result<Self> {
-        let aim = Aim { options, board, named };
+        let aim = Aim { options, board, is_default_board: false, parameters: &[], named };
         Self::open(&options.design, file, options.top.as_deref(), &options.read, Some(aim))
     }
 
@@ -61,67 +74,163 @@ impl Project {
     ) -> Result<Self> {
         let folder = home(path);
         let seed = aim.as_ref().map_or(DEFAULT_SEED, |aim| aim.options.seed);
-        let mut reading = Reading::default();
-        reading.top = top.map(str::to_owned).or_else(|| file.top.clone());
-        reading.resources.clone_from(&file.resources);
-        reading.include = options
-            .include
-            .iter()
-            .cloned()
-            .chain(file.include.iter().map(|name| folder.join(name)))
-            .collect();
-        reading.define = [&file.define[..], &options.define].concat();
-        reading.allow_missing = aim.is_none();
-        reading.fill_missing = options.fill_missing.then_some(seed);
-        reading.synthesise = options.synth;
-        reading.conventions.clone_from(&file.conventions);
-        reading.ports.clone_from(&file.ports);
-        reading.named = file.place.keys().chain(file.together.iter().flatten()).cloned().collect();
-        if let Some(Aim { options, board, named }) = aim {
-            let most = |kind| board.fpgas.iter().map(|fpga| fpga.limit[kind]).max().unwrap_or_default();
-            (reading.room, reading.parts) = (Some(Resources::from_fn(most)), options.fpgas);
+        let parameters = last_of_each(aim.iter().flat_map(|aim| aim.parameters).chain(&options.parameter));
+        let include = file.include.iter().map(|name| folder.join(name));
+        let data = file.data.iter().map(|name| name.replace('\\', "/"));
+        let mut reading = ReadSettings {
+            top: top.map(str::to_owned).or_else(|| file.top.clone()),
+            resources: file.resources.clone(),
+            include: options.include.iter().cloned().chain(include).collect(),
+            define: [&file.define[..], &options.define].concat(),
+            undefine: file.undefine.clone(),
+            parameters: [&file.parameters[..], &parameters].concat(),
+            data: data.map(|name| (name.clone(), folder.join(name))).collect(),
+            allow_missing: aim.is_none(),
+            fill_missing: options.fill_missing.then_some(seed),
+            synthesise: options.synth,
+            conventions: file.conventions.clone(),
+            ports: file.ports.clone(),
+            named: file.place.keys().chain(file.together.iter().flatten()).cloned().collect(),
+            ..ReadSettings::default()
+        };
+        if let Some(Aim { options, board, is_default_board, named, .. }) = aim {
+            (reading.room, reading.parts) = (Some(room(board)), options.fpgas);
+            reading.room_in_part = is_default_board.then_some(|part| Board::ring_of(part).as_ref().map(room));
             reading.named.extend(named);
         }
-        let mut design = Design::read_with(path, &reading)?;
+        let mut design = Design::read(path, &reading)?;
         let unread =
             design.roots().first().filter(|&inner| inner != folder).and_then(|inner| design_file(inner));
-        design.warnings.extend(
-            unread.map(|unread| format!("{} is not read; move it to {}", unread.display(), folder.display())),
-        );
+        if let Some(unread) = unread {
+            let (cause, help) =
+                (format!("{} is not read", unread.display()), format!("move it to {}", folder.display()));
+            if design_file(folder).is_none() {
+                return Err(Error::input(cause, help).coded("settings-not-read").about(unread.display()));
+            }
+            let note = Diagnostic::note("settings-passed-over", cause, "keep only the outer one");
+            design.warnings.push(note.about(unread.display()));
+        }
         if let Some(unknown) =
             file.resources.keys().find(|name| design.modules().all(|module| module != *name))
         {
-            let help = suggest(unknown, design.modules(), "`resources:` goes by module, not by instance");
-            return Err(file.complain(unknown, format!("the design has no module {unknown}"), help).into());
+            let help =
+                did_you_mean(unknown, design.modules(), "`resources:` goes by module, not by instance");
+            return Err(file
+                .key("resources")
+                .child(unknown)
+                .complain(format!("the design has no module {unknown}"), help)
+                .into());
         }
-        Ok(Self { folder: folder.to_owned(), file, design })
+        // The user vouches that these bear a queue.
+        for pattern in file.safe.iter().map(|pattern| wildmatch::WildMatch::new(pattern)) {
+            let channels = design.dataflow.channels.iter_mut();
+            channels
+                .filter(|channel| pattern.matches(&channel.name))
+                .for_each(|channel| channel.end.confirmation = None);
+        }
+        Ok(Self { folder: folder.to_owned(), file, design, parameters })
+    }
+
+    /// `ring4`, made of the design's own part if that is known and can be linked so.
+    fn default_board(&mut self, ring: Board) -> Board {
+        let Some(part) = &self.design.part else { return ring };
+        let own = Board::ring_of(part);
+        let message = match own {
+            Some(_) => {
+                format!("no board is named, so {DEFAULT_BOARD} is taken with the design's own part, {part}")
+            }
+            None => format!(
+                "no board is named, so {DEFAULT_BOARD} is taken, though the design was made for {part}"
+            ),
+        };
+        self.design.warnings.push(Diagnostic::note("default-board", message, "name your own with --board"));
+        own.unwrap_or(ring)
+    }
+
+    /// Refuses to choose how many FPGAs hold a black box of unknown size, unless the user has placed it or `has_chosen`.
+    fn check_sizes(&mut self, has_chosen: bool) -> Result<()> {
+        let patterns: Vec<_> =
+            self.file.place.keys().map(|pattern| wildmatch::WildMatch::new(pattern)).collect();
+        let mut notes = indexmap::IndexMap::new();
+        for (id, block) in self.design.netlist.blocks.iter_enumerated() {
+            let Some(module) = self.design.unsized_in(id) else { continue };
+            let help =
+                format!("give it in kerf.yaml, as in `resources: {{{module}: {{lut: 2000, dsp: 4}}}}`");
+            let mut paths =
+                block.name.match_indices('.').map(|(dot, _)| &block.name[..dot]).chain([&*block.name]);
+            if !has_chosen && !paths.any(|path| patterns.iter().any(|pattern| pattern.matches(path))) {
+                let cause = format!(
+                    "nothing tells the size of the black box {module}, so Kerf cannot tell how many FPGAs hold the design"
+                );
+                return Err(Error::input(cause, help + ", or choose with --fpgas")
+                    .coded("unknown-size")
+                    .about(&block.name));
+            }
+            let message = format!(
+                "the figures of {} leave out the black box {module}, whose size nothing tells",
+                block.name
+            );
+            notes
+                .entry(module)
+                .or_insert(Diagnostic::warning("size-left-out", message, help).about(&block.name));
+        }
+        let notes: Vec<_> = notes.into_values().collect();
+        self.design.warnings.extend(notes);
+        Ok(())
+    }
+
+    /// Refuses a design that cannot be split into the folder `out`.
+    pub fn check_usable(&self, out: &Path) -> Result<()> {
+        let design = &self.design;
+        if design.dataflow.interface.clocks.is_empty() {
+            let top = &design.netlist.blocks[Netlist::PORTS].location;
+            let help = "the bridges run on the design's clock: name that port, or one that it feeds, like clk or ap_clk";
+            return Err(Error::input(
+                format!("{top}: module {} has no port that Kerf knows as a clock", design.netlist.top),
+                help,
+            )
+            .coded("no-clock")
+            .about(top));
+        }
+        // Kerf never reads its own output as a design, so such a folder would vanish from the next run.
+        let holds_sources = design.files().any(|file| {
+            let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.folder));
+            folders.any(|folder| is_same(folder, out))
+        });
+        if holds_sources || find_own(out, design.files()).is_some() {
+            return Err(Error::input(
+                format!("{} holds the design's own sources", out.display()),
+                "give --out a folder of its own",
+            ));
+        }
+        Ok(())
     }
 
     pub fn clock(&self, flag: Option<Frequency>) -> Clock {
+        self.given_clock(flag).unwrap_or_else(default_clock)
+    }
+
+    /// The clock, if anything names one.
+    pub fn given_clock(&self, flag: Option<Frequency>) -> Option<Clock> {
         let choices = [
             (flag.map(Frequency::mhz), "--clock"),
             (self.file.clock.map(Frequency::mhz), DESIGN_FILE),
             (self.design.target.clock_ns.map(|period| 1000.0 / period), "HLS target"),
         ];
-        let chosen = choices
-            .into_iter()
-            .find_map(|(mhz, source)| Some(Clock { mhz: mhz?, source: source.to_owned() }));
-        chosen.unwrap_or_else(default_clock)
+        choices.into_iter().find_map(|(mhz, source)| Some(Clock { mhz: mhz?, source: source.to_owned() }))
     }
+}
 
-    /// The places in `names` that `patterns` of `kerf.yaml` match. Each must match one, which is a `what`.
-    pub fn matching(&self, patterns: &[String], names: &[&str], what: &str) -> Result<Vec<usize>> {
-        let mut found = Vec::new();
-        for pattern in patterns {
-            let (wild, before) = (wildmatch::WildMatch::new(pattern), found.len());
-            found.extend((0..names.len()).filter(|&place| wild.matches(names[place])));
-            if found.len() == before {
-                let help = suggest(pattern, names.iter().copied(), "`kerf inspect` lists the channels");
-                return Err(self.file.complain(pattern, format!("{pattern} names no {what}"), help).into());
-            }
-        }
-        Ok(found)
-    }
+/// The most that any FPGA of `board` may hold.
+fn room(board: &Board) -> Resources {
+    Resources::from_fn(|kind| board.fpgas.iter().map(|fpga| fpga.limit[kind]).max().unwrap_or_default())
+}
+
+/// The last of `settings`, which are `NAME=VALUE`, for each name.
+fn last_of_each<'a>(settings: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let by_name: indexmap::IndexMap<_, _> =
+        settings.map(|setting| (setting.split('=').next(), setting)).collect();
+    by_name.into_values().cloned().collect()
 }
 
 pub(crate) fn default_clock() -> Clock {
@@ -149,7 +258,7 @@ pub(crate) fn settings(path: &Path) -> Result<DesignFile> {
     Ok(design_file(home(path)).map(|path| DesignFile::read(&path)).transpose()?.unwrap_or_default())
 }
 
-/// The design file in `folder`, however its name is spelled: one that went unread would lose its pins silently.
+/// The design file in `folder`, however its name is spelled: one that went unread would lose its placement constraints silently.
 pub(crate) fn design_file(folder: &Path) -> Option<PathBuf> {
     yaml_file(folder, DESIGN_FILE)
 }
@@ -162,9 +271,4 @@ pub(crate) fn yaml_file(folder: &Path, name: &str) -> Option<PathBuf> {
     };
     let found = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_named);
     found.min_by_key(|path| (!path.ends_with(name), path.clone()))
-}
-
-/// What to tell someone who typed a name that is not among `known`.
-pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
-    nearest(typed, known).map_or_else(|| otherwise.to_owned(), |near| format!("did you mean {near}?"))
 }

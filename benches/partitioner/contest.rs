@@ -81,10 +81,12 @@ impl Case {
             ..Problem::default()
         };
         let column = |rows: &[[u64; 8]], r: usize| rows.iter().map(|row| row[r]).collect();
-        let mut options = Options::default();
-        options.further = (5..8)
-            .map(|r| Resource { needs: column(&self.needs, r), limits: column(&self.limits, r) })
-            .collect();
+        let options = Options {
+            further: (5..8)
+                .map(|r| Resource { needs: column(&self.needs, r), limits: column(&self.limits, r) })
+                .collect(),
+            ..Default::default()
+        };
         Ok(solve(&problem, &options).outcome.map_err(|failure| format!("{failure:?}"))?.part_of)
     }
 

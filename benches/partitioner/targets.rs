@@ -8,7 +8,7 @@ mod judge;
 
 use std::time::Instant;
 
-use kerf_partitioner::{mincut, partition};
+use kerf_partitioner::mincut;
 
 /// The best of three, in seconds.
 fn time(vertices: usize) -> f64 {
@@ -33,7 +33,7 @@ fn main() {
 
     let is_solved = |seed: &u64| {
         let problem = generated::tight(*seed, 1000);
-        partition(&problem).is_ok_and(|solution| judge::audit(&problem, &solution).overload == 1.0)
+        judge::partition(&problem).is_ok_and(|solution| judge::audit(&problem, &solution).overload == 1.0)
     };
     let start = Instant::now();
     let solved = (0..100).filter(is_solved).count();

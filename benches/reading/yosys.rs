@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use kerf_netlist::{Design, Reading};
+use kerf_netlist::{Design, ReadSettings};
 
 use crate::Result;
 
@@ -19,9 +19,8 @@ pub struct Run {
 ///
 /// With `-defer` Yosys only parses, which is the least that it can do, and it needs no data file.
 pub fn read(folder: &Path, top: Option<&str>) -> Result<Run> {
-    let mut reading = Reading::default();
-    reading.top = top.map(String::from);
-    let design = Design::read_with(&folder.canonicalize()?, &reading)?;
+    let reading = ReadSettings { top: top.map(String::from), ..Default::default() };
+    let design = Design::read(&folder.canonicalize()?, &reading)?;
     // A vendor's core has its Tcl file here.
     let is_verilog = |file: &&Path| file.extension().is_some_and(|found| found == "v" || found == "sv");
     let files: BTreeSet<_> =

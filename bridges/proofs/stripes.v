@@ -1,4 +1,4 @@
-// A kerf_dealer and a kerf_gatherer keep the contract of a pipe, if each stripe between them does. Each stripe
+// A kerf_stripe_demux and a kerf_stripe_mux keep the contract of a pipe, if each stripe between them does. Each stripe
 // holds up to DEPTH words, and stalls at either end as it likes.
 module proof #(
     parameter               WIDTH   = 1,
@@ -28,10 +28,10 @@ module proof #(
     wire [STRIPES*LEVEL_BITS-1:0]  levels;
     reg                            is_due = 1'b0;
 
-    kerf_dealer #(.WIDTH(WIDTH), .STRIPES(STRIPES), .TURNS(TURNS), .ORDER(ORDER)) dealer (
+    kerf_stripe_demux #(.WIDTH(WIDTH), .STRIPES(STRIPES), .TURNS(TURNS), .ORDER(ORDER)) demux (
         .stripe_valid(dealt_valid), .stripe_ready(dealt_ready), .stripe_data(dealt_data), .*
     );
-    kerf_gatherer #(.WIDTH(WIDTH), .STRIPES(STRIPES), .TURNS(TURNS), .ORDER(ORDER)) gatherer (
+    kerf_stripe_mux #(.WIDTH(WIDTH), .STRIPES(STRIPES), .TURNS(TURNS), .ORDER(ORDER)) mux (
         .stripe_valid(arrived_valid), .stripe_ready(arrived_ready), .stripe_data(arrived_data), .*
     );
     pipe_contract #(.WIDTH(WIDTH), .ROOM(ROOM)) contract (.*);
@@ -58,20 +58,20 @@ module proof #(
     assign reached = out_valid && !in_ready && count > STRIPES + 2;
 
 `ifdef LEMMAS
-    (* hierconn *) wire [$clog2(TURNS)-1:0]   \dealer.rota.turn , \gatherer.rota.turn ;
-    (* hierconn *) wire [$clog2(STRIPES)-1:0] \dealer.stripe , \gatherer.stripe ;
-    (* hierconn *) wire                       \dealer.waiting ;
-    (* hierconn *) wire [WIDTH-1:0]           \dealer.kept ;
+    (* hierconn *) wire [$clog2(TURNS)-1:0]   \demux.schedule.turn , \mux.schedule.turn ;
+    (* hierconn *) wire [$clog2(STRIPES)-1:0] \demux.stripe , \mux.stripe ;
+    (* hierconn *) wire                       \demux.waiting ;
+    (* hierconn *) wire [WIDTH-1:0]           \demux.kept ;
 
     wire [ROOM*WIDTH-1:0]     behind = out_valid ? words >> WIDTH : words;
-    wire [$clog2(ROOM+2)-1:0] dealt = count - out_valid - \dealer.waiting ;
+    wire [$clog2(ROOM+2)-1:0] dealt = count - out_valid - \demux.waiting ;
 
     always @* begin
-        assert (\gatherer.rota.turn < TURNS && dealt <= STRIPES * DEPTH && !(\dealer.waiting && in_ready));
-        if (\dealer.waiting ) assert (\dealer.kept == behind[dealt*WIDTH+:WIDTH]);
+        assert (\mux.schedule.turn < TURNS && dealt <= STRIPES * DEPTH && !(\demux.waiting && in_ready));
+        if (\demux.waiting ) assert (\demux.kept == behind[dealt*WIDTH+:WIDTH]);
     end
 
-    // Whatever the gatherer's turn, the stripes hold the words that are owed, dealt from that turn on.
+    // Whatever the mux's turn, the stripes hold the words that are owed, dealt from that turn on.
     genvar first;
     for (first = 0; first < TURNS; first = first + 1) begin : each_turn
         reg [STRIPES*LEVEL_BITS-1:0] earlier;
@@ -82,10 +82,10 @@ module proof #(
             for (i = 0; i <= STRIPES * DEPTH; i = i + 1) begin
                 stripe = ORDER[4*((first+i)%TURNS)+:4];
                 ahead = earlier[stripe*LEVEL_BITS+:LEVEL_BITS];
-                if (\gatherer.rota.turn == first) begin
-                    if (i == 0) assert (\gatherer.stripe == stripe);
+                if (\mux.schedule.turn == first) begin
+                    if (i == 0) assert (\mux.stripe == stripe);
                     if (i == dealt) assert (levels == earlier);
-                    if (i == dealt) assert (\dealer.rota.turn == (first + i) % TURNS && \dealer.stripe == stripe);
+                    if (i == dealt) assert (\demux.schedule.turn == (first + i) % TURNS && \demux.stripe == stripe);
                     if (i < dealt) assert (ahead < DEPTH);
                     if (i < dealt) assert (behind[i*WIDTH+:WIDTH] == held[(stripe*DEPTH+ahead)*WIDTH+:WIDTH]);
                 end

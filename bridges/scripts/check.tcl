@@ -1,4 +1,4 @@
-# Stops if this FPGA cannot be built as the board file stands, and says all that is missing. Any Tcl can run it.
+# Stops if this FPGA cannot be built, as its split or the board file stands, and says why. Any Tcl can run it.
 
 source [file join [file dirname [info script]] settings.tcl]
 set ::kerf::folder [file dirname [file dirname [file normalize [info script]]]]
@@ -8,12 +8,24 @@ foreach kerf_file $::kerf::data {
         lappend ::kerf::problems "the design loads $kerf_file: put that file in $::kerf::folder"
     }
 }
+set kerf_advice "After changing the board file, run Kerf again. `kerf split` keeps its placement with --plan."
+if {[file exists [file join $::kerf::folder FAILED.txt]]} {
+    set ::kerf::problems [list "the split failed its comparison with the original design"]
+    set kerf_advice "report.html says why. Mend that, and run Kerf again."
+} elseif {[file exists [file join $::kerf::folder .. .. .kerf-unfinished]]} {
+    set ::kerf::problems [list "Kerf was killed while it wrote this folder"]
+    set kerf_advice "Run Kerf again."
+}
+set kerf_is_alone [expr {[info exists ::argv0] && $::argv0 eq [info script]}]
 if {[llength $::kerf::problems]} {
     puts stderr "$::kerf::name cannot be built:\n  - [join $::kerf::problems "\n  - "]"
-    puts stderr "After changing the board file, run Kerf again. `kerf split` keeps its placement with --plan."
+    puts stderr $kerf_advice
     # Outside a vendor's tool there is no session to keep, and a stack trace would bury the message.
-    if {[info exists ::argv0] && $::argv0 eq [info script]} {
+    if {$kerf_is_alone} {
         exit 1
     }
     error "$::kerf::name cannot be built: [join $::kerf::problems {; }]"
+}
+if {$kerf_is_alone} {
+    puts "$::kerf::name has all that a build needs."
 }

@@ -6,6 +6,7 @@
 #   make clean                       remove what the vendor's tools made
 #
 # A launcher must wait for its job, and run it in the same folder. In LAUNCH, $(FPGA) is the FPGA's name.
+# No vendor's tool has run these builds: they have been tested only against mocks.
 
 LAUNCH ?=
 VIVADO ?= vivado
@@ -26,6 +27,16 @@ cd $(@D) && $(LAUNCH) $(1)
 @touch -r $(@D)/started $@
 endef
 
+# Nothing is built from a split that failed its comparison, or that a killed run left half written.
+ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(wildcard fpga/*/FAILED.txt),)
+$(error This split failed its comparison with the original design, so it is not built. report.html says why)
+endif
+ifneq ($(wildcard .kerf-unfinished),)
+$(error Kerf was killed while it wrote this folder. Split the design again)
+endif
+endif
+
 FPGAS :=
 
 .SUFFIXES:
@@ -33,4 +44,4 @@ FPGAS :=
 .PHONY: all check clean
 all:
 check: ; @status=0; for name in $(FPGAS); do $(TCLSH) fpga/$$name/vendor/check.tcl || status=1; done; exit $$status
-clean: ; rm -rf fpga/*/vendor/build
+clean: ; rm -rf $(FPGAS:%=fpga/%/vendor/build)

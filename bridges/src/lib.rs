@@ -2,61 +2,36 @@
 //!
 //! A [`Plan`] says where blocks go. A [`System`] adds the pipes that the plan needs, and writes a
 //! [`TopLevel`] for each FPGA. [`network`] carries pipes over links, and knows nothing of the design.
+//!
+//! There are four seams: [`crossing`] for a kind of channel, [`phy`] for a kind of link, and in [`vendor`] a tool flow
+//! and a host access.
 
+pub mod crossing;
 mod fpga;
-mod landing;
+mod ids;
 mod names;
 pub mod network;
 mod overhead;
-mod passage;
+pub mod phy;
+mod pipe_set;
 mod plan;
 mod system;
 pub mod vendor;
 
-pub use fpga::{Stranded, TopLevel, file_stem};
-pub use overhead::twin_cost;
-pub use passage::Passage;
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
+use kerf_verilog::Cells;
+
+pub use fpga::{Error, TopLevel, Wiring, design_port};
+pub use ids::{FpgaId, LinkId, LogicalPipe, PipeId};
+pub use names::file_stem;
+pub use overhead::source_cost;
+pub use pipe_set::{PipeSet, WayBack};
 pub use plan::{Crossing, Plan, Stripe, shortest_route};
-pub use system::System;
+pub use system::{Bridge, System};
 
-macro_rules! control_cells {
-    ($($file:literal,)*) => { &[$(($file, include_str!(concat!("../rtl/control/", $file)))),*] };
-}
+static RTL: Dir = include_dir!("$CARGO_MANIFEST_DIR/rtl");
 
-const CONTROL_CELLS: &[(&str, &str)] = control_cells![
-    "kerf_bank_cursor.v",
-    "kerf_bank_reader.v",
-    "kerf_bank_writer.v",
-    "kerf_dealer.v",
-    "kerf_done_hold.v",
-    "kerf_done_keeper.v",
-    "kerf_fence.v",
-    "kerf_fork.v",
-    "kerf_gatherer.v",
-    "kerf_join.v",
-    "kerf_latch_sink.v",
-    "kerf_latch_source.v",
-    "kerf_port_receiver.v",
-    "kerf_port_sender.v",
-    "kerf_reset_catch.v",
-    "kerf_rota.v",
-    "kerf_status_sink.v",
-    "kerf_status_source.v",
-    "kerf_tally.v",
-];
-
-/// The file name and text of each cell that `verilog` instantiates, at any depth.
-pub fn cells_for(verilog: &str) -> Vec<(&'static str, &'static str)> {
-    let mut unused: Vec<_> = network::CELLS.iter().chain(CONTROL_CELLS).copied().collect();
-    let mut needed = Vec::new();
-    let mut pending = vec![verilog];
-    while let Some(text) = pending.pop() {
-        let starts: Vec<_> = text.lines().filter_map(|line| line.split_whitespace().next()).collect();
-        for cell in unused.extract_if(.., |(file, _)| starts.contains(&file.trim_end_matches(".v"))) {
-            pending.push(cell.1);
-            needed.push(cell);
-        }
-    }
-    needed.sort_unstable();
-    needed
-}
+/// The cells in `rtl/`.
+pub static CELLS: LazyLock<Cells> = LazyLock::new(|| Cells::default().with(&RTL));

@@ -2,10 +2,15 @@
 
 use std::collections::HashMap;
 
-use crate::fpga::file_stem;
+use kerf_netlist::{ChannelId, PerChannel};
+
+/// `name` with all that is not safe in a file list, or inside an identifier, replaced.
+pub fn file_stem(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+}
 
 pub(crate) struct Names {
-    channels: Vec<String>,
+    channels: PerChannel<String>,
     /// Each name that is taken, and how often it has been asked for.
     asked: HashMap<String, usize>,
 }
@@ -13,12 +18,12 @@ pub(crate) struct Names {
 impl Names {
     /// Names every one of the design's `channels`, whether it is cut or not.
     pub fn new<'a>(channels: impl Iterator<Item = &'a str>) -> Self {
-        let mut names = Self { channels: Vec::new(), asked: HashMap::new() };
+        let mut names = Self { channels: PerChannel::new(), asked: HashMap::new() };
         names.channels = channels.map(|channel| names.fresh(channel)).collect();
         names
     }
 
-    pub fn of_channel(&self, channel: usize) -> &str {
+    pub fn of_channel(&self, channel: ChannelId) -> &str {
         &self.channels[channel]
     }
 

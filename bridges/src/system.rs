@@ -1,61 +1,70 @@
 //! Every pipe that a plan needs: one for each crossing, and those behind the fences and the status.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::ops::Range;
 
-use kerf_netlist::{BlockId, Design, Kind, Role};
+use kerf_netlist::{BlockId, Channel, ChannelId, Design, Slot};
 
+use crate::crossing::confirm::Return;
+use crate::crossing::fence::Fence;
+use crate::crossing::status::Reporter;
+use crate::crossing::{self, CrossingKind};
 use crate::names::Names;
 use crate::network::{Network, Pipe};
-use crate::plan::{Crossing, Plan, Stripe};
+use crate::plan::{Crossing, Plan};
+use crate::{FpgaId, LinkId, LogicalPipe};
 
-/// The width of a `kerf_tally` total, and of a `kerf_status_source` report without its levels.
-pub(crate) const MARK_BITS: usize = 32;
-pub(crate) const REPORT_BITS: usize = 25;
-
-/// The depth of a done that is not cut, but waits behind a fence.
-const LOCAL_DONE_DEPTH: u32 = 4;
-
-/// A channel that goes through a pipe. Pipes are indices into [`System::pipes`].
-pub(crate) struct Bridge {
-    pub channel: usize,
-    pub pipe: usize,
-    pub ends: [usize; 2],
+/// A channel that goes through a pipe.
+pub struct Bridge<'a> {
+    pub id: ChannelId,
+    pub channel: &'a Channel,
+    pub pipe: LogicalPipe,
+    /// The FPGAs of its sender and its receiver.
+    pub ends: [FpgaId; 2],
+    pub(crate) kind: Box<dyn CrossingKind>,
     /// For a done, the streams that it must not overtake.
-    pub fences: Vec<Fence>,
+    pub(crate) fences: Vec<Fence>,
     /// Whether the pipe is an earlier bridge's: starts that rise together and stay high share one.
-    pub is_passenger: bool,
+    pub(crate) shares_pipe: bool,
+    /// For a channel that is confirmed.
+    pub(crate) back: Option<Return>,
+    /// For a done, the pipes of the confirmed starts whose readies must show first.
+    pub(crate) starts: Vec<LogicalPipe>,
+}
+
+impl Bridge<'_> {
+    /// Its own fences and those of its ready, each with the FPGA that sends the marks.
+    pub(crate) fn all_fences(&self) -> impl Iterator<Item = (FpgaId, &Fence)> {
+        let back = self.back.iter().flat_map(|back| &back.fences).map(|fence| (self.ends[1], fence));
+        self.fences.iter().map(|fence| (self.ends[0], fence)).chain(back)
+    }
+
+    /// Its pipes that start (0) or end (1) on `fpga`.
+    pub(crate) fn pipes_at(&self, side: usize, fpga: FpgaId) -> impl Iterator<Item = LogicalPipe> {
+        let back = self.back.as_ref().filter(|_| self.ends[1 - side] == fpga).map(|back| back.pipe);
+        (self.ends[side] == fpga).then_some(self.pipe).into_iter().chain(back)
+    }
 }
 
 /// A pipe that the network carries as several.
 pub(crate) struct Striped {
-    pub pipe: usize,
-    pub ends: [usize; 2],
+    pub pipe: LogicalPipe,
+    pub ends: [FpgaId; 2],
     /// Indices into [`Network::pipes`], and the words that each takes in a round.
     pub stripes: Range<usize>,
     pub turns: Vec<u32>,
 }
 
-/// Holds a done back until a stream has delivered what was written before it.
-pub(crate) struct Fence {
-    pub stream: usize,
-    /// Carries the count of words written, along the stream's first route to `fpga`.
-    pub mark: usize,
-    /// Carries word from there to the done's reader that they have all arrived.
-    pub pass: usize,
-    pub fpga: usize,
+/// The pipes with which an FPGA that has some of the design's handshakes asks the host whether a reset has begun.
+pub(crate) struct PortGuard {
+    pub fpga: FpgaId,
+    pub probe: LogicalPipe,
+    pub echo: LogicalPipe,
 }
 
-/// One FPGA's part in working out an `ap_idle`.
-pub(crate) struct Reporter {
-    pub fpga: usize,
-    pub probe: usize,
-    pub report: usize,
-    /// The status channels that leave it.
-    pub levels: Vec<usize>,
-    /// The pipes that start and that end here, whose words keep the design from being idle.
-    pub watched: [Vec<usize>; 2],
-}
+/// Says how each channel crosses.
+type Kinds = fn(&Channel) -> Option<Box<dyn CrossingKind>>;
 
 /// A design as a plan splits it.
 pub struct System<'a> {
@@ -65,15 +74,23 @@ pub struct System<'a> {
     /// The pipes as the design's side sees them. A striped one is whole here, with its first stripe's route.
     pub(crate) pipes: Vec<Pipe>,
     pub(crate) striped: Vec<Striped>,
-    pub(crate) bridges: Vec<Bridge>,
+    pub(crate) bridges: Vec<Bridge<'a>>,
+    /// By its FPGA and its pins, each done that is no channel but must wait for readies, with the pipes of their starts.
+    pub(crate) held_dones: BTreeMap<(FpgaId, [Slot; 2]), Vec<LogicalPipe>>,
     /// The first is the FPGA that works out `ap_idle`. Empty if that needs no help.
     pub(crate) reporters: Vec<Reporter>,
+    pub(crate) port_guards: Vec<PortGuard>,
     names: Names,
+    kinds: Kinds,
 }
 
 impl<'a> System<'a> {
-    /// Lays out the pipes.
     pub fn new(design: &'a Design, plan: &'a Plan) -> Self {
+        Self::of_kinds(design, plan, crossing::kind_of)
+    }
+
+    /// The same, where `kinds` stands in for [`crossing::kind_of`].
+    pub fn of_kinds(design: &'a Design, plan: &'a Plan, kinds: Kinds) -> Self {
         let network = Network {
             clock_mhz: plan.clock_mhz,
             fpgas: plan.fpgas.clone(),
@@ -87,81 +104,124 @@ impl<'a> System<'a> {
             pipes: Vec::new(),
             striped: Vec::new(),
             bridges: Vec::new(),
+            held_dones: BTreeMap::new(),
             reporters: Vec::new(),
+            port_guards: Vec::new(),
             names: Names::new(design.dataflow.channels.iter().map(|channel| channel.name.as_str())),
+            kinds,
         };
-        let mut latches = HashMap::new();
-        for crossing @ &Crossing { channel, .. } in &plan.crossings {
-            let (ends, next) = (plan.ends(design, channel), system.pipes.len());
-            let latch = design.dataflow.channels[channel].end.latch;
-            match latch.map_or(next, |latch| *latches.entry((latch, ends)).or_insert(next)) {
-                pipe if pipe < next => system.bridges.push(Bridge {
-                    channel,
-                    pipe,
-                    ends,
-                    fences: Vec::new(),
-                    is_passenger: true,
-                }),
-                _ => drop(system.add_bridge(crossing)),
+        let mut shared = HashMap::new();
+        for crossing in &plan.crossings {
+            let mut bridge = system.bridge(crossing.channel);
+            let level = bridge.kind.pipe(bridge.channel).shared_level;
+            let first = level.map(|level| *shared.entry((level, bridge.ends)).or_insert(bridge.pipe));
+            match first.filter(|&first| first != bridge.pipe) {
+                Some(first) => {
+                    (bridge.pipe, bridge.shares_pipe) = (first, true);
+                    system.bridges.push(bridge);
+                }
+                None => drop(system.add_bridge(crossing)),
             }
         }
-        system.add_fences();
+        system.keep_order();
         system.add_status();
+        system.add_port_guards();
         system
     }
 
-    /// The FPGAs, links and pipes.
     pub fn network(&self) -> &Network {
         &self.network
     }
 
     /// Each channel that goes through a pipe, with that pipe and the FPGAs at its ends.
-    pub fn bridged(&self) -> impl Iterator<Item = (usize, &Pipe, [usize; 2])> {
+    pub fn bridged(&self) -> impl Iterator<Item = (ChannelId, &Pipe, [FpgaId; 2])> {
         self.bridges
             .iter()
-            .filter(|bridge| !bridge.is_passenger)
-            .map(|bridge| (bridge.channel, &self.pipes[bridge.pipe], bridge.ends))
+            .filter(|bridge| !bridge.shares_pipe)
+            .map(|bridge| (bridge.id, &self.pipes[bridge.pipe], bridge.ends))
     }
 
     /// The blocks that the plan puts on `fpga`.
-    pub fn blocks(&self, fpga: usize) -> impl Iterator<Item = BlockId> {
-        (0..self.design.netlist.blocks.len())
+    pub fn blocks(&self, fpga: FpgaId) -> impl Iterator<Item = BlockId> {
+        self.design
+            .netlist
+            .blocks
+            .keys()
             .filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
     }
 
     /// The FPGA that has the design's port number `pin`.
-    pub fn port_fpga(&self, pin: usize) -> usize {
-        self.plan.fpga_of(self.design, self.design.netlist.port_blocks[pin]).unwrap_or_default()
+    pub fn port_fpga(&self, pin: usize) -> FpgaId {
+        self.plan.fpga_of(self.design, self.design.netlist.port_blocks[pin]).unwrap_or(FpgaId::HOST)
     }
 
     /// Adds a pipe for control words, which the design does not have.
-    fn add_control(&mut self, name: &str, width: usize, from: usize, route: Vec<usize>, depth: u32) -> usize {
+    pub(crate) fn add_control(
+        &mut self,
+        name: &str,
+        width: usize,
+        from: FpgaId,
+        route: Vec<LinkId>,
+        depth: u32,
+    ) -> LogicalPipe {
         let name = self.names.fresh(name);
         let pipe = Pipe { name, width: width as u32, from, route, depth, rate: 0.0, is_urgent: true };
         self.network.pipes.push(pipe.clone());
         self.pipes.push(pipe);
-        self.pipes.len() - 1
+        LogicalPipe(self.pipes.len() - 1)
     }
 
-    fn add_bridge(&mut self, &Crossing { channel, ref stripes, rate }: &Crossing) -> usize {
-        let found = &self.design.dataflow.channels[channel];
-        let (ends, pipe) = (self.plan.ends(self.design, channel), self.pipes.len());
+    /// Adds one of those that takes the shortest route, and holds `depth` words.
+    pub(crate) fn add_direct(
+        &mut self,
+        name: &str,
+        width: usize,
+        [from, to]: [FpgaId; 2],
+        depth: u32,
+    ) -> LogicalPipe {
+        self.add_control(name, width, from, self.plan.shortest_route(from, to), depth)
+    }
+
+    /// How `channel` crosses. None for status.
+    pub(crate) fn kind_of(&self, channel: &Channel) -> Option<Box<dyn CrossingKind>> {
+        (self.kinds)(channel)
+    }
+
+    /// A bridge for the channel `id`, on the next pipe to be added.
+    fn bridge(&self, id: ChannelId) -> Bridge<'a> {
+        let channel = &self.design.dataflow.channels[id];
+        Bridge {
+            id,
+            channel,
+            pipe: LogicalPipe(self.pipes.len()),
+            ends: self.plan.ends(self.design, id),
+            kind: self.kind_of(channel).expect("a plan has no crossing for a status"),
+            fences: Vec::new(),
+            shares_pipe: false,
+            back: None,
+            starts: Vec::new(),
+        }
+    }
+
+    /// Returns an index into the bridges.
+    pub(crate) fn add_bridge(&mut self, &Crossing { channel, ref stripes, rate }: &Crossing) -> usize {
+        let bridge = self.bridge(channel);
+        let (pipe, ends, shape) = (bridge.pipe, bridge.ends, bridge.kind.pipe(bridge.channel));
         let whole = Pipe {
             name: self.names.of_channel(channel).to_owned(),
-            // A kept done carries one more bit, which says whether its block holds it.
-            width: found.payload.len() as u32 + u32::from(found.end.start.is_some()),
+            width: shape.width as u32,
             from: ends[0],
             route: stripes[0].route.clone(),
             depth: stripes[0].depth,
             rate,
-            is_urgent: !matches!(found.kind, Kind::Stream | Kind::Buffer),
+            is_urgent: shape.is_urgent,
         };
         if stripes.len() == 1 {
             self.network.pipes.push(whole.clone());
         } else {
             let first = self.network.pipes.len();
             // The ends of a link compare the names of its pipes. With the turns in those, they also find out if
-            // the dealer and the gatherer come from different plans.
+            // the demultiplexer and the multiplexer come from different plans.
             let round: u32 = stripes.iter().map(|stripe| stripe.turns).sum();
             self.network.pipes.extend(stripes.iter().enumerate().map(|(number, stripe)| Pipe {
                 name: self.names.fresh(&format!("{}_stripe{number}_{}of{round}", whole.name, stripe.turns)),
@@ -174,96 +234,38 @@ impl<'a> System<'a> {
             self.striped.push(Striped { pipe, ends, stripes: first..self.network.pipes.len(), turns });
         }
         self.pipes.push(whole);
-        self.bridges.push(Bridge { channel, pipe, ends, fences: Vec::new(), is_passenger: false });
+        self.bridges.push(bridge);
         self.bridges.len() - 1
     }
 
-    fn add_fences(&mut self) {
-        let channels = &self.design.dataflow.channels;
-        let mut streams: HashMap<BlockId, Vec<_>> = HashMap::new();
-        for bridge in self.bridges.iter().filter(|bridge| channels[bridge.channel].kind == Kind::Stream) {
-            streams.entry(channels[bridge.channel].from).or_default().push((bridge.pipe, bridge.ends[1]));
-        }
-        for (id, done) in channels.iter().enumerate().filter(|(_, channel)| channel.kind == Kind::Done) {
-            let Some(streams) = streams.get(&done.from) else { continue };
-            let known = self.bridges.iter().position(|bridge| bridge.channel == id);
-            let bridge = known.unwrap_or_else(|| {
-                let stripes = vec![Stripe { route: Vec::new(), depth: LOCAL_DONE_DEPTH, turns: 1 }];
-                self.add_bridge(&Crossing { channel: id, stripes, rate: 0.0 })
-            });
-            let (ends, depth) = (self.bridges[bridge].ends, self.pipes[self.bridges[bridge].pipe].depth);
-            for &(stream, fpga) in streams {
-                let Pipe { name, route, .. } = self.pipes[stream].clone();
-                let mark = self.add_control(&format!("{name}_mark"), MARK_BITS, ends[0], route, depth);
-                let pass = self.add_control(
-                    &format!("{name}_pass"),
-                    0,
-                    fpga,
-                    self.plan.shortest_route(fpga, ends[1]),
-                    depth,
-                );
-                self.bridges[bridge].fences.push(Fence { stream, mark, pass, fpga });
+    fn add_port_guards(&mut self) {
+        let (plan, streams) = (self.plan, &self.design.dataflow.interface.streams);
+        for fpga in self.network.fpga_ids().skip(1) {
+            if streams.iter().any(|stream| self.port_fpga(stream.valid.pin) == fpga) {
+                let name = &plan.fpgas[fpga];
+                let probe = self.add_direct(&format!("guard_{name}"), 1, [fpga, FpgaId::HOST], 2);
+                let echo = self.add_direct(&format!("echo_{name}"), 0, [FpgaId::HOST, fpga], 2);
+                self.port_guards.push(PortGuard { fpga, probe, echo });
             }
         }
     }
+}
 
-    fn add_status(&mut self) {
-        let (design, plan) = (self.design, self.plan);
-        let flow = &design.dataflow;
-        let Some(collector) = flow.idle_pins.first().and_then(|pin| plan.fpga_of(design, pin.block)) else {
-            return;
-        };
-        let levels: Vec<_> =
-            (0..flow.channels.len()).filter(|&id| flow.channels[id].kind == Kind::Status).collect();
-        let sampled: HashSet<_> = levels.iter().map(|&id| flow.channels[id].from).collect();
-        // An idle design may hold words that nobody has asked for yet: at its inputs, in a FIFO, or in a block
-        // that has no idle of its own. Those are not on their way, wherever the split keeps them.
-        let is_watched = |bridge: &&Bridge| {
-            let channel = &flow.channels[bridge.channel];
-            let is_due = flow.is_ports(channel.to) || channel.payload.is_empty();
-            channel.kind != Kind::Stream
-                || sampled.contains(&channel.from)
-                || is_due && flow.roles[channel.from] == Role::Block
-        };
-        let others = (0..plan.fpgas.len()).filter(|&fpga| fpga != collector);
-        let parts = [collector].into_iter().chain(others).map(|fpga| {
-            let at = |side: usize| {
-                self.bridges
-                    .iter()
-                    .filter(is_watched)
-                    .filter(|b| !b.is_passenger)
-                    .filter(|b| b.ends[side] == fpga)
-                    .map(|b| b.pipe)
-                    .collect::<Vec<_>>()
-            };
-            let leaves = |id: &usize| plan.ends(design, *id)[0] == fpga && fpga != collector;
-            (fpga, levels.iter().copied().filter(leaves).collect::<Vec<_>>(), [at(0), at(1)])
-        });
-        let has_part = |(_, levels, watched): &(usize, Vec<usize>, [Vec<usize>; 2])| {
-            !levels.is_empty() || !watched.concat().is_empty()
-        };
-        let parts: Vec<_> = parts.filter(|part| part.0 == collector || has_part(part)).collect();
-        if !parts.iter().any(has_part) {
-            return;
+/// A line for each pipe, with its route and the channels that it carries.
+impl fmt::Display for System<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (id, Pipe { name, width, depth, from, route, .. }) in self.pipes.iter().enumerate() {
+            let stops: Vec<_> =
+                self.plan.stops(*from, route).into_iter().map(|fpga| &*self.plan.fpgas[fpga]).collect();
+            write!(f, "{name}: {depth} x {width} bits, {}", stops.join(" > "))?;
+            for striped in self.striped.iter().filter(|striped| striped.pipe.0 == id) {
+                write!(f, ", the first of {} stripes", striped.turns.len())?;
+            }
+            for bridge in self.bridges.iter().filter(|bridge| bridge.pipe.0 == id) {
+                write!(f, ", {} as {:?}", bridge.channel.name, bridge.kind)?;
+            }
+            writeln!(f)?;
         }
-        for (fpga, levels, watched) in parts {
-            let name = &plan.fpgas[fpga];
-            let probe = self.add_control(
-                &format!("probe_{name}"),
-                0,
-                collector,
-                plan.shortest_route(collector, fpga),
-                2,
-            );
-            let width = REPORT_BITS + levels.len().max(1);
-            let report = self.add_control(
-                &format!("status_{name}"),
-                width,
-                fpga,
-                plan.shortest_route(fpga, collector),
-                2,
-            );
-            self.reporters.push(Reporter { fpga, probe, report, levels, watched });
-        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The PEs of a cluster file, checked against each other and against the board.
 
 use kerf_bridges::shortest_route;
-use kerf_constraints::{Board, ClusterFile, DesignFile, Resources};
+use kerf_constraints::{Board, ClusterFile, DesignFile, Key, Resources};
 use kerf_netlist::{Design, Gathering};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -17,7 +17,6 @@ pub(crate) const TOP: &str = "cluster";
 pub struct Source<'a> {
     /// As it was read by itself.
     pub design: &'a Design,
-    /// Its `kerf.yaml`.
     pub file: &'a DesignFile,
 }
 
@@ -36,13 +35,13 @@ pub struct Cluster<'a> {
     pub(crate) gathering: Gathering,
     /// The FPGA of each host.
     pub(crate) hosts: Vec<usize>,
-    /// For each station, its PEs, and the FPGA that it must be on.
+    /// For each node, its PEs, and the FPGA that it must be on.
     pub(crate) pes: Vec<Vec<Pe>>,
     pub(crate) pins: Vec<Option<usize>>,
 }
 
 impl<'a> Cluster<'a> {
-    /// `source_of` has an index into `sources` for each PE of each of the file's stations.
+    /// `source_of` has an index into `sources` for each PE of each of the file's nodes.
     pub fn new(
         file: &'a ClusterFile,
         board: &Board,
@@ -50,25 +49,28 @@ impl<'a> Cluster<'a> {
         source_of: &[Vec<usize>],
     ) -> Result<Self> {
         let mut board = board.clone();
-        board.host = find_fpga(file, &board, &file.hosts[0])?;
-        let reach = |name: &String| {
-            let (fpga, links) = (find_fpga(file, &board, name)?, board.links.iter().map(|link| link.between));
+        board.host = find_fpga(&board, &file.hosts[0], &file.key("hosts").item(0).value())?;
+        let reach = |name: &String, at: Key| {
+            let (fpga, links) = (find_fpga(&board, name, &at)?, board.links.iter().map(|link| link.between));
             shortest_route(&Vec::from_iter(links), board.host, fpga).map(|_| fpga).ok_or_else(|| {
                 let cause = format!("no links lead from {} to {name}", board.fpgas[board.host].name);
-                file.complain(name, cause, "choose another FPGA, or add a link to the board".to_owned())
-                    .into()
+                at.complain(cause, "choose another FPGA, or add a link to the board".to_owned()).into()
             })
         };
-        let hosts = file.hosts.values().map(reach).collect::<Result<_>>()?;
-        let pins = file.stations.iter().map(|station| station.on.as_ref().map(reach).transpose());
+        let hosts = file.hosts.iter().map(|(host, fpga)| reach(fpga, file.key("hosts").child(host).value()));
+        let hosts = hosts.collect::<Result<_>>()?;
+        let pins = file
+            .nodes
+            .iter()
+            .map(|node| node.on.as_ref().map(|fpga| reach(fpga, node.key.child("on").value())).transpose());
         let pins = pins.collect::<Result<_>>()?;
 
         // A design is labelled by its first PE, and by its number if that is in a slot, whose names are its own.
         let mut labels = vec![String::new(); sources.len()];
-        for (station, sources) in file.stations.iter().zip(source_of).rev() {
-            for (&source, held) in sources.iter().zip(&station.holds).rev() {
+        for (node, sources) in file.nodes.iter().zip(source_of).rev() {
+            for (&source, held) in sources.iter().zip(&node.holds).rev() {
                 labels[source] =
-                    if station.is_slot { format!("{source}_{}", held.name) } else { held.name.clone() };
+                    if node.is_slot { format!("{source}_{}", held.name) } else { held.name.clone() };
             }
         }
         let designs: Vec<_> =
@@ -76,9 +78,9 @@ impl<'a> Cluster<'a> {
         let gathering = Gathering::new(TOP, &designs, &[TOP, "kerf_"])?;
 
         let mut pes = Vec::new();
-        for (station, chosen) in file.stations.iter().zip(source_of) {
-            let wrapped = station.holds.iter().zip(chosen).enumerate().map(|(place, (entry, &source))| {
-                let ending = if station.is_slot { format!("{place}_held") } else { "pe".to_owned() };
+        for (node, chosen) in file.nodes.iter().zip(source_of) {
+            let wrapped = node.holds.iter().zip(chosen).enumerate().map(|(place, (entry, &source))| {
+                let ending = if node.is_slot { format!("{place}_held") } else { "pe".to_owned() };
                 let rename = &|name: &str| gathering.name_in(source, name);
                 Candidate {
                     entry,
@@ -87,7 +89,7 @@ impl<'a> Cluster<'a> {
                     stated: sources[source].stated(),
                     rename,
                 }
-                .wrap(format!("{TOP}_{}_{ending}", station.name), station.is_slot)
+                .wrap(format!("{TOP}_{}_{ending}", node.name), node.is_slot)
             });
             pes.push(wrapped.collect::<Result<_>>()?);
         }
@@ -102,26 +104,26 @@ impl<'a> Cluster<'a> {
         &self.board
     }
 
-    /// How many streams `station` takes.
-    pub(crate) fn inputs(&self, station: usize) -> usize {
-        self.pes[station][0].inputs
+    /// How many streams `node` takes.
+    pub(crate) fn inputs(&self, node: usize) -> usize {
+        self.pes[node][0].inputs
     }
 
     /// How many streams a host writes for `route`.
     pub(crate) fn entries(&self, route: usize) -> usize {
-        self.file.routes[route].through.first().map_or(1, |&station| self.inputs(station))
+        self.file.routes[route].through.first().map_or(1, |&node| self.inputs(node))
     }
 
-    /// The most that any PE of `station` takes.
-    pub(crate) fn resources(&self, station: usize) -> Resources {
-        Resources::from_fn(|kind| self.pes[station].iter().map(|pe| pe.resources[kind]).max().unwrap_or(0))
+    /// The most that any PE of `node` takes.
+    pub(crate) fn resources(&self, node: usize) -> Resources {
+        Resources::from_fn(|kind| self.pes[node].iter().map(|pe| pe.resources[kind]).max().unwrap_or(0))
     }
 
     /// Frames are paired by their order, so both inputs of a PE must have one writer.
     fn check_inputs(&self) -> Result<()> {
-        for (index, station) in self.file.stations.iter().enumerate() {
-            let name = &station.name;
-            let refuse = |cause, help: &str| Err(station.key.complain(cause, help.to_owned()).into());
+        for (index, node) in self.file.nodes.iter().enumerate() {
+            let name = &node.name;
+            let refuse = |cause, help: &str| Err(node.key.complain(cause, help.to_owned()).into());
             if self.pes[index].iter().any(|pe| pe.inputs != self.inputs(index)) {
                 return refuse(
                     format!("the PEs of the slot {name} differ in their number of inputs"),
@@ -150,20 +152,20 @@ impl<'a> Cluster<'a> {
             return Ok(());
         };
         ring.sort_unstable();
-        let names: Vec<_> = ring.iter().map(|node| self.file.stations[node.index()].name.as_str()).collect();
+        let names: Vec<_> = ring.iter().map(|node| self.file.nodes[node.index()].name.as_str()).collect();
         let cause = format!(
             "the routes pass {} in orders that contradict each other, which can deadlock",
             names.join(", ")
         );
         let help = "add a second PE of one of those designs, and give each order its own".to_owned();
-        Err(self.file.complain("routes", cause, help).into())
+        Err(self.file.key("routes").complain(cause, help).into())
     }
 }
 
-fn find_fpga(file: &ClusterFile, board: &Board, name: &str) -> Result<usize> {
+fn find_fpga(board: &Board, name: &str, at: &Key) -> Result<usize> {
     let names = Vec::from_iter(board.fpgas.iter().map(|fpga| fpga.name.as_str()));
     names.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let help = format!("it has {}", names.join(", "));
-        file.complain(name, format!("{} has no FPGA {name}", board.name), help).into()
+        at.complain(format!("{} has no FPGA {name}", board.name), help).into()
     })
 }

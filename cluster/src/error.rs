@@ -4,7 +4,6 @@ use miette::Diagnostic;
 
 /// What went wrong.
 #[derive(Debug, thiserror::Error, Diagnostic)]
-#[non_exhaustive]
 pub enum Error {
     /// The cluster file is at fault.
     #[error(transparent)]
@@ -18,6 +17,9 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Simulation(#[from] kerf_simulation::Error),
+    /// A module that Kerf writes is wired wrongly.
+    #[error(transparent)]
+    Miswired(#[from] kerf_verilog::Error),
     /// Other input is at fault. This and the rest have the cause, and what to do.
     #[error("{0}")]
     #[diagnostic(help("{1}"))]

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::cluster::Cluster;
 use crate::error::{Error, Result};
 use crate::pe::{INPUTS, OUTPUT};
-use crate::placement::{Placement, Wish};
+use crate::placement::{LayoutRequest, Placement};
 use crate::routing::{Hop, Port, Routing, Target};
 
 /// An envelope keeps a port's number in a byte.
@@ -16,12 +16,12 @@ pub(crate) const CONTROL: [&str; 2] = ["control_in", "control_out"];
 /// A cluster whose PEs have routers, and whose frames have ways.
 pub struct Layout<'a> {
     pub(crate) cluster: &'a Cluster<'a>,
-    pub(crate) wish: Wish,
+    pub(crate) request: LayoutRequest,
     pub(crate) placement: Placement,
     pub(crate) routing: Routing,
     /// The FPGAs with routers, in the order in which control words pass them. The first host's is the first.
     pub(crate) hubs: Vec<Hub>,
-    /// The stem of each stream's nets, and the instance of each station.
+    /// The stem of each stream's nets, and the instance of each node.
     pub(crate) stems: HashMap<Port, String>,
     pub(crate) instances: Vec<String>,
 }
@@ -36,8 +36,8 @@ pub(crate) struct Hub {
 
 impl<'a> Layout<'a> {
     /// Places and routes `cluster`.
-    pub fn new(cluster: &'a Cluster, wish: Wish) -> Result<Self> {
-        let placement = cluster.place(wish)?;
+    pub fn new(cluster: &'a Cluster, request: LayoutRequest) -> Result<Self> {
+        let placement = cluster.place(request)?;
         let routing = Routing::new(cluster, &placement.homes);
         let (file, board) = (cluster.file, &cluster.board);
         if let Some((&fpga, _)) = routing.routers.iter().find(|(_, router)| router.outputs.len() > MOST_PORTS)
@@ -56,8 +56,8 @@ impl<'a> Layout<'a> {
         };
         let (fpga, route) = (|fpga: usize| &board.fpgas[fpga].name, |route: usize| &file.routes[route].name);
         let target = |target| match target {
-            Target::Station { station, input } => {
-                format!("{}_{}", file.stations[station].name, INPUTS[input])
+            Target::Node { node, input } => {
+                format!("{}_{}", file.nodes[node].name, INPUTS[input])
             }
             Target::Host { route: index } => format!("{}_{OUTPUT}", route(index)),
         };
@@ -65,7 +65,7 @@ impl<'a> Layout<'a> {
             Port::Entry { route: index, input } => format!("{}_{}", route(index), INPUTS[input]),
             Port::End(end @ Target::Host { .. }) => target(end),
             Port::End(end) => format!("to_{}", target(end)),
-            Port::Result { station } => format!("from_{}", file.stations[station].name),
+            Port::Result { node } => format!("from_{}", file.nodes[node].name),
             Port::Lane { hop: Hop { from, to, .. }, target: end } => {
                 format!("{}_{}_for_{}", fpga(from), fpga(to), target(end))
             }
@@ -78,7 +78,7 @@ impl<'a> Layout<'a> {
         for &port in ports {
             stems.entry(port).or_insert_with(|| fresh(wanted(port)));
         }
-        let instances = file.stations.iter().map(|station| fresh(station.name.clone())).collect();
+        let instances = file.nodes.iter().map(|node| fresh(node.name.clone())).collect();
 
         let fpgas = routing.routers.range(board.host..).chain(routing.routers.range(..board.host));
         let hubs = fpgas.map(|(&index, _)| Hub {
@@ -86,49 +86,48 @@ impl<'a> Layout<'a> {
             instance: fresh(format!("{}_hub", fpga(index))),
             control: fresh(format!("{}_commands", fpga(index))),
         });
-        Ok(Self { cluster, wish, hubs: hubs.collect(), placement, routing, stems, instances })
+        Ok(Self { cluster, request, hubs: hubs.collect(), placement, routing, stems, instances })
     }
 
     /// Whether some PE that is not a slot's is still placed whole.
     pub fn has_whole_pe(&self) -> bool {
-        self.fixed().any(|station| !self.placement.is_loose[station])
+        self.fixed().any(|node| !self.placement.is_splittable[node])
     }
 
     /// The number of FPGAs to ask of the split, where that is not settled by the placement. A split counts
     /// those whose routers only forward.
     pub fn fpgas(&self) -> Option<usize> {
-        let is_open = self.placement.is_loose.contains(&true);
-        self.wish.fpgas.filter(|_| is_open).map(|count| count + self.hubs.len() - self.placement.holders)
+        let is_open = self.placement.is_splittable.contains(&true);
+        self.request.fpgas.filter(|_| is_open).map(|count| count + self.hubs.len() - self.placement.holders)
     }
 
-    /// The stations that are no slots.
+    /// The nodes that are no slots.
     pub(crate) fn fixed(&self) -> impl Iterator<Item = usize> {
-        (0..self.instances.len()).filter(|&station| !self.cluster.file.stations[station].is_slot)
+        (0..self.instances.len()).filter(|&node| !self.cluster.file.nodes[node].is_slot)
     }
 
     /// Those of them that may be split.
-    pub(crate) fn loose(&self) -> impl Iterator<Item = usize> {
-        self.fixed().filter(|&station| self.placement.is_loose[station])
+    pub(crate) fn splittable(&self) -> impl Iterator<Item = usize> {
+        self.fixed().filter(|&node| self.placement.is_splittable[node])
     }
 
     pub(crate) fn slots(&self) -> impl Iterator<Item = usize> {
-        (0..self.instances.len()).filter(|&station| self.cluster.file.stations[station].is_slot)
+        (0..self.instances.len()).filter(|&node| self.cluster.file.nodes[node].is_slot)
     }
 
     pub(crate) fn fpga_name(&self, fpga: usize) -> &str {
         &self.cluster.board.fpgas[fpga].name
     }
 
-    /// The stems of the streams into `station`, and that of the one out of it.
-    pub(crate) fn stems_of(&self, station: usize) -> (Vec<&str>, &str) {
-        let inputs =
-            (0..self.cluster.inputs(station)).map(|input| Port::End(Target::Station { station, input }));
-        (inputs.map(|port| &*self.stems[&port]).collect(), &self.stems[&Port::Result { station }])
+    /// The stems of the streams into `node`, and that of the one out of it.
+    pub(crate) fn stems_of(&self, node: usize) -> (Vec<&str>, &str) {
+        let inputs = (0..self.cluster.inputs(node)).map(|input| Port::End(Target::Node { node, input }));
+        (inputs.map(|port| &*self.stems[&port]).collect(), &self.stems[&Port::Result { node }])
     }
 
     /// The number by which control words name a slot. A router's is that of its FPGA.
-    pub(crate) fn unit(&self, station: usize) -> usize {
-        self.cluster.board.fpgas.len() + station
+    pub(crate) fn unit(&self, node: usize) -> usize {
+        self.cluster.board.fpgas.len() + node
     }
 }
 

@@ -15,18 +15,12 @@ mod placement;
 mod products;
 mod routing;
 mod slot;
+mod summary;
 mod verilog;
 
 pub use cluster::{Cluster, Source};
-pub use design::LoosePe;
+pub use design::SplittablePe;
 pub use error::Error;
 pub use layout::Layout;
-pub use placement::Wish;
-
-/// Lists the name and the text of files in one folder of this crate.
-macro_rules! embedded {
-    ($folder:literal: $($file:literal),* $(,)?) => {
-        &[$(($file, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $file)))),*]
-    };
-}
-use embedded;
+pub use placement::LayoutRequest;
+pub use summary::{PlacedPe, RouterPorts, Summary, Way};

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use kerf_bridges::network::Instance;
 use kerf_constraints::{PeDesign, Resources, nearest};
 use kerf_netlist::{Design, Direction, Field, Kind, Netlist, Pin, PortStream, Slot, identifier};
+use kerf_verilog::{Expr, Instance, Module, Stream};
 
 use crate::cost;
 use crate::error::Result;
-use crate::verilog::{Module, Stream, WORD, receiver, sender};
+use crate::verilog::{self, WORD, add_ports, receiver, sender};
 
 /// The stems of a wrapper's streams.
 pub(crate) const INPUTS: [&str; 2] = ["in", "in2"];
@@ -27,11 +27,11 @@ pub(crate) struct Pe {
 
 /// A module with the ports of a PE that has `inputs`.
 pub(crate) fn shell(name: String, comment: String, inputs: usize) -> Module {
-    let mut module = Module::new(name, comment);
+    let mut module = verilog::module(name, comment);
     for stem in &INPUTS[..inputs] {
-        module.port(Direction::Input, Stream::plain(stem));
+        add_ports(&mut module, Direction::Input, Stream::named(stem));
     }
-    module.port(Direction::Output, Stream::plain(OUTPUT));
+    add_ports(&mut module, Direction::Output, Stream::named(OUTPUT));
     module
 }
 
@@ -46,10 +46,10 @@ pub(crate) struct Candidate<'a> {
     pub rename: &'a dyn Fn(&str) -> String,
 }
 
-/// What drives the design's inputs: for each pin, the text for each stretch by its lowest bit.
-type Drivers = BTreeMap<usize, BTreeMap<usize, String>>;
+/// What drives the design's inputs: for each pin, what drives each stretch by its lowest bit.
+type Drivers = BTreeMap<usize, BTreeMap<usize, Expr>>;
 
-fn drive(drivers: &mut Drivers, slot: Slot, value: String) {
+fn drive(drivers: &mut Drivers, slot: Slot, value: Expr) {
     drivers.entry(slot.pin).or_default().insert(slot.index, value);
 }
 
@@ -73,11 +73,13 @@ impl Candidate<'_> {
         let comment = format!("The PE {}, written by Kerf.", self.entry.name);
         let mut module = shell(name, comment, if is_held { INPUTS.len() } else { inputs.len() });
         if is_held && inputs.len() == 1 {
-            module.assign(&Stream::plain(INPUTS[1]).ready, "1'b0");
+            module.body.assign(Stream::named(INPUTS[1]).ready, "1'b0");
         }
-        // The design's edge is a block that drives the design's inputs.
+        // The design's ports are a block that drives the design's inputs.
         let outputs = self.pins().iter().enumerate().filter(|(_, pin)| pin.direction == Direction::Input);
-        outputs.for_each(|(index, pin)| _ = module.wire(pin.width, format!("{CORE}_{index}")));
+        for (index, pin) in outputs {
+            module.body.wire(pin.width, format!("{CORE}_{index}"));
+        }
 
         let mut drivers = self.controls();
         let mut resources =
@@ -86,12 +88,12 @@ impl Candidate<'_> {
             resources += self.connect(stream, stem, &mut module, &mut drivers)?;
         }
         self.apply_settings(&mut drivers)?;
-        let mut core = Instance::new(identifier(&(self.rename)(&self.design.netlist.top)), CORE);
+        let core = Instance::new(identifier(&(self.rename)(&self.design.netlist.top)), CORE);
+        let mut core = core.parameters(&self.design.netlist.overrides);
         for (index, pin) in self.pins().iter().enumerate() {
-            let net = match drivers.remove(&index).map(|parts| Vec::from_iter(parts.into_values().rev())) {
-                Some(parts) if parts.len() > 1 => format!("{{{}}}", parts.join(", ")),
-                Some(parts) => parts.concat(),
-                None if pin.direction == Direction::Input => format!("{CORE}_{index}"),
+            let net = match drivers.remove(&index) {
+                Some(parts) => Expr::concat(parts.into_values()),
+                None if pin.direction == Direction::Input => format!("{CORE}_{index}").into(),
                 None => {
                     let help = format!("give it a value, as in `set: {{{}: 0}}`", pin.name);
                     return self.refuse(format!("nothing drives its port {}", pin.name), &help);
@@ -99,7 +101,7 @@ impl Candidate<'_> {
             };
             core = core.port(&identifier(&(self.rename)(&pin.name)), net);
         }
-        module.add(core);
+        module.body.add(core);
         Ok(Pe { source: self.source, inputs: inputs.len(), resources, wrapper: module })
     }
 
@@ -135,17 +137,17 @@ impl Candidate<'_> {
     /// The clock, the resets, and block control, which never holds the PE up.
     fn controls(&self) -> Drivers {
         let (flow, mut drivers) = (&self.design.dataflow, Drivers::new());
-        let mut whole = |pin, value: &str| drivers.insert(pin, BTreeMap::from([(0, value.to_owned())]));
-        whole(flow.interface.clocks[0], "clk");
+        let mut whole = |pin, value: Expr| drivers.insert(pin, BTreeMap::from([(0, value)]));
+        whole(flow.interface.clocks[0], "clk".into());
         for reset in &flow.interface.resets {
-            whole(reset.pin, if reset.level { "reset" } else { "!reset" });
+            whole(reset.pin, Expr::from("reset").inverted_if(!reset.level));
         }
         for scalar in flow.interface.scalars.iter().filter(|scalar| scalar.is_run) {
-            whole(scalar.pin, "1'b1");
+            whole(scalar.pin, Expr::constant(1, 1));
         }
         for stream in flow.interface.streams.iter().filter(|stream| stream.kind != Kind::Stream) {
             if let Some(slot) = if stream.is_input { Some(stream.valid) } else { stream.ready } {
-                drive(&mut drivers, slot, format!("1'b{}", u8::from(!flow.is_inverted(slot))));
+                drive(&mut drivers, slot, Expr::constant(1, (!flow.is_inverted(slot)).into()));
             }
         }
         drivers
@@ -176,41 +178,40 @@ impl Candidate<'_> {
                 "a router can be busy, so give it one",
             );
         };
-        let (outer, mut cost) = (Stream::plain(stem), Resources::default());
+        let (outer, mut cost) = (Stream::named(stem), Resources::default());
         let mut inner = outer.clone();
-        if let Some(slack) = stream.slack {
-            inner = module.wires(Stream::plain(&format!("{CORE}_{stem}")));
+        if let Some(skid) = stream.skid {
+            inner = module.body.stream(WORD, &format!("{CORE}_{stem}"));
             let name = format!("{stem}_port");
-            module.add(if stream.is_input {
+            module.body.add(if stream.is_input {
                 sender(name, &outer, &inner)
             } else {
-                receiver(name, slack, &inner, &outer)
+                receiver(name, skid, &inner, &outer)
             });
             cost = if stream.is_input { cost::SENDER } else { cost::RECEIVER };
         }
-        let sign =
-            |slot| if self.design.dataflow.is_inverted(slot) && stream.slack.is_none() { "!" } else { "" };
-        let bits = |Slot { pin, index, .. }, width| {
-            let part =
-                if self.pins()[pin].width == width { String::new() } else { format!("[{index}+:{width}]") };
-            format!("{CORE}_{pin}{part}")
+        let at_level = |slot, wire: Expr| {
+            wire.inverted_if(self.design.dataflow.is_inverted(slot) && stream.skid.is_none())
         };
-        let moves = format!("({} && {})", inner.valid, inner.ready);
-        let gated = |wire: &String| if stream.is_strobe { moves.clone() } else { wire.clone() };
+        let bits = |Slot { pin, index, .. }, width| {
+            let whole = Expr::from(format!("{CORE}_{pin}"));
+            if self.pins()[pin].width == width { whole } else { whole.slice(index, width) }
+        };
+        let gated = |wire: &Expr| if stream.is_strobe { inner.moves() } else { wire.clone() };
         if stream.is_input {
-            drive(drivers, stream.valid, format!("{}{}", sign(stream.valid), gated(&inner.valid)));
-            drive(drivers, word.first, inner.data);
-            module.assign(&inner.ready, format_args!("{}{}", sign(ready), bits(ready, 1)));
+            drive(drivers, stream.valid, at_level(stream.valid, gated(&inner.valid)));
+            drive(drivers, word.first, inner.data.clone());
+            module.body.assign(&inner.ready, at_level(ready, bits(ready, 1)));
             for Field { first, width } in others {
                 let name = self.pins()[first.pin].name.to_lowercase();
                 if name.ends_with("keep") || name.ends_with("strb") {
-                    drive(drivers, first, format!("{{{width}{{1'b1}}}}"));
+                    drive(drivers, first, Expr::constant(1, 1).repeat(width));
                 }
             }
         } else {
-            module.assign(&inner.valid, format_args!("{}{}", sign(stream.valid), bits(stream.valid, 1)));
-            module.assign(&inner.data, bits(word.first, WORD));
-            drive(drivers, ready, format!("{}{}", sign(ready), gated(&inner.ready)));
+            module.body.assign(&inner.valid, at_level(stream.valid, bits(stream.valid, 1)));
+            module.body.assign(&inner.data, bits(word.first, WORD));
+            drive(drivers, ready, at_level(ready, gated(&inner.ready)));
         }
         Ok(cost)
     }
@@ -241,7 +242,8 @@ impl Candidate<'_> {
                 );
             }
             let sign = if *value < 0 { "-" } else { "" };
-            drivers.insert(index, BTreeMap::from([(0, format!("{sign}{}'d{}", pin.width, value.abs()))]));
+            let number = Expr::verbatim(format!("{sign}{}'d{}", pin.width, value.abs()));
+            drivers.insert(index, BTreeMap::from([(0, number)]));
         }
         Ok(())
     }

@@ -13,75 +13,71 @@ use crate::verilog::WORD;
 
 /// What is asked of a placement.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Wish {
+pub struct LayoutRequest {
     /// How many FPGAs are to hold hosts and PEs. None for the fewest.
     pub fpgas: Option<usize>,
     /// How many of the largest PEs may be split although they seem to fit whole.
-    pub loosened: usize,
-    /// The cluster's clock.
+    pub splittable: usize,
     pub clock_mhz: f64,
-    /// Seeds the search.
     pub seed: u64,
 }
 
 pub(crate) struct Placement {
-    /// For each station, the FPGA whose router it is on.
+    /// For each node, the FPGA whose router it is on.
     pub homes: Vec<usize>,
     /// For each, whether its blocks are placed one by one.
-    pub is_loose: Vec<bool>,
-    /// How many FPGAs have a host or a station.
+    pub is_splittable: Vec<bool>,
+    /// How many FPGAs have a host or a node.
     pub holders: usize,
 }
 
 impl Cluster<'_> {
-    pub(crate) fn place(&self, wish: Wish) -> Result<Placement> {
-        let mut is_loose = vec![false; self.pes.len()];
-        for _ in 0..wish.loosened.min(is_loose.len()) {
-            self.largest(&is_loose, |_| true).inspect(|&station| is_loose[station] = true);
+    pub(crate) fn place(&self, request: LayoutRequest) -> Result<Placement> {
+        let mut is_splittable = vec![false; self.pes.len()];
+        for _ in 0..request.splittable.min(is_splittable.len()) {
+            let Some(node) = self.largest(&is_splittable, |_| true) else { break };
+            is_splittable[node] = true;
         }
         loop {
-            let failure = match solve(&self.problem(wish, &is_loose), &Options::default()).outcome {
+            let failure = match solve(&self.problem(request, &is_splittable), &Options::default()).outcome {
                 Ok(mut solution) => {
                     let holders = BTreeSet::from_iter(&solution.part_of).len();
-                    solution.part_of.truncate(is_loose.len());
-                    match wish.fpgas.filter(|&wanted| holders > wanted) {
-                        Some(wanted) => Failure::TooManyPinnedParts { pinned: holders, wanted },
-                        None => return Ok(Placement { homes: solution.part_of, is_loose, holders }),
+                    solution.part_of.truncate(is_splittable.len());
+                    match request.fpgas.filter(|&wanted| holders > wanted) {
+                        Some(wanted) => Failure::TooManyFixedParts { fixed: holders, wanted },
+                        None => return Ok(Placement { homes: solution.part_of, is_splittable, holders }),
                     }
                 }
                 Err(failure) => failure,
             };
-            let culprit = self.largest(&is_loose, |station| match failure {
-                Failure::VertexTooBig { vertex, .. } => station == vertex,
-                Failure::PinnedTooBig { part, .. } => self.pins[station] == Some(part),
+            let culprit = self.largest(&is_splittable, |node| match failure {
+                Failure::VertexTooBig { vertex, .. } => node == vertex,
+                Failure::FixedTooBig { part, .. } => self.pins[node] == Some(part),
                 Failure::TooFewParts { .. } => false,
                 _ => true,
             });
-            is_loose[culprit.ok_or_else(|| self.explain(&failure))?] = true;
+            is_splittable[culprit.ok_or_else(|| self.explain(&failure))?] = true;
         }
     }
 
     /// The PE that is whole and `is_wanted`, and takes the most of some resource.
-    fn largest(&self, is_loose: &[bool], is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
-        let pressure = |station| {
-            let (need, limit) = (self.resources(station), self.board.fpgas[self.board.host].limit);
+    fn largest(&self, is_splittable: &[bool], is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let pressure = |node| {
+            let (need, limit) = (self.resources(node), self.board.fpgas[self.board.host].limit);
             Resource::ALL.map(|kind| 1000 * need[kind] / limit[kind].max(1)).into_iter().max()
         };
         let whole =
-            (0..is_loose.len()).filter(|&station| !is_loose[station] && !self.file.stations[station].is_slot);
-        whole
-            .filter(|&station| is_wanted(station))
-            .min_by_key(|&station| std::cmp::Reverse(pressure(station)))
+            (0..is_splittable.len()).filter(|&node| !is_splittable[node] && !self.file.nodes[node].is_slot);
+        whole.filter(|&node| is_wanted(node)).min_by_key(|&node| std::cmp::Reverse(pressure(node)))
     }
 
-    /// The stations, then the hosts, as vertices. A loose PE counts only with its share of the router.
-    fn problem(&self, wish: Wish, is_loose: &[bool]) -> Problem {
+    /// The nodes, then the hosts, as vertices. A loose PE counts only with its share of the router.
+    fn problem(&self, request: LayoutRequest, is_splittable: &[bool]) -> Problem {
         let (board, port) = (&self.board, cost::INPUT + cost::OUTPUT + cost::TURN);
-        let stations = is_loose.iter().enumerate().map(|(station, &is_loose)| {
-            let own = if is_loose { Resources::default() } else { self.resources(station) };
-            let weight = own + (cost::ENVELOPE + port) * self.inputs(station) as u64;
-            Vertex { weight: weight.to_array(), pin: self.pins[station], anchor: true }
+        let nodes = is_splittable.iter().enumerate().map(|(node, &is_splittable)| {
+            let own = if is_splittable { Resources::default() } else { self.resources(node) };
+            let weight = own + (cost::ENVELOPE + port) * self.inputs(node) as u64;
+            Vertex { weight: weight.to_array(), pin: self.pins[node], anchor: true }
         });
         let hosts = self.hosts.iter().enumerate().map(|(host, &fpga)| {
             let routes = self.file.routes.iter().filter(|route| route.from == host).count() as u64;
@@ -91,13 +87,12 @@ impl Cluster<'_> {
 
         let [sender, receiver] = [sender_cost, receiver_cost].map(|bridge| {
             let each = board.links.iter().map(|link| {
-                bridge(WORD as u32, depth_for(link, WORD as u32, wish.clock_mhz, 1.0), link.lanes)
-                    + cost::INPUT
+                bridge(WORD as u32, depth_for(link, WORD as u32, request.clock_mhz, 1.0), link) + cost::INPUT
             });
             each.max_by_key(|cost| cost.lut).unwrap_or_default().to_array()
         });
         let nets = self.file.routes.iter().flat_map(|route| {
-            let [from, to] = [route.from, route.to].map(|host| is_loose.len() + host);
+            let [from, to] = [route.from, route.to].map(|host| is_splittable.len() + host);
             let stops = [&[from], &route.through[..], &[to]].concat();
             let steps: Vec<_> = stops.windows(2).map(|step| (step[0], step[1])).collect();
             steps.into_iter().filter(|(source, sink)| source != sink).map(move |(source, sink)| Net {
@@ -112,17 +107,20 @@ impl Cluster<'_> {
         let links = board.links.iter().map(|link| Link {
             between: link.between,
             capacity: f64::INFINITY,
-            endpoint: endpoint_cost(link.lanes).to_array(),
+            endpoint: endpoint_cost(link).to_array(),
         });
         Problem {
-            vertices: stations.chain(hosts).collect(),
+            vertices: nodes.chain(hosts).collect(),
             nets: nets.collect(),
             parts: board.fpgas.iter().map(|fpga| Part { limit: fpga.limit.to_array() }).collect(),
             links: links.collect(),
             host: board.host,
-            goal: wish.fpgas.filter(|_| !is_loose.contains(&true)).map_or(Goal::Fewest, Goal::Exactly),
+            goal: request
+                .fpgas
+                .filter(|_| !is_splittable.contains(&true))
+                .map_or(Goal::Fewest, Goal::Exactly),
             allow_overload: true,
-            seed: wish.seed,
+            seed: request.seed,
         }
     }
 
@@ -131,10 +129,10 @@ impl Cluster<'_> {
         let (board, kind) = (&self.board, |resource: &usize| Resource::ALL[*resource]);
         let cause = match failure {
             Failure::VertexTooBig { vertex, resource, need, limit } if *vertex < self.pes.len() => {
-                let name = &self.file.stations[*vertex].name;
+                let name = &self.file.nodes[*vertex].name;
                 format!("{name} needs {need} {} on one FPGA, and the limit is {limit}", kind(resource))
             }
-            Failure::PinnedTooBig { part, resource, need, limit }
+            Failure::FixedTooBig { part, resource, need, limit }
             | Failure::NoneFound { part, resource, need, limit } => {
                 let name = &board.fpgas[*part].name;
                 format!(
@@ -142,10 +140,9 @@ impl Cluster<'_> {
                     kind(resource)
                 )
             }
-            Failure::TooManyPinnedParts { pinned, wanted } => {
-                let cause = format!(
-                    "the hosts, the slots and `on:` take {pinned} FPGAs, and --fpgas allows {wanted}"
-                );
+            Failure::TooManyFixedParts { fixed, wanted } => {
+                let cause =
+                    format!("the hosts, the slots and `on:` take {fixed} FPGAs, and --fpgas allows {wanted}");
                 return Error::NoFit(cause, "raise --fpgas, or leave it out".to_owned());
             }
             Failure::TooFewParts { available: most, wanted }

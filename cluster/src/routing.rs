@@ -15,7 +15,7 @@ use crate::cluster::Cluster;
 /// Where frames leave the routers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
-    Station { station: usize, input: usize },
+    Node { node: usize, input: usize },
     Host { route: usize },
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Hop {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Port {
     Entry { route: usize, input: usize },
-    Result { station: usize },
+    Result { node: usize },
     Lane { hop: Hop, target: Target },
     End(Target),
 }
@@ -70,24 +70,24 @@ struct Search<'a> {
 }
 
 impl Routing {
-    /// `homes` has the FPGA of each station. Links lead to all of them.
+    /// `homes` has the FPGA of each node. Links lead to all of them.
     pub fn new(cluster: &Cluster, homes: &[usize]) -> Self {
         let mut search =
             Search { cluster, homes, routers: BTreeMap::new(), trees: HashMap::new(), uses: HashMap::new() };
         let (mut ways, mut crowded) = (Vec::new(), BTreeSet::new());
         for (route, listed) in cluster.file.routes.iter().enumerate() {
             search.uses.clear();
-            let stations = listed.through.iter().map(|&station| Target::Station { station, input: 0 });
-            let targets: Vec<_> = stations.chain([Target::Host { route }]).collect();
+            let nodes = listed.through.iter().map(|&node| Target::Node { node, input: 0 });
+            let targets: Vec<_> = nodes.chain([Target::Host { route }]).collect();
             let start = cluster.hosts[listed.from];
             let mut steps = search.go(start, Port::Entry { route, input: 0 }, targets[0]);
-            let second = listed.through.first().filter(|_| cluster.entries(route) > 1).map(|&station| {
+            let second = listed.through.first().filter(|_| cluster.entries(route) > 1).map(|&node| {
                 let steps =
-                    search.go(start, Port::Entry { route, input: 1 }, Target::Station { station, input: 1 });
+                    search.go(start, Port::Entry { route, input: 1 }, Target::Node { node, input: 1 });
                 Way { route, input: 1, steps }
             });
-            for (&station, &target) in listed.through.iter().zip(&targets[1..]) {
-                steps.extend(search.go(homes[station], Port::Result { station }, target));
+            for (&node, &target) in listed.through.iter().zip(&targets[1..]) {
+                steps.extend(search.go(homes[node], Port::Result { node }, target));
             }
             ways.extend([Way { route, input: 0, steps }].into_iter().chain(second));
             crowded.extend(search.uses.iter().filter(|(_, uses)| **uses > 1).map(|(&hop, _)| (route, hop)));
@@ -134,7 +134,7 @@ impl Search<'_> {
 
     fn stops(&self, start: usize, target: Target) -> Vec<usize> {
         let end = match target {
-            Target::Station { station, .. } => self.homes[station],
+            Target::Node { node, .. } => self.homes[node],
             Target::Host { route } => self.cluster.hosts[self.cluster.file.routes[route].to],
         };
         if start == end {

@@ -1,19 +1,18 @@
 //! `cluster.yaml`: hosts, processing elements (PEs), and the routes that frames take through them.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema};
+use serde::Deserialize;
 
-use crate::document::{self, Document, Key};
-use crate::error::{Error, quoted, suggest};
+use crate::error::{Error, quoted};
+use crate::names::check_name;
 use crate::units::{self, Frequency};
-use crate::value::{Entry, Fields, Value};
-use crate::wiring::read_name;
+use crate::yaml::{Document, Key, OneOrMore, TextOr, scalar, schema_of};
 
 /// The most hosts, PEs, slots, PEs in one slot, and routes.
 const MOST: usize = 200;
-const DESIGN_KEYS: [&str; 3] = ["design", "top", "set"];
 
 /// The contents of a cluster file. Every name is safe in Verilog and as a file's. FPGAs are as typed.
 #[derive(Clone, Debug)]
@@ -26,16 +25,16 @@ pub struct ClusterFile {
     /// The FPGA of each host. There is at least one, and the first has the reset.
     pub hosts: IndexMap<String, String>,
     /// The PEs, then the slots. Each is on a route.
-    pub stations: Vec<Station>,
+    pub nodes: Vec<Node>,
     /// At least one.
     pub routes: Vec<Route>,
-    document: Arc<Document>,
+    keys: Key,
 }
 
 /// Where frames are worked on: a fixed PE, or a slot.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Station {
+pub struct Node {
     /// Its name.
     pub name: String,
     /// Where the file names it.
@@ -74,177 +73,226 @@ pub struct Route {
     pub name: String,
     /// The host that sends, as an index into [`ClusterFile::hosts`].
     pub from: usize,
-    /// Indices into [`ClusterFile::stations`].
+    /// Indices into [`ClusterFile::nodes`].
     pub through: Vec<usize>,
     /// The host that gets the results.
     pub to: usize,
 }
 
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct ClusterKeys {
+    /// A preset from `kerf boards`, or a board file.
+    board: Option<String>,
+    clock: Option<Frequency>,
+    /// The FPGA of each host. The first has the reset.
+    hosts: Option<IndexMap<String, String>>,
+    /// Processing elements, each as its design or with keys.
+    pes: IndexMap<String, TextOr<String, PeKeys>>,
+    /// Places whose processing element can be replaced while the cluster runs.
+    slots: IndexMap<String, SlotKeys>,
+    /// The ways that frames take.
+    routes: Option<IndexMap<String, RouteKeys>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "give the PE's folder, as in `design: filter`")]
+struct PeKeys {
+    /// A folder, archive or file of Verilog, relative to this file.
+    design: String,
+    /// The design's top module.
+    top: Option<String>,
+    /// A value for each input that has no handshake.
+    set: Option<IndexMap<String, Signed>>,
+    /// An FPGA of the board.
+    on: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "give the PE's folder, as in `design: filter`")]
+struct HeldKeys {
+    design: String,
+    top: Option<String>,
+    set: Option<IndexMap<String, Signed>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SlotKeys {
+    /// An FPGA of the board.
+    on: Option<String>,
+    /// The ranges of sites of its pblock.
+    region: Option<OneOrMore<Ranges>>,
+    /// What it can hold. It starts with the first.
+    #[schemars(required)]
+    holds: Option<IndexMap<String, TextOr<String, HeldKeys>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RouteKeys {
+    /// The host that sends, unless there is only one.
+    from: Option<String>,
+    /// Processing elements and slots in order.
+    through: Option<OneOrMore<String>>,
+    /// The host that gets the results, unless it is the sender.
+    to: Option<String>,
+}
+
+scalar!(struct Signed(i128), parse_signed, {"type": ["integer", "string"]});
+scalar!(struct Ranges(Vec<String>), parse_ranges, {"type": "string"});
+
 impl ClusterFile {
     /// Reads the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let document = Arc::new(Document::read(path)?);
-        let fields = document.fields(&["board", "clock", "hosts", "pes", "slots", "routes"])?;
-        let listed = fields.require("hosts", "name each host and its FPGA, as in `hosts: {left: f0}`")?;
-        let hosts = named(listed, "a host", &[])?;
-        let pes = fields.read("pes", |value| named(value, "a PE", &[]))?.unwrap_or_default();
-        let slots = fields.read("slots", |value| named(value, "a PE", &pes))?.unwrap_or_default();
+        let (ClusterKeys { board, clock, hosts, pes, slots, routes }, keys) = Document::read(path)?.load()?;
+        let help = "name each host and its FPGA, as in `hosts: {left: f0}`";
+        let hosts = hosts.ok_or_else(|| keys.missing("hosts", help))?;
+        let host_keys = named(hosts.clone(), &keys.child("hosts"), "a host", &[])?;
+
+        let mut nodes = Vec::new();
+        for (name, key, pe) in named(pes, &keys.child("pes"), "a PE", &[])? {
+            let (design, on) = match pe {
+                TextOr::Text(design) => (TextOr::Text(design), None),
+                TextOr::Other(PeKeys { design, top, set, on }) => {
+                    (TextOr::Other(HeldKeys { design, top, set }), on)
+                }
+            };
+            let holds = vec![pe_design((name.clone(), key.clone(), design))];
+            nodes.push(Node { name, key, on, holds, is_slot: false, region: Vec::new() });
+        }
+        for (name, key, slot) in named(slots, &keys.child("slots"), "a PE", &nodes)? {
+            nodes.push(slot.check(name, key)?);
+        }
+
         let help = "add one, as in `routes: {main: {from: left, through: [filter]}}`";
-        let listed = fields.require("routes", help)?;
-        let (entries, stations) = (named(listed, "a route", &[])?, pes.iter().chain(&slots));
-        if entries.is_empty() {
-            return Err(listed.error("the cluster has no route", help));
+        let listed = routes.ok_or_else(|| keys.missing("routes", help))?;
+        if listed.is_empty() {
+            return Err(keys.child("routes").error("the cluster has no route", help));
         }
-
-        let host_names: Vec<_> = hosts.iter().map(|host| host.name).collect();
-        let station_names: Vec<_> = stations.clone().map(|station| station.name).collect();
-        let routes = entries.iter().map(|entry| read_route(entry, &host_names, &station_names));
-        let routes = routes.collect::<Result<Vec<_>, _>>()?;
-        let idle_hosts =
-            (0..).zip(&hosts).filter(|(id, _)| routes.iter().all(|r| ![r.from, r.to].contains(id)));
-        let idle = (0..).zip(stations).filter(|(id, _)| routes.iter().all(|r| !r.through.contains(id)));
-        if let Some((_, Entry { name, key, .. })) = idle_hosts.chain(idle).next() {
-            return Err(key.error(format!("{name} is on no route"), "put it on one, or remove it"));
+        let host_names: Vec<_> = hosts.keys().map(String::as_str).collect();
+        let node_names: Vec<_> = nodes.iter().map(|node| node.name.as_str()).collect();
+        let mut routes = Vec::new();
+        for (name, key, route) in named(listed, &keys.child("routes"), "a route", &[])? {
+            routes.push(route.check(name, &key, &host_names, &node_names)?);
         }
-
-        let hosts = hosts.iter().map(|host| Ok((host.name.to_owned(), host.value.string()?)));
-        let key = |list, entry: &Entry| Key::new(&document, list).child(entry.name);
-        let pes = pes.iter().map(|pe| read_pe(pe, key("pes", pe)));
-        let slots = slots.iter().map(|slot| read_slot(slot, key("slots", slot)));
-        Ok(Self {
-            board: fields.read("board", Value::string)?,
-            clock: fields.read("clock", |value| value.parse(str::parse))?,
-            hosts: hosts.collect::<Result<_, Error>>()?,
-            stations: pes.chain(slots).collect::<Result<_, _>>()?,
-            routes,
-            document: document.clone(),
-        })
+        let idle = |name, key: &Key| {
+            Err(key.complain(format!("{name} is on no route"), "put it on one, or remove it".into()))
+        };
+        if let Some(host) =
+            (0..hosts.len()).find(|host| routes.iter().all(|route| ![route.from, route.to].contains(host)))
+        {
+            return idle(host_names[host], &host_keys[host].1);
+        }
+        if let Some(node) =
+            (0..nodes.len()).find(|node| routes.iter().all(|route| !route.through.contains(node)))
+        {
+            return idle(node_names[node], &nodes[node].key);
+        }
+        Ok(Self { board, clock, hosts, nodes, routes, keys })
     }
 
-    /// An error drawn at the first key or value of the file that is `about`, if there is one.
-    pub fn complain(&self, about: &str, message: String, help: String) -> Error {
-        document::complain(Some(&self.document), about, message, help)
+    /// The JSON Schema of the file.
+    pub fn schema() -> Schema {
+        schema_of::<ClusterKeys>("cluster.yaml", &["hosts", "routes"])
+    }
+
+    /// Where the file has its top-level key `name`.
+    pub fn key(&self, name: &str) -> Key {
+        self.keys.child(name)
     }
 }
 
-/// The entries of `map`, each of which is `what`, with a name that none of them and none of `others` shares.
-fn named<'a>(map: Value<'a>, what: &str, others: &[Entry]) -> Result<Vec<Entry<'a>>, Error> {
-    let entries = map.entries()?;
-    if let Some(extra) = entries.get(MOST) {
-        return Err(extra.key.error(format!("this list has over {MOST} entries"), "divide the cluster"));
+/// The entries of `map` with their places. Each is `what`, with a name that none of them and none of `others` shares.
+fn named<T>(
+    map: IndexMap<String, T>,
+    at: &Key,
+    what: &str,
+    others: &[Node],
+) -> Result<Vec<(String, Key, T)>, Error> {
+    if map.len() > MOST {
+        return Err(at
+            .item(MOST)
+            .complain(format!("this list has over {MOST} entries"), "divide the cluster".into()));
     }
-    for (index, entry) in entries.iter().enumerate() {
-        if entry.name.starts_with("kerf") {
-            return Err(entry.key.error("names that start with `kerf` are Kerf's own", "choose another"));
+    let mut entries = Vec::new();
+    for (name, value) in map {
+        let key = at.item(entries.len());
+        if name.starts_with("kerf") {
+            return Err(
+                key.complain("names that start with `kerf` are Kerf's own".into(), "choose another".into())
+            );
         }
-        read_name(entry.key, what, entries[..index].iter().chain(others).map(|earlier| earlier.name))?;
+        let earlier = entries.iter().map(|(name, _, _)| name).chain(others.iter().map(|node| &node.name));
+        check_name(&name, &key, what, earlier)?;
+        entries.push((name, key, value));
     }
     Ok(entries)
 }
 
-/// A PE's design, from its path alone or from keys, and those keys, among which may be `more`.
-fn read_design<'a>(
-    entry: &Entry<'a>,
-    key: Key,
-    more: &[&'static str],
-) -> Result<(PeDesign, Option<Fields<'a>>), Error> {
-    let name = entry.name.to_owned();
-    if entry.value.is_text() {
-        return Ok((
-            PeDesign { name, key, design: entry.value.string()?, top: None, set: IndexMap::new() },
-            None,
-        ));
-    }
-    let fields = entry.value.fields(&[&DESIGN_KEYS[..], more].concat())?;
-    let design = fields.require("design", "give the PE's folder, as in `design: filter`")?.string()?;
-    let set = fields.read("set", |value| value.map(read_signed))?.unwrap_or_default();
-    Ok((PeDesign { name, key, design, top: fields.read("top", Value::string)?, set }, Some(fields)))
+fn pe_design((name, key, given): (String, Key, TextOr<String, HeldKeys>)) -> PeDesign {
+    let HeldKeys { design, top, set } = match given {
+        TextOr::Text(design) => HeldKeys { design, top: None, set: None },
+        TextOr::Other(keys) => keys,
+    };
+    let set = set.into_iter().flatten().map(|(port, value)| (port, value.0)).collect();
+    PeDesign { name, key, design, top, set }
 }
 
-fn read_signed(value: Value) -> Result<i128, Error> {
-    value.parse(|text| {
-        let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
-        Ok(sign * i128::from(units::count(digits, 0..=u64::MAX)?))
-    })
-}
-
-fn read_pe(entry: &Entry, key: Key) -> Result<Station, Error> {
-    let (design, fields) = read_design(entry, key.clone(), &["on"])?;
-    let on = fields.and_then(|fields| fields.get("on")).map(Value::string).transpose()?;
-    Ok(Station {
-        name: design.name.clone(),
-        key,
-        on,
-        holds: vec![design],
-        is_slot: false,
-        region: Vec::new(),
-    })
-}
-
-fn read_slot(entry: &Entry, key: Key) -> Result<Station, Error> {
-    let fields = entry.value.fields(&["on", "region", "holds"])?;
-    let help = "name each PE and its folder, as in `holds: {blur: blur, sharpen: sharpen}`";
-    let listed = fields.require("holds", help)?;
-    let read = |held: &Entry| Ok(read_design(held, key.child("holds").child(held.name), &[])?.0);
-    let holds = named(listed, "a PE", &[])?.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
-    if holds.is_empty() {
-        return Err(listed.error(format!("the slot {} holds no PE", entry.name), help));
-    }
-    let ranges = fields.read("region", one_or_more)?.unwrap_or_default().into_iter().map(read_ranges);
-    Ok(Station {
-        name: entry.name.to_owned(),
-        key,
-        on: fields.read("on", Value::string)?,
-        holds,
-        is_slot: true,
-        region: ranges.collect::<Result<Vec<_>, _>>()?.concat(),
-    })
+fn parse_signed(text: &str) -> Result<i128, Error> {
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+    Ok(sign * i128::from(units::count(digits, 0..=u64::MAX)?))
 }
 
 /// They go into a vendor's script, so they hold nothing that it would act on.
-fn read_ranges(value: Value) -> Result<Vec<String>, Error> {
-    let text = value.text()?;
+fn parse_ranges(text: &str) -> Result<Vec<String>, Error> {
     let is_site = |site: &str| {
         site.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && site.to_uppercase().contains("_X")
     };
     if !text.split_whitespace().flat_map(|range| range.split(':')).all(is_site) {
         let help = "write ranges such as SLICE_X0Y0:SLICE_X35Y99";
-        return Err(value.error(format!("{} is no range of sites", quoted(text)), help));
+        return Err(Error::new(format!("{} is no range of sites", quoted(text)), help));
     }
     Ok(text.split_whitespace().map(str::to_uppercase).collect())
 }
 
-fn one_or_more(value: Value) -> Result<Vec<Value>, Error> {
-    if value.is_text() { Ok(vec![value]) } else { value.items() }
+impl SlotKeys {
+    fn check(self, name: String, key: Key) -> Result<Node, Error> {
+        let help = "name each PE and its folder, as in `holds: {blur: blur, sharpen: sharpen}`";
+        let listed = self.holds.ok_or_else(|| key.missing("holds", help))?;
+        if listed.is_empty() {
+            return Err(key.child("holds").error(format!("the slot {name} holds no PE"), help));
+        }
+        let holds = named(listed, &key.child("holds"), "a PE", &[])?.into_iter().map(pe_design).collect();
+        let region =
+            self.region.iter().flat_map(OneOrMore::items).flat_map(|ranges| ranges.0.clone()).collect();
+        Ok(Node { name, key, on: self.on, holds, is_slot: true, region })
+    }
 }
 
-fn read_route(entry: &Entry, hosts: &[&str], stations: &[&str]) -> Result<Route, Error> {
-    if ["control", "clk"].iter().any(|taken| entry.name.eq_ignore_ascii_case(taken)) {
-        let cause = format!("the port {}_in would be taken for one of Kerf's own", entry.name);
-        return Err(entry.key.error(cause, "rename the route"));
-    }
-    let find = |value: Value, known: &[&str], what: &str| {
-        let name = value.text()?;
-        known.iter().position(|other| other.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let help = if known.is_empty() { "list it first".to_owned() } else { suggest(name, known) };
-            value.error(format!("there is no {what} {}", quoted(name)), help)
-        })
-    };
-    let fields = entry.value.fields(&["from", "through", "to"])?;
-    let from = match fields.get("from") {
-        None if hosts.len() == 1 => 0,
-        _ => find(fields.require("from", "name the host that sends")?, hosts, "host")?,
-    };
-    let mut through = Vec::new();
-    for value in fields.read("through", one_or_more)?.unwrap_or_default() {
-        let station = find(value, stations, "PE or slot")?;
-        if through.contains(&station) {
-            let cause =
-                format!("the route {} passes {} twice, which can deadlock", entry.name, stations[station]);
-            return Err(value.error(cause, "add a second PE of the same design"));
+impl RouteKeys {
+    fn check(self, name: String, at: &Key, hosts: &[&str], nodes: &[&str]) -> Result<Route, Error> {
+        if ["control", "clk"].iter().any(|taken| name.eq_ignore_ascii_case(taken)) {
+            let cause = format!("the port {name}_in would be taken for one of Kerf's own");
+            return Err(at.complain(cause, "rename the route".into()));
         }
-        through.push(station);
+        let host = |key| at.child(key).find(hosts, "there is no host", "list it first");
+        let from = match self.from {
+            Some(_) => host("from")?,
+            None if hosts.len() == 1 => 0,
+            None => return Err(at.missing("from", "name the host that sends")),
+        };
+        let mut through = Vec::new();
+        for index in 0..self.through.map_or(0, |stops| stops.items().len()) {
+            let stop = at.child("through").item(index);
+            let node = stop.find(nodes, "there is no PE or slot", "list it first")?;
+            if through.contains(&node) {
+                let cause = format!("the route {name} passes {} twice, which can deadlock", nodes[node]);
+                return Err(stop.error(cause, "add a second PE of the same design"));
+            }
+            through.push(node);
+        }
+        let to = if self.to.is_some() { host("to")? } else { from };
+        Ok(Route { name, from, through, to })
     }
-    let to = fields.read("to", |value| find(value, hosts, "host"))?.unwrap_or(from);
-    Ok(Route { name: entry.name.to_owned(), from, through, to })
 }

@@ -10,6 +10,7 @@ const LONGEST_DRAWN_LINE: usize = 1000;
 #[error("{message}")]
 pub struct Error {
     message: String,
+    place: Option<String>,
     #[help]
     help: String,
     #[source_code]
@@ -20,12 +21,34 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into(), code: None, span: None }
+        Self { message: message.into(), place: None, help: help.into(), code: None, span: None }
+    }
+
+    pub(crate) fn missing(key: &str, help: &str) -> Self {
+        Self::new(format!("`{key}` is missing"), help)
+    }
+
+    pub(crate) fn twice(name: &str) -> Self {
+        Self::new(format!("{} is given twice", quoted(name)), "keep only one of the two")
+    }
+
+    pub(crate) fn advice(&self) -> &str {
+        &self.help
+    }
+
+    pub(crate) fn or_help(self, help: String) -> Self {
+        if self.help.is_empty() { Self { help, ..self } } else { self }
+    }
+
+    /// The file, or the `file:line`, that it is about.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     /// Names the file that the error is about.
     pub(crate) fn in_file(mut self, name: &str) -> Self {
         self.message = format!("{name}: {}", self.message);
+        self.place = Some(name.to_owned());
         self
     }
 
@@ -50,10 +73,17 @@ impl Error {
     }
 }
 
-/// The known name that `typed` most likely stands for, if one is close. Letter case is ignored.
+/// The known name that `typed` most likely stands for: the only one that starts so, or else one that is close.
+/// Letter case is ignored.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let allowed = (typed.chars().count() / 3).max(1);
+    let known = Vec::from_iter(known);
+    let mut longer = known.iter().filter(|name| name.to_lowercase().starts_with(&typed));
+    if let (Some(only), None, 3..) = (longer.next(), longer.next(), typed.len()) {
+        return Some(only);
+    }
+    // Any one letter is as close to another.
+    let allowed = (typed.chars().count() / 3).max(usize::from(typed.len() > 1));
     known
         .into_iter()
         .filter(|name| name.len().abs_diff(typed.len()) <= 4 * allowed)
@@ -61,6 +91,11 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)
+}
+
+/// What to tell someone who typed a name that is not among `known`.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+    nearest(typed, known).map_or_else(|| otherwise.to_owned(), |near| format!("did you mean {near}?"))
 }
 
 /// Help for a name that is not among `known`: the nearest one, or else all of them.

@@ -1,4 +1,4 @@
-//! Kerf's board, design, cluster and plan files.
+//! Kerf's board, design, cluster and plan files, and the [`Diagnostic`] that every crate reports with.
 //!
 //! Each is read into a plain value, or refused with one [`Error`] that shows the line at fault.
 //!
@@ -10,41 +10,36 @@
 //! # Ok::<(), kerf_constraints::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod board;
-mod cabling;
 mod cluster;
-mod connector;
-mod conventions;
-mod design;
-mod document;
-mod driving;
+mod diagnostic;
 mod error;
 mod link;
-mod parts;
+mod names;
 mod plan;
-mod presets;
+mod project;
 mod resources;
-mod schema;
-mod stimulus;
-mod topology;
-mod tree;
+mod text;
 mod units;
-mod value;
-mod wiring;
+mod yaml;
 
-pub use board::{Board, Fpga};
-pub use cluster::{ClusterFile, PeDesign, Route, Station};
-pub use connector::{Connector, Reference, Site};
-pub use conventions::{Conventions, Handshake, Naming, Transfer};
-pub use design::DesignFile;
-pub use document::Key;
-pub use driving::{Driving, MemoryStimulus, Pattern, RegisterStep};
-pub use error::{Error, nearest};
-pub use link::Link;
+pub use board::Board;
+pub use board::connector::{Connector, Reference, Site};
+pub use board::fpga::Fpga;
+pub use board::pins::{Level, Oscillator, Output, Pin, Wiring};
+pub use board::presets::{Preset, preset, presets};
+pub use cluster::{ClusterFile, Node, PeDesign, Route};
+pub use diagnostic::{Diagnostic, Severity};
+pub use error::{Error, did_you_mean, nearest};
+pub use link::{Link, LinkKind};
 pub use plan::{PlanFile, PlannedChannel, PlannedRoute};
-pub use presets::{Preset, preset, presets};
+pub use project::DesignFile;
+pub use project::conventions::{Conventions, Handshake, Naming, Transfer};
+pub use project::registers::RegisterStep;
+pub use project::stimulus::{MemoryStimulus, Pattern, PortStimulus, Stimulus, WordFormat};
 pub use resources::{Resource, Resources};
-pub use schema::{BOARD_SCHEMA, CLUSTER_SCHEMA, DESIGN_SCHEMA};
-pub use stimulus::{PortStimulus, Stimulus, WordFormat};
+pub use text::text_of;
 pub use units::{Frequency, duration_ns, latency_ns, line_rate_gbps};
-pub use wiring::{Level, Oscillator, Output, Pin, Wiring};
+pub use yaml::Key;

@@ -2,7 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A full-duplex Aurora 64B/66B link.
+/// What carries a link's beats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    /// Transceivers, under an Aurora 64B/66B core.
+    Aurora,
+}
+
+/// A full-duplex link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     /// Its place among the links of the board, from 0. It stays the same whichever of them a plan uses.
@@ -18,24 +25,35 @@ pub struct Link {
 }
 
 impl Link {
-    /// What each lane adds to the width of the core's user interface.
-    pub const LANE_BITS: u32 = 64;
     /// The most lanes that a link may bond.
     pub const MAX_LANES: u32 = 16;
 
+    /// Its kind. A board file can describe only one.
+    pub fn kind(&self) -> LinkKind {
+        LinkKind::Aurora
+    }
+
+    /// The bits that each lane adds to a beat, and the shares that line coding and clock compensation leave.
+    fn coding(&self) -> (u32, [f64; 2]) {
+        match self.kind() {
+            LinkKind::Aurora => (64, [64.0 / 66.0, 1.0 - 8.0 / 4992.0]),
+        }
+    }
+
     /// The payload that each direction can carry, after line coding and clock compensation.
     pub fn capacity_gbps(&self) -> f64 {
-        f64::from(self.lanes) * self.line_rate_gbps * (64.0 / 66.0) * (1.0 - 8.0 / 4992.0)
+        let (_, [coded, compensated]) = self.coding();
+        f64::from(self.lanes) * self.line_rate_gbps * coded * compensated
     }
 
     /// The width of the core's user interface.
     pub fn beat_bits(&self) -> u32 {
-        Self::LANE_BITS * self.lanes
+        self.coding().0 * self.lanes
     }
 
     /// The frequency of the core's `user_clk`.
     pub fn user_clock_mhz(&self) -> f64 {
-        self.line_rate_gbps * 1000.0 / f64::from(Self::LANE_BITS)
+        self.line_rate_gbps * 1000.0 / f64::from(self.coding().0)
     }
 
     /// The latency in whole cycles of `user_clk`, at least one.

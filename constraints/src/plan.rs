@@ -2,17 +2,16 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::document::{self, Document, FORMAT};
 use crate::error::{Error, quoted};
 use crate::units;
-use crate::value::{Fields, Value};
+use crate::yaml::{Count, Document, FORMAT, Key, scalar};
 
-const MAX_DEPTH: u32 = 1 << 24;
+type Depth = Count<1, { 1 << 24 }>;
+type Links = Vec<Count<0, { u32::MAX as u64 }>>;
 
 const HEAD: &str = "\
 # Where Kerf put each block, and how each channel travels.
@@ -30,12 +29,15 @@ const HEAD: &str = "\
 pub struct PlanFile {
     /// The top module that the plan is for.
     pub top: String,
+    /// The values that `-G` gave to its parameters, each as `NAME=VALUE`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<String>,
     /// From a block's path to an FPGA's name.
     pub place: IndexMap<String, String>,
     /// The channels that are cut, buffered or given a rate, each once.
     pub channels: Vec<PlannedChannel>,
     #[serde(skip)]
-    document: Option<Arc<Document>>,
+    keys: Key,
 }
 
 /// How one channel travels.
@@ -92,21 +94,21 @@ impl Serialize for PlannedChannel {
 impl PlanFile {
     /// A plan that comes from no file.
     pub fn new(top: String, place: IndexMap<String, String>, channels: Vec<PlannedChannel>) -> Self {
-        Self { top, place, channels, document: None }
+        Self { top, parameters: Vec::new(), place, channels, keys: Key::default() }
     }
 
     /// Reads the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let document = Document::read(path)?;
-        let fields = document.fields(&["top", "place", "channels"])?;
-        let mut seen = HashSet::new();
-        let channels = |list: Value| list.list(|entry| read_channel(entry, &mut seen));
-        Ok(Self {
-            top: fields.require("top", "name the top module, as in `top: pipeline`")?.string()?,
-            place: fields.read("place", |value| value.map(Value::string))?.unwrap_or_default(),
-            channels: fields.read("channels", channels)?.unwrap_or_default(),
-            document: Some(Arc::new(document)),
-        })
+        let (given, keys) = Document::read(path)?.load::<PlanKeys>()?;
+        let (mut channels, mut seen) = (Vec::new(), HashSet::new());
+        for (index, entry) in given.channels.into_iter().enumerate() {
+            let at = keys.child("channels").item(index);
+            if !seen.insert(entry.channel.clone()) {
+                return Err(at.child("channel").place(Error::twice(&entry.channel)));
+            }
+            channels.push(entry.check(&at)?);
+        }
+        Ok(Self { top: given.top, parameters: given.parameters, place: given.place, channels, keys })
     }
 
     /// The text of the file, headed by a comment on how to use it.
@@ -115,80 +117,109 @@ impl PlanFile {
         format!("{HEAD}format: {FORMAT}\n{body}")
     }
 
-    /// An error drawn at the first key or value of the file that is `about`, if there is one.
-    pub fn complain(&self, about: &str, message: String, help: String) -> Error {
-        document::complain(self.document.as_deref(), about, message, help)
+    /// Where the file has its top-level key `name`.
+    pub fn key(&self, name: &str) -> Key {
+        self.keys.child(name)
     }
 }
 
-fn read_channel(entry: Value, seen: &mut HashSet<String>) -> Result<PlannedChannel, Error> {
-    let fields = entry.fields(&["channel", "route", "links", "depth", "rate", "stripes"])?;
-    let name = fields.require("channel", "name the channel, as `kerf inspect` does")?;
-    let channel = name.string()?;
-    if !seen.insert(channel.clone()) {
-        return Err(name.twice(&channel));
-    }
-
-    let rate = fields.read("rate", |value| value.parse(units::word_rate))?;
-    let own = ["route", "links", "depth"].into_iter().find_map(|key| Some((key, fields.get(key)?)));
-    let routes = match (fields.get("stripes"), own) {
-        (Some(_), Some((key, value))) => {
-            let help = format!("give each stripe its own `{key}`, or remove `stripes`");
-            return Err(value.error(format!("a channel with `stripes` cannot have `{key}` too"), help));
-        }
-        (Some(stripes), None) => read_stripes(stripes)?,
-        (None, None) if rate.is_some() => Vec::new(),
-        (None, _) => vec![read_route(&fields)?],
-    };
-    Ok(PlannedChannel { channel, routes, rate })
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "name the top module, as in `top: pipeline`")]
+struct PlanKeys {
+    top: String,
+    #[serde(default, deserialize_with = "crate::project::settings")]
+    parameters: Vec<String>,
+    #[serde(default)]
+    place: IndexMap<String, String>,
+    #[serde(default)]
+    channels: Vec<ChannelKeys>,
 }
 
-fn read_stripes(list: Value) -> Result<Vec<PlannedRoute>, Error> {
-    let stripes = list.list(|stripe| read_route(&stripe.fields(&["route", "links", "depth", "turns"])?))?;
-    if !(1..=PlannedChannel::MAX_STRIPES).contains(&stripes.len()) {
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "name the channel, as `kerf inspect` does")]
+struct ChannelKeys {
+    channel: String,
+    route: Option<Vec<String>>,
+    links: Option<Links>,
+    depth: Option<Depth>,
+    rate: Option<Rate>,
+    stripes: Option<Vec<RouteKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RouteKeys {
+    route: Option<Vec<String>>,
+    links: Option<Links>,
+    depth: Option<Depth>,
+    turns: Option<Count<1, { PlannedChannel::MAX_TURNS as u64 }>>,
+}
+
+scalar!(struct Rate(f64), units::word_rate, {"type": ["number", "string"]});
+
+impl ChannelKeys {
+    fn check(self, at: &Key) -> Result<PlannedChannel, Error> {
+        let Self { channel, route, links, depth, rate, stripes } = self;
+        let own = ["route", "links", "depth"].into_iter().find(|key| at.child(key).is_given());
+        let routes = match (stripes, own) {
+            (Some(_), Some(key)) => {
+                let help = format!("give each stripe its own `{key}`, or remove `stripes`");
+                return Err(at
+                    .child(key)
+                    .error(format!("a channel with `stripes` cannot have `{key}` too"), help));
+            }
+            (Some(stripes), None) => check_stripes(stripes, &at.child("stripes"))?,
+            (None, None) if rate.is_some() => Vec::new(),
+            (None, _) => vec![RouteKeys { route, links, depth, turns: None }.check(at)?],
+        };
+        Ok(PlannedChannel { channel, routes, rate: rate.map(|rate| rate.0) })
+    }
+}
+
+fn check_stripes(given: Vec<RouteKeys>, at: &Key) -> Result<Vec<PlannedRoute>, Error> {
+    if !(1..=PlannedChannel::MAX_STRIPES).contains(&given.len()) {
         let help = format!("list 1 to {} of them", PlannedChannel::MAX_STRIPES);
-        return Err(list.error(format!("this channel has {} stripes", stripes.len()), help));
+        return Err(at.error(format!("this channel has {} stripes", given.len()), help));
     }
     let ends = |stripe: &PlannedRoute| {
         [stripe.route.first(), stripe.route.last()].map(|end| end.map(|fpga| fpga.to_lowercase()))
     };
-    let is_astray = |stripe: &PlannedRoute| stripe.route.len() < 2 || ends(stripe) != ends(&stripes[0]);
-    match list.items()?.into_iter().zip(&stripes).find(|(_, stripe)| is_astray(stripe)) {
-        Some((entry, _)) => Err(entry.error(
-            "the stripes of a channel must all join the same two FPGAs",
-            "start each route at the sender's FPGA, and end it at the receiver's",
-        )),
-        None => Ok(stripes),
+    let mut stripes = Vec::new();
+    for (index, stripe) in given.into_iter().enumerate() {
+        stripes.push(stripe.check(&at.item(index))?);
+        if stripes[index].route.len() < 2 || ends(&stripes[index]) != ends(&stripes[0]) {
+            return Err(at.item(index).error(
+                "the stripes of a channel must all join the same two FPGAs",
+                "start each route at the sender's FPGA, and end it at the receiver's",
+            ));
+        }
     }
+    Ok(stripes)
 }
 
-fn read_route(fields: &Fields) -> Result<PlannedRoute, Error> {
-    let help = "list each FPGA on the way once, as in `route: [f0, f1]`";
-    let stops = fields.require("route", help)?;
-    let mut passed = HashSet::new();
-    let route = stops.list(|stop| {
-        let fpga = stop.string()?;
-        if !passed.insert(fpga.to_lowercase()) {
-            return Err(stop.error(format!("this route passes {} twice", quoted(&fpga)), help));
+impl RouteKeys {
+    fn check(self, at: &Key) -> Result<PlannedRoute, Error> {
+        let help = "list each FPGA on the way once, as in `route: [f0, f1]`";
+        let (route, mut passed) = (self.route.ok_or_else(|| at.missing("route", help))?, HashSet::new());
+        for (index, fpga) in route.iter().enumerate() {
+            if !passed.insert(fpga.to_lowercase()) {
+                return Err(at
+                    .child("route")
+                    .item(index)
+                    .error(format!("this route passes {} twice", quoted(fpga)), help));
+            }
         }
-        Ok(fpga)
-    })?;
-    if route.is_empty() {
-        return Err(stops.error("this route is empty", help));
-    }
-
-    let read_links = |list: Value| {
-        let links = list.list(|link| Ok(link.count_u32(0..=u32::MAX)? as usize))?;
-        if links.len() + 1 != route.len() {
+        if route.is_empty() {
+            return Err(at.child("route").error("this route is empty", help));
+        }
+        if let Some(links) = self.links.as_ref().filter(|links| links.len() + 1 != route.len()) {
             let cause = format!("a route through {} FPGAs cannot take {} links", route.len(), links.len());
-            return Err(
-                list.error(cause, "give one link for each hop, or remove `links` and Kerf will choose")
-            );
+            let help = "give one link for each hop, or remove `links` and Kerf will choose";
+            return Err(at.child("links").error(cause, help));
         }
-        Ok(links)
-    };
-    let links = fields.read("links", read_links)?.unwrap_or_default();
-    let depth = fields.require("depth", "give the words of buffer at each hop, as in `depth: 64`")?;
-    let turns = fields.read("turns", |value| value.count_u32(1..=PlannedChannel::MAX_TURNS))?;
-    Ok(PlannedRoute { route, links, depth: depth.count_u32(1..=MAX_DEPTH)?, turns })
+        let help = "give the words of buffer at each hop, as in `depth: 64`";
+        let depth = self.depth.ok_or_else(|| at.missing("depth", help))?.0 as u32;
+        let links = self.links.iter().flatten().map(|link| link.0 as usize).collect();
+        Ok(PlannedRoute { route, links, depth, turns: self.turns.map(|turns| turns.0 as u32) })
+    }
 }

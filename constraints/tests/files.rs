@@ -59,7 +59,8 @@ fn presets_describe_the_reference_cluster() {
     let pair = board(preset("Pair").unwrap().yaml).unwrap();
     assert_eq!((&pair.fpgas[..], &pair.links[..], pair.host), (&ring.fpgas[..2], &ring.links[..1], 0));
     assert!(drawn(&Board::load("rign4", Path::new(".")).unwrap_err()).contains("did you mean `ring4`"));
-    assert!(drawn(&preset("mesh").unwrap_err()).contains("ring4, pair"));
+    assert!(drawn(&preset("mesh").unwrap_err()).contains("did you mean `mesh3x3`"));
+    assert!(drawn(&preset("star").unwrap_err()).contains("ring4, pair"));
 }
 
 #[test]
@@ -86,6 +87,9 @@ fn a_board_is_the_same_however_it_is_typed_or_saved() {
         ("450 ns", "0.45 µs"),
         ("450 ns", ""),
         ("lanes: 1", ""),
+        ("[f0, f1]", "[f0,\n\tf1]"),
+        ("[f0, f1]", "[f0, f1]#near"),
+        ("links:", "every_link: {lanes: unused}\nlinks:"),
     ] {
         assert_eq!(board(BOARD.replace(from, to)).unwrap(), clean, "{to:?}");
     }
@@ -205,6 +209,12 @@ fn a_design_file_is_read_whole() {
 }
 
 #[test]
+fn names_stay_as_typed_through_aliases() {
+    let file = design("format: 1\ntop: 1e3\nsafe: 007\ninclude: &both [no, 0x10]\ndata: *both").unwrap();
+    assert_eq!([file.top.unwrap(), file.safe.concat(), file.data.join(" ")], ["1e3", "007", "no 0x10"]);
+}
+
+#[test]
 fn a_bad_design_file_names_its_line_and_cause() {
     for (from, to, line, words) in [
         ("4 ns", "100", 3, "no unit"),
@@ -224,14 +234,18 @@ fn a_bad_design_file_names_its_line_and_cause() {
 }
 
 #[test]
-fn a_complaint_underlines_a_whole_key_or_value_outside_comments() {
+fn a_complaint_underlines_its_own_entry_though_the_word_stands_earlier() {
     let file = design(DESIGN).unwrap();
-    for (about, typed) in [("scale", "scale: f1"), ("core.dense*", "\"core"), ("join_U0", "join_U0")] {
-        let error = file.complain(about, "no such block".into(), "fix it".into());
+    for (key, typed) in [
+        (file.key("place").child("scale"), "scale: f1"),
+        (file.key("place").item(1), "\"core"),
+        (file.key("together").item(0).item(1), "join_U0"),
+        (file.key("resources").child("scale"), "scale: {"),
+    ] {
+        let error = key.complain("no such block".into(), "fix it".into());
         assert_eq!(error.labels().unwrap().next().unwrap().offset(), DESIGN.find(typed).unwrap());
     }
-    assert!(file.complain("pinned", "odd".into(), String::new()).to_string().ends_with("file.yaml: odd"));
-    assert_eq!(DesignFile::default().complain("a", "odd".into(), String::new()).to_string(), "odd");
+    assert_eq!(DesignFile::default().key("place").complain("odd".into(), String::new()).to_string(), "odd");
 }
 
 #[test]
@@ -277,4 +291,6 @@ fn the_nearest_name_is_close_or_there_is_none() {
     let known = ["scale_U0", "scale_U1", "join_U0"];
     assert_eq!(nearest("SCAEL_u1", known), Some("scale_U1"));
     assert_eq!(nearest("filter", known), None);
+    assert_eq!(nearest("bram", ["uram", "bram18"]), Some("bram18"));
+    assert_eq!(nearest("c", ["a", "b"]), None);
 }

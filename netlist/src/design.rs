@@ -1,102 +1,99 @@
 //! A design folder, read all the way to blocks, channels and costs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use indexmap::IndexMap;
-use kerf_constraints::Resources;
+use kerf_constraints::Diagnostic;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use crate::basis::{Assessment, Claims, Judge, Units};
+use crate::connectivity::Insides;
+use crate::data_files::Data;
 use crate::dataflow::{Dataflow, Handshake, Role, handshakes};
-use crate::descent::{Descent, Level};
+use crate::discover::SourceFiles;
+use crate::elaborate::black_boxes::{Survey, survey};
 use crate::elaborate::flatten::Flat;
+use crate::elaborate::parameters;
 use crate::error::{Error, Result};
-use crate::netlist::{BlockId, Netlist};
-use crate::reading::Reading;
+use crate::export::assembly::Assembly;
+use crate::export::original::Original;
+use crate::export::pruning::Pruning;
+use crate::export::{Copies, export, sharing, variants};
+use crate::flattening::{Flattening, Level};
+use crate::generator::{Generators, Promise};
+use crate::handles::{BlockId, PerBlock};
+use crate::library::black_box::complete;
+use crate::library::top::find_top;
+use crate::library::{Library, ModuleId, ambiguity, duplicates};
+use crate::netlist::{Block, Netlist};
+use crate::options::ReadSettings;
 use crate::resources::report::Reports;
-use crate::resources::{Cost, costs};
-use crate::source::data::Data;
-use crate::source::duplicates;
-use crate::source::export::{SourceSet, export};
-use crate::source::influence::Influence;
-use crate::source::insides::resets_asynchronously;
-use crate::source::leaks;
-use crate::source::library::{Library, ModuleId};
-use crate::source::outside::complete;
-use crate::source::outside::survey::{Survey, survey};
-use crate::source::place::Place;
-use crate::source::sharing;
-use crate::source::top::find_top;
-use crate::source::variants::Variants;
+use crate::resources::{Cost, Target, costs};
+use crate::source_set::SourceSet;
 use crate::syntax::Detail;
 
 /// `sv-parser` recurses deeply on generated expressions. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;
 
-/// What the HLS tool said of the whole design.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Target {
-    /// The clock period that it aimed for.
-    pub clock_ns: Option<f64>,
-    /// The most cycles from a start to its done.
-    pub latency: Option<u64>,
-    /// The most cycles from one start to the next.
-    pub interval: Option<u64>,
-}
-
 /// All that Kerf knows of a design.
-#[non_exhaustive]
 pub struct Design {
-    /// Its blocks and nets.
     pub netlist: Netlist,
     /// What may be cut, and what may not.
     pub dataflow: Dataflow,
-    /// For each block.
-    pub costs: Vec<Cost>,
+    pub costs: PerBlock<Cost>,
     /// From the HLS tool.
     pub target: Target,
     /// The device that the vendor's tools aimed for, if they say.
     pub part: Option<String>,
     /// What the user should know, though it stops nothing.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
     /// Why it cannot be simulated: a cause for each black box.
     pub black_boxes: Vec<String>,
     library: Library,
     /// The top and all below it, with the top last.
     hierarchy: Vec<ModuleId>,
-    unopened: HashMap<String, String>,
-    variants: OnceLock<Variants>,
+    unopened: FxHashMap<String, String>,
+    pruning: OnceLock<Pruning>,
+}
+
+impl fmt::Debug for Design {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut design = f.debug_struct("Design");
+        design.field("netlist", &self.netlist).field("dataflow", &self.dataflow).field("costs", &self.costs);
+        design.finish_non_exhaustive()
+    }
 }
 
 impl Design {
-    /// Reads the Verilog in `folder`. `resources` has the user's figures by module; those modules are kept whole.
-    pub fn read(folder: &Path, top: Option<&str>, resources: &IndexMap<String, Resources>) -> Result<Self> {
-        let top = top.map(str::to_owned);
-        Self::read_with(folder, &Reading { top, resources: resources.clone(), ..Reading::default() })
-    }
-
     /// Reads the design at `path`: a folder, an archive, a file list or one file.
-    pub fn read_with(path: &Path, reading: &Reading) -> Result<Self> {
+    pub fn read(path: &Path, reading: &ReadSettings) -> Result<Self> {
         with_large_stacks(|| {
-            let mut place = Place::find(path, reading)?;
+            let mut place = SourceFiles::find(path, reading)?;
             let (named, mut warnings) = (place.top.take(), std::mem::take(&mut place.notes));
+            let settings = std::mem::take(&mut place.parameters);
             let mut library = Library::read(place)?;
-            let top = find_top(&library, reading.top.as_deref(), named.as_deref(), &mut warnings)?;
+            let top = find_top(&library, reading.top.as_deref(), named.as_deref())?;
             complete(&mut library, top)?;
             let hierarchy = library.hierarchy(top)?;
-            // Yosys is asked only about the blocks that are left at the end.
-            let quick = Reading { synthesise: false, ..reading.clone() };
+            ambiguity::check(&library, &hierarchy)?;
+            library.parameters = parameters::given(&library, top, &settings)?;
+            library.copies = Copies::new(&library, top);
             let reports = Reports::find(&library, library.name(top))?;
-            let mut descent = Descent::new(&library, &hierarchy, top, reading);
-            let Level { mut flat, dataflow, costs: estimates, uncosted } =
-                descent.run(&|flat| costs(&library, flat, &reports, &quick))?;
-            let unopened = descent.unopened;
             let (target, part) = (reports.target(top)?, reports.part(top)?);
+            let room = reading.room_in_part.zip(part.as_deref()).and_then(|(room, part)| room(part));
+            let reading = &ReadSettings { room: room.or(reading.room), ..reading.clone() };
+            // Yosys is asked only about the blocks that are left at the end.
+            let quick = ReadSettings { synthesise: false, ..reading.clone() };
+            let mut flattening = Flattening::new(&library, &hierarchy, top, reading);
+            let Level { mut flat, dataflow, costs: estimates, uncosted } =
+                flattening.run(&|flat| costs(&library, flat, &reports, &quick))?;
+            let unopened = flattening.unopened;
             let Survey { warnings: outside, obstacles: black_boxes } =
                 survey(&library, &hierarchy, &flat, reading.allow_missing)?;
-            let mut data = Data::find(&library, &hierarchy, &mut flat, reading.fill_missing)?;
+            let mut data = Data::find(&library, &hierarchy, &mut flat, reading)?;
             let of_data = std::mem::take(&mut data.warnings);
             library.data.get_or_init(|| data);
             let (costs, uncosted) = if reading.synthesise {
@@ -109,10 +106,6 @@ impl Design {
             warnings.extend(
                 [duplicates::warnings(&library, &hierarchy), outside, closed, uncosted, of_data].concat(),
             );
-            let sources: BTreeSet<_> = hierarchy.iter().map(|&module| library.source_of(module)).collect();
-            warnings.extend(leaks::warnings(&Vec::from_iter(
-                sources.into_iter().map(|index| &library.sources[index]),
-            )));
             warnings.extend(undriven(&netlist, &dataflow));
             Ok(Self {
                 dataflow,
@@ -125,7 +118,7 @@ impl Design {
                 library,
                 hierarchy,
                 unopened,
-                variants: OnceLock::new(),
+                pruning: OnceLock::new(),
             })
         })
     }
@@ -151,14 +144,46 @@ impl Design {
         self.unopened.get(&self.netlist.blocks[block].name).map(String::as_str)
     }
 
-    /// Every handshake between its blocks, tied or not.
+    /// Every handshake between its blocks, cuttable or not.
     pub fn handshakes(&self) -> Vec<Handshake> {
-        handshakes(&self.netlist, &self.dataflow, &mut Influence::new(&self.library))
+        handshakes(&self.netlist, &self.dataflow, &self.insides())
+    }
+
+    /// What the tool that wrote it promises.
+    pub fn promises(&self) -> Result<PerBlock<Promise>> {
+        let judge = || {
+            let generators = Generators::new(&self.library, &self.netlist, &self.dataflow);
+            Ok(self.netlist.blocks.keys().map(|block| generators.promise(block)).collect())
+        };
+        with_large_stacks(judge)
+    }
+
+    /// Finds the basis of each cut, and what must stay uncut. `progress` is told how many proofs are done, of how many.
+    pub fn assess(&self, claims: &Claims, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Assessment> {
+        with_large_stacks(|| {
+            let units = Units::new(&self.netlist, &self.dataflow);
+            let generators = Generators::new(&self.library, &self.netlist, &self.dataflow);
+            Ok(Judge::new(self, generators, &units, claims, progress).assess())
+        })
+    }
+
+    pub(crate) fn insides(&self) -> Insides<'_> {
+        Insides { library: &self.library, netlist: &self.netlist }
+    }
+
+    /// Whether `block` has a register file inside it that starts it.
+    pub(crate) fn starts_itself(&self, block: BlockId) -> bool {
+        let module = self.netlist.blocks[block].instance().and_then(|found| self.library.find(&found.module));
+        let below = module.and_then(|module| self.library.hierarchy(module).ok()).unwrap_or_default();
+        below.into_iter().any(|module| {
+            let ports = self.library.ports(module);
+            ports.contains(&"ap_start") && ports.contains(&"AWVALID")
+        })
     }
 
     /// Whether any register is reset without waiting for the clock.
     pub fn has_asynchronous_reset(&self) -> bool {
-        self.hierarchy.iter().any(|&module| resets_asynchronously(&self.library, module))
+        self.hierarchy.iter().any(|&module| self.library.graph(module).resets_asynchronously())
     }
 
     /// The name that `module` has in [`Self::sources`]: its own, unless Kerf needs that for a module of its own.
@@ -176,68 +201,69 @@ impl Design {
             .map(|&module| self.library.sources[self.library.source_of(module)].path.as_path())
     }
 
+    /// The name of a black box in `block` whose size nothing tells, so that its cost leaves it out.
+    pub fn unsized_in(&self, block: BlockId) -> Option<&str> {
+        self.costs[block].unknown.map(|module| self.library.name(module))
+    }
+
     /// The files that the instances among `blocks` need.
     pub fn sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
-        self.export(blocks, &[], None)
-    }
-
-    /// Those files for a simulator: without the modules that no `generate` of the design chooses.
-    pub fn simulated_sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
-        self.simulated_sources_with(blocks, &[])
-    }
-
-    /// The same with the modules `whole` too, which may have been opened.
-    pub fn simulated_sources_with(
-        &self,
-        blocks: impl IntoIterator<Item = BlockId>,
-        whole: &[String],
-    ) -> SourceSet {
-        self.with_sharing(self.export(blocks, whole, Some(self.variants())))
-    }
-
-    fn with_sharing(&self, mut set: SourceSet) -> SourceSet {
-        set.models.extend(sharing::settings(&self.library, &self.hierarchy));
-        set
-    }
-
-    fn variants(&self) -> &Variants {
-        let find = || with_large_stacks(|| Ok(Variants::find(&self.library, &self.hierarchy)));
-        self.variants.get_or_init(|| find().unwrap_or_default())
-    }
-
-    fn export(
-        &self,
-        blocks: impl IntoIterator<Item = BlockId>,
-        whole: &[String],
-        variants: Option<&Variants>,
-    ) -> SourceSet {
         let blocks: Vec<_> = blocks.into_iter().map(|block| &self.netlist.blocks[block]).collect();
-        let modules = blocks.iter().filter_map(|block| Some(&block.instance()?.module)).chain(whole);
+        self.export(blocks.iter().filter_map(|block| Some(&block.instance()?.module)), &blocks)
+    }
+
+    /// The Verilog of the modules `whole`, which may have been opened.
+    pub fn sources_of(&self, whole: &[String]) -> SourceSet {
+        self.export(whole.iter(), &[])
+    }
+
+    fn export<'a>(&self, modules: impl Iterator<Item = &'a String>, blocks: &[&Block]) -> SourceSet {
         let modules: Vec<_> = modules.filter_map(|module| self.library.find(module)).collect();
-        let mut set = export(&self.library, &modules, Some((&self.netlist, &blocks)), variants);
+        let mut set = export(&self.library, &modules, Some((&self.netlist, blocks)));
         for module in self.modules().filter(|&module| self.exported_name(module) != module) {
             set.rename(module, &self.exported_name(module));
         }
         set
     }
 
-    /// The files that the untouched design needs.
+    /// The files that the untouched design needs, for a reader that defines `SYNTHESIS`.
     pub fn all_sources(&self) -> SourceSet {
-        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], None, None)
+        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], None)
     }
 
-    /// Those files for a simulator, as in [`Self::simulated_sources`].
-    pub fn all_simulated_sources(&self) -> SourceSet {
-        let top = &self.hierarchy[self.hierarchy.len() - 1..];
-        self.with_sharing(export(&self.library, top, None, Some(self.variants())))
+    /// The user's own files, for the simulator that runs the unsplit design.
+    pub fn original(&self) -> Original {
+        Original::new(&self.library, self.library.needed(self.hierarchy.clone()), self.pruning())
     }
 
-    /// Parses in full the modules that were only outlined and that `complaint`, a simulator's, names the files of.
-    pub fn check_syntax(&self, complaint: &str) -> Result<()> {
+    /// What makes one simulation of the folders of a split, once they have been added to it.
+    pub fn assembly(&self) -> Assembly {
+        Assembly::new(self.pruning().clone())
+    }
+
+    /// The name and text of a file with settings that make a simulator quicker on this design, if any do.
+    pub fn simulator_settings(&self) -> Option<(String, String)> {
+        sharing::settings(&self.library, &self.hierarchy)
+    }
+
+    fn pruning(&self) -> &Pruning {
+        let find = || with_large_stacks(|| Ok(variants::pruning(&self.library, &self.hierarchy)));
+        self.pruning.get_or_init(|| {
+            let library = &self.library;
+            let has_model =
+                |&&module: &&_| library.outside(module).is_some_and(|found| found.hidden_body.is_some());
+            let modelled =
+                self.hierarchy.iter().filter(has_model).map(|&module| library.name(module).to_owned());
+            Pruning { modelled: modelled.collect(), ..find().unwrap_or_default() }
+        })
+    }
+
+    /// Parses in full the modules that were only outlined, in the sources of which `files` are copies.
+    pub fn check_syntax(&self, files: &[PathBuf]) -> Result<()> {
         with_large_stacks(|| {
             let is_named = |module: &&ModuleId| {
                 let path = &self.library.sources[self.library.source_of(**module)].path;
-                complaint.contains(&*path.file_name().unwrap_or_default().to_string_lossy())
+                files.iter().any(|file| file.file_name() == path.file_name())
             };
             let named = self.hierarchy.par_iter().filter(is_named);
             named
@@ -256,7 +282,7 @@ fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
 }
 
 /// A warning for the first few nets that are read and never driven: their driver may be in text that synthesis skips.
-fn undriven(netlist: &Netlist, dataflow: &Dataflow) -> Vec<String> {
+fn undriven(netlist: &Netlist, dataflow: &Dataflow) -> Vec<Diagnostic> {
     let live = netlist.blocks.iter().zip(&dataflow.roles).skip(1).filter(|(_, role)| **role != Role::Dead);
     let read = live.flat_map(|(block, _)| {
         let pins = block.pins.iter().filter(|pin| pin.is_read).flat_map(|pin| &pin.bits);
@@ -266,7 +292,9 @@ fn undriven(netlist: &Netlist, dataflow: &Dataflow) -> Vec<String> {
         read.filter(|&&bit| dataflow.driver(bit).is_none()).filter_map(|&bit| netlist.net_of(bit)).collect();
     let nets = nets.into_iter().take(5).map(|net| &netlist.nets[net]);
     nets.map(|net| {
-        format!("{}: {} is read, but nothing that is synthesised drives it", net.location, net.path)
+        let message = format!("{} is read, but nothing that is synthesised drives it", net.path);
+        Diagnostic::warning("undriven-net", message, "look for a driver in text that synthesis skips")
+            .at(&net.location)
     })
     .collect()
 }

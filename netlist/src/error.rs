@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
 
-use crate::source::place::shown;
+/// Starts the name of the temporary folder that an archive is unpacked into.
+pub(crate) const UNPACKED: &str = "kerf-unpacked-";
 
 /// The text of one file as it is on disk.
 #[derive(Debug)]
@@ -15,6 +16,8 @@ pub(crate) struct File {
     /// The path as messages cite it.
     shown: PathBuf,
     pub text: String,
+    /// Whether a simulator finds that text in its bytes: they have no byte-order mark, and lines end in line feeds.
+    pub is_plain: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -30,11 +33,22 @@ impl File {
         }
         let bytes = std::fs::read(path).map_err(unreadable)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        Ok(Self::new(path, if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }))
+        let has_line_feeds = text.contains('\n') || !text.contains('\r');
+        let is_plain = has_line_feeds && encoding_rs::Encoding::for_bom(&bytes).is_none();
+        Ok(Self::of(
+            path,
+            if has_line_feeds { text.into_owned() } else { text.replace('\r', "\n") },
+            is_plain,
+        ))
     }
 
     pub fn new(path: &Path, text: String) -> Arc<Self> {
+        Self::of(path, text, true)
+    }
+
+    fn of(path: &Path, text: String, is_plain: bool) -> Arc<Self> {
         Arc::new(Self {
+            is_plain,
             path: path.to_owned(),
             shown: shown(path).into(),
             text,
@@ -86,6 +100,8 @@ impl fmt::Debug for Location {
 #[error("{message}")]
 pub struct Error {
     message: String,
+    name: &'static str,
+    place: Option<Box<str>>,
     #[help]
     help: Option<String>,
     #[source_code]
@@ -100,7 +116,31 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, code: None, span: None, unsupported: false }
+        Self {
+            message: message.into(),
+            name: "",
+            place: None,
+            help: None,
+            code: None,
+            span: None,
+            unsupported: false,
+        }
+        .coded("bad-design")
+    }
+
+    /// Gives it a code of its own, which `docs/errors.md` must list.
+    pub(crate) fn coded(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Its code in the manual's list.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The `file:line` that it is about.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     pub(crate) fn at(location: &Location, message: impl fmt::Display) -> Self {
@@ -108,6 +148,7 @@ impl Error {
         let rest = file.text.get(location.offset..).unwrap_or_default();
         let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
         let mut error = Self::new(format!("{location}: {message}"));
+        error.place = Some(location.to_string().into());
         // A generated line can be too long to draw.
         if !rest.is_empty() && file.text.lines().nth(location.line() - 1).is_some_and(|line| line.len() < 400)
         {
@@ -121,10 +162,20 @@ impl Error {
     pub(crate) fn unsupported(location: &Location, what: impl fmt::Display) -> Self {
         let error = Self::at(location, format!("Kerf cannot follow {what}"));
         Self { unsupported: true, ..error }
+            .coded("unsupported-verilog")
             .help("move this into a module of its own with plain vector ports, which Kerf then keeps whole")
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
+}
+
+/// `path` as a message cites it: `kernel.xo!src/top.v` for a file of an archive.
+pub(crate) fn shown(path: &Path) -> String {
+    let mut parts = path.iter().skip_while(|part| !part.as_encoded_bytes().starts_with(UNPACKED.as_bytes()));
+    let Some(archive) = parts.nth(1) else { return path.display().to_string() };
+    let inside: PathBuf = parts.collect();
+    let mark = if inside.as_os_str().is_empty() { "" } else { "!" };
+    format!("{}{mark}{}", archive.display(), inside.display())
 }

@@ -3,18 +3,18 @@
 //! Designs that were made apart often share names. A name that two of them claim is changed in both, so that a use
 //! which the renaming cannot see fails to compile, and never binds to the other design.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::design::Design;
+use crate::discover::scratch_folder;
 use crate::error::{Error, Result};
-use crate::source::export::SourceSet;
-use crate::source::place::scratch_folder;
-use crate::source::renaming::{Renaming, Vocabulary};
+use crate::export::renaming::{Renaming, Vocabulary};
+use crate::source_set::SourceSet;
 
 /// Copies of several designs. They last as long as this does.
 pub struct Gathering {
@@ -36,7 +36,7 @@ impl Gathering {
         let mut gathering = Self { _scratch: scratch, folder, files: Vec::new(), renamings: Vec::new() };
         for (index, (&(label, design), set)) in designs.iter().zip(&sets).enumerate() {
             let others = || (0..designs.len()).filter(|&other| other != index);
-            let claimed: HashSet<_> = others()
+            let claimed: FxHashSet<_> = others()
                 .flat_map(|other| designs[other].1.modules().chain(vocabularies[other].units.iter().copied()))
                 .collect();
             let is_claimed = |unit: &&str| {
@@ -107,7 +107,7 @@ fn unwritable(cause: std::io::Error) -> Error {
 }
 
 /// A digest of each data file by its path, or none if it is absent.
-type Digests<'a> = HashMap<&'a Path, Option<[u8; 32]>>;
+type Digests<'a> = FxHashMap<&'a Path, Option<[u8; 32]>>;
 
 fn digests(set: &SourceSet) -> Digests<'_> {
     let digest = |from| Some(Sha256::digest(fs::read(from).ok()?).into());
@@ -122,8 +122,8 @@ fn clashing_data<'a>(
     others: impl Iterator<Item = &'a Digests<'a>>,
     words: &Vocabulary,
     label: &str,
-) -> Result<HashSet<String>> {
-    let mut names = HashSet::new();
+) -> Result<FxHashSet<String>> {
+    let mut names = FxHashSet::default();
     for (&path, digest) in others.flatten() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         // Any file of the right name would be taken for one that is absent.

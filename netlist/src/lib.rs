@@ -1,37 +1,57 @@
-//! Kerf's Verilog reader: from a design folder to blocks, channels, ties and resources.
+//! Kerf's Verilog reader: from a design folder to blocks, channels, uncuttable nets and resources.
 //!
-//! [`Design::read`] runs the stages in order: `source` finds the modules, `syntax` parses those that matter,
-//! `elaborate` opens the structural ones into one [`Netlist`], `dataflow` tells channels from ties, and
-//! `resources` costs each block.
+//! [`Design::read`] runs the stages in order: `discover` finds the files, `preprocess` makes tokens of them, `library`
+//! lists their modules, `syntax` parses those that matter, `elaborate` flattens the structural ones into one
+//! [`Netlist`], `dataflow` finds its channels, and `resources` costs each block. `basis` then says which channels may
+//! be cut, and `export` copies the sources that an FPGA or a simulator needs.
 
+mod basis;
 mod cache;
+mod connectivity;
+pub(crate) mod convention;
+pub(crate) mod data_files;
 mod dataflow;
-mod descent;
 mod design;
+pub(crate) mod discover;
 mod elaborate;
 mod error;
-mod gathering;
+pub(crate) mod export;
+mod flattening;
+pub(crate) mod gathering;
+mod generator;
+mod handles;
+pub(crate) mod library;
 mod netlist;
-mod reading;
+mod options;
+pub(crate) mod preprocess;
 mod resources;
-mod source;
+mod source_set;
 mod syntax;
+mod temporary;
+pub(crate) mod token;
 mod vendor;
 
-pub use cache::cache_folder;
+pub use kerf_verilog::Direction;
+
+pub use basis::{Assessment, Basis, Claims, Uncut};
+pub use cache::{CacheKey, cache_folder};
 pub use dataflow::{
-    Banks, Channel, Dataflow, End, Field, Handshake, Interface, Kind, Latch, Party, PortStream, RamPort,
-    Reset, Role, Scalar, Slot, Tie,
+    Banks, Channel, Dataflow, End, Field, Handshake, Interface, Kind, Overrun, Party, PortStream, RamPort,
+    Reset, Role, Scalar, StickyStart, Uncuttable,
 };
-pub use design::{Design, Target};
-pub use elaborate::placed::Placed;
+pub use design::Design;
+pub use discover::files::OUTPUT_MARK;
 pub use error::{Error, Location};
+pub use export::assembly::{Assembly, simulated_data};
+pub use export::original::Original;
 pub use gathering::Gathering;
+pub use generator::Promise;
+pub use handles::{BlockId, ChannelId, PerBlock, PerChannel};
 pub use netlist::{
-    Bit, Block, BlockId, Body, Direction, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin,
-    identifier,
+    Bit, Block, Body, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin, Placed, Slot,
 };
-pub use reading::Reading;
-pub use resources::{Cost, Origin};
-pub use source::export::SourceSet;
-pub use source::files::OUTPUT_MARK;
+pub use options::ReadSettings;
+pub use resources::{Cost, Origin, Target};
+pub use source_set::SourceSet;
+pub use temporary::private_folder;
+pub use token::keyword::identifier;

@@ -5,18 +5,18 @@
 //! of one weight and no board, see [`mincut`].
 //!
 //! ```
-//! use kerf_partitioner::{Link, Net, Part, Problem, Vertex, partition};
+//! use kerf_partitioner::{Link, Net, Options, Part, Problem, Vertex, solve};
 //!
 //! let block = Vertex { weight: [40, 0, 0, 0, 0], pin: None, anchor: true };
 //! let net = |source, cost| Net { source, sinks: vec![source + 1], cost, ..Net::default() };
-//! let solution = partition(&Problem {
+//! let problem = Problem {
 //!     vertices: vec![block; 3],
 //!     nets: vec![net(0, 8.0), net(1, 1.0)],
 //!     parts: vec![Part { limit: [100; 5] }; 2],
 //!     links: vec![Link { between: [0, 1], capacity: 7.5, endpoint: [0; 5] }],
 //!     ..Problem::default()
-//! });
-//! assert_eq!(solution.unwrap().cost, 1.0);
+//! };
+//! assert_eq!(solve(&problem, &Options::default()).outcome.unwrap().cost, 1.0);
 //! ```
 
 mod board;
@@ -24,7 +24,7 @@ pub mod mincut;
 mod problem;
 mod solution;
 
-pub use board::{partition, solve};
+pub use board::solve;
 pub use problem::{Effort, Goal, Link, Net, Options, Part, Problem, Resource, Vertex, Weight};
 pub use solution::{Answer, Failure, Route, Solution};
 

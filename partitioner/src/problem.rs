@@ -16,7 +16,6 @@ pub enum Effort {
 
 /// What [`solve`](crate::solve) can be told beside the problem.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Options {
     /// How hard to try.
     pub effort: Effort,
@@ -36,7 +35,6 @@ pub struct Resource {
 /// A hypergraph, the board to split it over, and what counts as a good split.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Problem {
-    /// What is to be placed.
     pub vertices: Vec<Vertex>,
     /// The traffic between vertices.
     pub nets: Vec<Net>,
@@ -57,7 +55,6 @@ pub struct Problem {
 /// Blocks that stay together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Vertex {
-    /// The resources that it takes.
     pub weight: Weight,
     /// The part that it must be on.
     pub pin: Option<usize>,
@@ -68,9 +65,7 @@ pub struct Vertex {
 /// Traffic from one vertex to others. With several sinks, it pays once for each link that it crosses.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Net {
-    /// The vertex that sends.
     pub source: usize,
-    /// The vertices that receive.
     pub sinks: Vec<usize>,
     /// What each link crossed adds to the objective.
     pub cost: f64,

@@ -7,7 +7,6 @@ pub type Route = Vec<usize>;
 
 /// An outcome, and how much is known about it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Answer {
     /// The split, or why there is none.
     pub outcome: Result<Solution, Failure>,
@@ -42,72 +41,53 @@ pub struct Solution {
 pub enum Failure {
     /// One vertex fits on no part that the host can reach.
     VertexTooBig {
-        /// The vertex.
         vertex: usize,
         /// What it lacks most on the part that comes closest.
         resource: usize,
         /// What it takes of that.
         need: u64,
-        /// That part's limit.
         limit: u64,
     },
     /// The vertices together pass what the best choice of parts holds, even without bridges.
     NotEnough {
-        /// What runs out.
         resource: usize,
         /// What all vertices take of it.
         need: u64,
-        /// The most that so many parts have, with the host and the pinned parts among them.
+        /// The most that so many parts have, with the host and the fixed parts among them.
         available: u64,
         /// How many parts may be used.
         parts: usize,
     },
-    /// The vertices pinned to one part do not fit on it.
-    PinnedTooBig {
-        /// The part.
+    /// The vertices fixed to one part do not fit on it.
+    FixedTooBig {
         part: usize,
-        /// What runs out.
         resource: usize,
-        /// What the pinned vertices take of it.
+        /// What the fixed vertices take of it.
         need: u64,
-        /// The part's limit.
         limit: u64,
     },
     /// Not every wanted part can have an anchor: there are too few, pins bunch them, or none fits the host.
     TooFewAnchors {
         /// The most parts that could have one.
         anchors: usize,
-        /// The parts asked for.
         wanted: usize,
     },
     /// Pins name more parts than were asked for.
-    TooManyPinnedParts {
+    TooManyFixedParts {
         /// The parts that pins name, counting the host in any case.
-        pinned: usize,
-        /// The parts asked for.
+        fixed: usize,
         wanted: usize,
     },
     /// No links lead from the host to a part that a pin or the goal calls for.
-    Unreachable {
-        /// The part.
-        part: usize,
-    },
+    Unreachable { part: usize },
     /// The board has fewer parts than were asked for.
-    TooFewParts {
-        /// The parts on the board.
-        available: usize,
-        /// The parts asked for.
-        wanted: usize,
-    },
+    TooFewParts { available: usize, wanted: usize },
     /// No split was found within the resources. This is the best attempt's worst excess.
     NoneFound {
-        /// The part.
         part: usize,
-        /// What runs out.
         resource: usize,
         /// What the part would hold, bridges and endpoints included.
         need: u64,
-        /// The part's limit.
         limit: u64,
     },
     /// The resources fit, but a link is over capacity. This is the split that `allow_overload` gives.

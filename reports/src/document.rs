@@ -1,19 +1,12 @@
-//! Lines and tables, drawn as plain text or as a page.
+//! Lines and tables for a terminal.
 
 use std::fmt;
-
-use html_escape::encode_text;
 
 /// A terminal gets no more of a name than this; the page and the JSON have all of it.
 const MAX_CELL: usize = 64;
 
-const STYLE: &str = "\
-:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-body { margin: 2rem }
-p { white-space: pre-wrap }
-table { border-collapse: collapse; margin: 1.5rem 0 }
-th, td { padding: .2rem .8rem; border-bottom: 1px solid #8884; text-align: left }
-.figure { text-align: right; font-variant-numeric: tabular-nums }";
+/// A longer line is folded. A terminal wraps shorter ones, which stay whole for a script that searches them.
+const MAX_LINE: usize = 200;
 
 enum Part {
     Lines(Vec<String>),
@@ -47,37 +40,6 @@ impl Document {
         self.parts.extend((!rows.is_empty()).then(|| Part::Table { headings: headings.to_vec(), rows }));
     }
 
-    /// One page that needs no other file.
-    pub fn to_html(&self) -> String {
-        let title = encode_text(&self.title);
-        let mut page = format!(
-            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>\n{STYLE}\n</style>\n<h1>{title}</h1>\n"
-        );
-        for part in &self.parts {
-            match part {
-                Part::Lines(lines) => {
-                    page.extend(lines.iter().map(|line| format!("<p>{}</p>\n", encode_text(line))))
-                }
-                Part::Table { headings, rows } => {
-                    let row = |tag: &str, cells: Vec<&str>| {
-                        let cells = cells.iter().zip(headings).map(|(cell, heading)| {
-                            let class = if split_heading(heading).1 { " class=\"figure\"" } else { "" };
-                            format!("<{tag}{class}>{}</{tag}>", encode_text(cell))
-                        });
-                        format!("<tr>{}</tr>\n", cells.collect::<String>())
-                    };
-                    page += "<table>\n";
-                    page += &row("th", headings.iter().map(|heading| split_heading(heading).0).collect());
-                    page.extend(
-                        rows.iter().map(|cells| row("td", cells.iter().map(String::as_str).collect())),
-                    );
-                    page += "</table>\n";
-                }
-            }
-        }
-        page + "</html>\n"
-    }
-
     fn fit(&self, cell: &str) -> String {
         if self.shortens { shortened(cell, MAX_CELL) } else { cell.to_owned() }
     }
@@ -89,7 +51,7 @@ impl fmt::Display for Document {
         for part in &self.parts {
             writeln!(f)?;
             match part {
-                Part::Lines(lines) => lines.iter().try_for_each(|line| writeln!(f, "{line}"))?,
+                Part::Lines(lines) => writeln!(f, "{}", folded(&lines.join("\n")))?,
                 Part::Table { headings, rows } => {
                     let head: Vec<_> =
                         headings.iter().map(|heading| split_heading(heading).0.to_owned()).collect();
@@ -119,6 +81,22 @@ impl fmt::Display for Document {
     }
 }
 
+/// `text` with each long line folded at spaces, but for an excerpt of a file and a line that is to be copied into one.
+pub fn folded(text: &str) -> String {
+    let options = textwrap::Options::new(MAX_LINE)
+        .subsequent_indent("        ")
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .word_separator(textwrap::WordSeparator::AsciiSpace);
+    let fold = |line: &str| {
+        let start = line.trim_start();
+        let is_verbatim =
+            start.starts_with("safe: [") || start.starts_with(|c: char| c.is_ascii_digit() || c == '·');
+        if is_verbatim || line.len() <= MAX_LINE { line.to_owned() } else { textwrap::fill(line, &options) }
+    };
+    Vec::from_iter(text.split('\n').map(fold)).join("\n")
+}
+
 /// `name` in at most `most` letters. Its middle goes, since names mostly differ at one end.
 pub(crate) fn shortened(name: &str, most: usize) -> String {
     let letters: Vec<_> = name.chars().collect();
@@ -137,4 +115,19 @@ pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_lines_are_folded_and_lose_no_word() {
+        let names = vec!["block_0,"; 100].join(" ");
+        let text = folded(&format!("Warning: {names}\n  safe: [{names}]"));
+        let (warning, to_copy) = text.rsplit_once('\n').unwrap();
+        assert!(warning.lines().all(|line| line.len() <= MAX_LINE), "{warning}");
+        assert_eq!(warning.split_whitespace().count(), 101);
+        assert_eq!(to_copy, format!("  safe: [{names}]"));
+    }
 }

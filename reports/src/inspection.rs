@@ -1,9 +1,10 @@
 //! What `kerf inspect` shows.
 
-use kerf_constraints::Resources;
+use kerf_constraints::{Diagnostic, Resources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostics::line;
 use crate::document::{Document, counted, grouped};
 
 /// A design as Kerf understands it.
@@ -23,7 +24,9 @@ pub struct Inspection {
     pub channels: Vec<Channel>,
     /// What cannot.
     pub ties: Vec<Tie>,
-    /// What the user should know.
+    /// Notes and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The same as text.
     pub warnings: Vec<String>,
 }
 
@@ -49,7 +52,7 @@ pub struct Block {
     pub resources: Resources,
     /// Where that comes from: `kerf.yaml`, `report` or `estimate`.
     pub source: String,
-    /// Blocks with the same number are tied. Group 0 holds the design's ports.
+    /// Blocks with the same number stay on one FPGA. Group 0 holds the design's ports.
     pub group: usize,
 }
 
@@ -92,7 +95,7 @@ impl Inspection {
             counted(count("block"), "block"),
             counted(count("fifo"), "FIFO"),
             counted(self.channels.len() as u64, "channel"),
-            counted(self.ties.len() as u64, "tie"),
+            counted(self.ties.len() as u64, "uncuttable net"),
             counted(groups, "group"),
         ];
         let mut document = Document::new(format!("{}: {}", self.top, counts.join(", ")), false);
@@ -128,14 +131,14 @@ impl Inspection {
         });
         document.table(&["Kind", ">Bits", "Channel", "To"], rows);
         let ties = self.ties.iter().map(|Tie { between: [a, b], net, file, line, reason }| {
-            format!("{a} is tied to {b}\n  by {net} at {file}:{line}: {reason}")
+            format!("{a} must stay with {b}\n  because of {net} at {file}:{line}: {reason}")
         });
         document.lines(ties);
         document.lines([
             "Each group stays on one FPGA. Group 0 holds the design's ports, and stays on the host."
                 .to_owned(),
         ]);
-        document.lines(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
+        document.lines(self.diagnostics.iter().map(line));
         document
     }
 }

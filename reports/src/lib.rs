@@ -2,29 +2,31 @@
 //!
 //! Later releases add fields, as they add keys to the JSON.
 
+#![warn(missing_docs)]
+
 mod cluster;
+mod design;
+mod diagnostics;
 mod diff;
 mod document;
 mod graph;
 mod inspection;
 mod markup;
+mod model;
 mod page;
 mod phrases;
 mod report;
 mod schema;
+mod split;
 mod summary;
 mod sweep;
-mod timeline;
 
-pub use cluster::{ClusterReport, Housed, RouterPorts, Way};
-pub use document::Document;
+pub use cluster::ClusterReport;
+pub use document::{Document, folded};
 pub use graph::{Graph, Placed};
 pub use inspection::{Block, Channel, Inspection, Reset, Tie};
-pub use report::{Clock, Cut, Failure, Faults, Fpga, Link, Partition, Report, Run, Simulation, Stripe};
+pub use report::{Checker, Clock, Cut, Failure, Faults, Fpga, Link, Report, Run, Simulation, Stripe};
 pub use sweep::{Sweep, SweepPoint};
-pub use timeline::{
-    BankLife, BlockCourse, Bottleneck, BufferCourse, Course, Deadlock, LinkCourse, Timeline, Wait,
-};
 
 /// The version of `report.json` and of `kerf inspect --json`.
 pub const FORMAT: u32 = 1;

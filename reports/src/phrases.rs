@@ -3,12 +3,13 @@
 use std::fmt;
 
 use kerf_constraints::Frequency;
+use kerf_planner::Partition;
 
-use crate::document::counted;
-use crate::report::{Cut, Faults, Partition, Report};
+use crate::document::{counted, grouped};
+use crate::report::{Cut, Faults, Report};
 
 pub(crate) const CAVEAT: &str =
-    "Kerf's output has been tried in simulation only: never on an FPGA, nor in a vendor's tools.";
+    "Kerf has been tested in simulation only: never on an FPGA, nor in a vendor's tools.";
 
 impl Report {
     /// Whether no split met the limits, so that the FPGAs are the board's and hold nothing.
@@ -61,18 +62,57 @@ impl Report {
             Some(true) => {
                 let words = counted(simulation.words_compared, "output word");
                 let doubt = if simulation.is_weak() { " But that is weak evidence, as the warning says." } else { "" };
-                format!("Equal: {words} compared, at full rate and under random stalls ({how}).{doubt}")
+                format!("Equal: {words} compared, {} ({how}).{}{doubt}", self.runs(), self.limits())
             }
             Some(false) => format!("NOT EQUAL: do not use this split ({how})."),
             None if simulation.failure.is_some() => "The data was not checked, because the comparison could not be made.".to_owned(),
-            None if simulation.engine == "model" && simulation.simulator.is_none() => {
-                "The data was not checked, and the timing is an estimate. With Verilator or Icarus, `kerf simulate` checks it.".to_owned()
+            None if self.is_estimate() => {
+                "The data was not checked, and the timing is an estimate. Nothing was simulated: `kerf simulate` does that, with Verilator or Icarus.".to_owned()
             }
-            None if simulation.engine == "host" => {
+            None if simulation.engine == crate::Checker::Host => {
                 "The data was not checked. `kerf host` runs your host program on this cluster, and compares each split PE with the original.".to_owned()
             }
             None => "The data was not checked. `kerf simulate` checks it.".to_owned(),
         }
+    }
+
+    /// Whether the timing comes from the HLS report alone, with nothing simulated.
+    pub(crate) fn is_estimate(&self) -> bool {
+        self.simulation.engine == crate::Checker::Model && self.simulation.simulator.is_none()
+    }
+
+    /// The runs that an equal result rests on.
+    pub(crate) fn runs(&self) -> &'static str {
+        let has = |code: &str| self.diagnostics.iter().any(|diagnostic| diagnostic.code == code);
+        if has("stalled-run-short") {
+            "at full rate, and the first of them under random stalls"
+        } else if has("not-stalled") {
+            "at full rate and under random stalls of all but the safe channels"
+        } else {
+            "at full rate and under random stalls"
+        }
+    }
+
+    /// What an equal result does not cover, as sentences that each begin with a space.
+    fn limits(&self) -> String {
+        let idle = self.cuts.iter().filter(|cut| cut.words == Some(0)).count();
+        let masked = self.simulation.masked_share.filter(|&share| share > 0.0);
+        let sentences = [
+            (idle > 0).then(|| {
+                format!(
+                    " Not checked: {idle} of the {}, which carried no word.",
+                    counted(self.cuts.len() as u64, "cut")
+                )
+            }),
+            masked.map(|share| {
+                format!(
+                    " {:.1} % of the bits were unknown, and not compared.",
+                    (1000.0 * share).ceil() / 10.0
+                )
+            }),
+            (self.simulation.complete == Some(false)).then(|| " The run is not complete.".to_owned()),
+        ];
+        sentences.into_iter().flatten().collect()
     }
 
     pub(crate) fn faults(&self) -> Option<String> {
@@ -80,7 +120,7 @@ impl Report {
     }
 
     pub(crate) fn quality(&self) -> Option<String> {
-        if self.fpgas.len() == 1 && self.simulation.engine != "host" {
+        if self.fpgas.len() == 1 && self.simulation.engine != crate::Checker::Host {
             return Some(
                 "The design fits on one FPGA, so nothing was cut. --fpgas spreads it over more.".to_owned(),
             );
@@ -102,6 +142,10 @@ impl fmt::Display for Faults {
 }
 
 impl Cut {
+    pub(crate) fn words_carried(&self) -> String {
+        self.words.map_or("-".to_owned(), grouped)
+    }
+
     /// Its route, or that of each stripe.
     pub(crate) fn routes(&self) -> Vec<String> {
         let whole = self.stripes.is_empty().then_some(&self.route);

@@ -1,11 +1,12 @@
 //! The contents of `report.json`.
 
-use kerf_constraints::Resources;
+use kerf_constraints::{Diagnostic, Resources};
+use kerf_planner::Partition;
+use kerf_timing::Timeline;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::graph::Graph;
-use crate::timeline::Timeline;
 
 /// How the warning begins that says why an equal result shows little.
 const WEAK: &str = "weak evidence: ";
@@ -36,12 +37,15 @@ pub struct Report {
     /// The runs over time. None without a trace of the unsplit design.
     #[serde(default)]
     pub timeline: Option<Timeline>,
-    /// What the user should know about the design and the plan.
+    /// Every note, warning and error of the run.
+    #[serde(default)]
+    pub diagnostics: Vec<Diagnostic>,
+    /// The notes and warnings about the design and the plan, as text.
     pub warnings: Vec<String>,
     /// Why the run did not end with exit code 0.
     #[serde(default)]
     pub failure: Option<Failure>,
-    /// The design's blocks, channels and ties.
+    /// The design's blocks, channels and uncuttable nets.
     #[serde(default)]
     pub graph: Graph,
 }
@@ -52,33 +56,37 @@ pub struct Report {
 pub struct Failure {
     /// The command's exit code.
     pub exit_code: u8,
+    /// Its name in the manual's list.
+    #[serde(default)]
+    pub code: String,
+    /// The file, `file:line` or name that it is about.
+    #[serde(default)]
+    pub place: Option<String>,
     /// What went wrong.
     pub cause: String,
     /// What to do.
     pub help: String,
 }
 
-/// How good the split is, by the partitioner's own measure.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+/// What checks a split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub struct Partition {
-    /// Traffic × hops, in Gb/s.
-    pub cost: f64,
-    /// Whether it is proved that there is no better split, nor one on fewer FPGAs if their number was left open.
-    /// A split with stripes never counts as better than one that keeps within the links without them.
-    pub optimal: bool,
-    /// No split on as many FPGAs costs less.
-    pub lower_bound: Option<f64>,
-    /// The share of the cost that lies above that bound.
-    pub gap: Option<f64>,
+pub enum Checker {
+    /// Both designs are simulated, and their words compared.
+    Rtl,
+    /// The timing model predicts its speed.
+    Model,
+    /// Nothing does.
+    #[default]
+    None,
+    /// It is a cluster, which only a host program can drive.
+    Host,
 }
 
-impl Partition {
-    /// A `lower_bound` of 0 says nothing, and is left out.
-    pub fn new(cost: f64, optimal: bool, lower_bound: f64) -> Self {
-        let lower_bound = (optimal || lower_bound > 0.0).then_some(lower_bound.min(cost));
-        let gap = lower_bound.map(|bound| if cost > 0.0 { 1.0 - bound / cost } else { 0.0 });
-        Self { cost, optimal, lower_bound, gap }
+impl std::fmt::Display for Checker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["rtl", "model", "none", "host"][*self as usize])
     }
 }
 
@@ -120,6 +128,9 @@ pub struct Cut {
     pub channel: String,
     /// `stream`, `start`, `done` or `status`.
     pub kind: String,
+    /// Why it may be cut: `proved`, `generator` or `declared`, the weakest among the blocks whose timing it changes.
+    #[serde(default)]
+    pub basis: Option<String>,
     /// The FPGA that sends.
     pub from: String,
     /// The FPGA that receives.
@@ -133,6 +144,9 @@ pub struct Cut {
     /// All its routes if it has several, and else none.
     #[serde(default)]
     pub stripes: Vec<Stripe>,
+    /// The words that it carried in the split's run at full rate. None without that run, or with no bridge of its own.
+    #[serde(default)]
+    pub words: Option<u64>,
     /// Payload at the unsplit design's rate.
     pub demand_gbps: f64,
     /// Where that rate comes from: `measured`, `report` or `bound`. Status is `sampled`.
@@ -167,7 +181,7 @@ pub struct Link {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Simulation {
     /// `rtl`, `model` or `none`. A cluster has `host`: only a host program can drive it.
-    pub engine: String,
+    pub engine: Checker,
     /// The RTL simulator, if one was used.
     pub simulator: Option<String>,
     /// The seed of the stimulus.
@@ -176,6 +190,12 @@ pub struct Simulation {
     pub equal: Option<bool>,
     /// The unsplit run's known output words. Each was compared with two split runs.
     pub words_compared: u64,
+    /// Whether all the stimulus was run to its end. None when data was not compared.
+    #[serde(default)]
+    pub complete: Option<bool>,
+    /// The share of the output bits that were unknown, and so not compared. None when data was not compared.
+    #[serde(default)]
+    pub masked_share: Option<f64>,
     /// How the split differs or hangs, or why it could not be compared.
     pub failure: Option<String>,
     /// What the predictions rest on: a `replay` of the unsplit run's trace, or only an `estimate`.
@@ -190,7 +210,7 @@ pub struct Simulation {
     /// The faults that the links were given, if any.
     #[serde(default)]
     pub faults: Option<Faults>,
-    /// What weakens the evidence.
+    /// The notes and warnings about the simulation, as text.
     pub warnings: Vec<String>,
 }
 
@@ -208,14 +228,9 @@ pub struct Faults {
 }
 
 impl Simulation {
-    /// Whether the output was zero, never changed or was mostly silent. `report.json` has this as `weak_evidence`.
+    /// Whether the output shows little, or no cut carried a word. `report.json` has this as `weak_evidence`.
     pub fn is_weak(&self) -> bool {
         self.warnings.iter().any(|warning| warning.starts_with(WEAK))
-    }
-
-    /// Makes [`Self::is_weak`] hold, with a warning that gives `reason`.
-    pub fn mark_weak(&mut self, reason: &str) {
-        self.warnings.push(format!("{WEAK}{reason}"));
     }
 }
 

@@ -27,7 +27,7 @@ impl Report {
     pub fn schema() -> serde_json::Value {
         let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().to_value();
         schema["definitions"]["Simulation"]["properties"]["weak_evidence"] = serde_json::json!({
-            "description": "Whether the output was zero, never changed or was mostly silent.",
+            "description": "Whether the output was zero, never changed, was mostly silent or only repeated the input, or no cut carried a word.",
             "type": "boolean",
         });
         schema

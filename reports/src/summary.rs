@@ -8,40 +8,22 @@ use crate::document::{Document, counted, grouped};
 use crate::phrases::{CAVEAT, rate};
 use crate::report::{Cut, Fpga, Report, Run};
 
-/// So that it fits one screen, a summary has only the fullest FPGAs, the busiest cuts, and the first warnings.
+/// So that it fits one screen, a summary has only the fullest FPGAs and the busiest cuts.
 pub(crate) const MOST_FPGAS: usize = 6;
 pub(crate) const MOST_CUTS: usize = 3;
-pub(crate) const MOST_WARNINGS: usize = 4;
 
 impl Report {
     /// For a terminal.
     pub fn summary(&self) -> Document {
-        self.view(true)
-    }
-
-    /// The same with every FPGA, cut, warning and block.
-    pub fn page(&self) -> Document {
-        let mut page = self.view(false);
-        let homes = self
-            .fpgas
-            .iter()
-            .flat_map(|fpga| fpga.blocks.iter().map(|block| vec![block.clone(), fpga.name.clone()]));
-        page.table(&["Block", "FPGA"], homes);
-        page
-    }
-
-    fn view(&self, is_brief: bool) -> Document {
-        let most = |most| if is_brief { most } else { usize::MAX };
-        let mut document = Document::new(self.title(), is_brief);
-        self.add_fpgas(&mut document, most(MOST_FPGAS));
-        add_cuts(&mut document, &self.busiest_cuts(), most(MOST_CUTS));
+        let mut document = Document::new(self.title(), true);
+        self.add_fpgas(&mut document, MOST_FPGAS);
+        add_cuts(&mut document, &self.busiest_cuts(), MOST_CUTS);
         self.add_timing(&mut document);
 
-        self.add_warnings(&mut document, most(MOST_WARNINGS));
+        document.lines(self.remark_lines(true));
 
         let findings = self.quality().into_iter().chain(self.busiest_link()).chain(self.model_notes());
-        let failure = self.simulation.failure.clone().filter(|_| !is_brief);
-        let verdict = [self.faults(), Some(self.verdict()), failure, Some(CAVEAT.to_owned())];
+        let verdict = [self.faults(), Some(self.verdict()), Some(CAVEAT.to_owned())];
         document.lines(findings.chain(verdict.into_iter().flatten()));
         document
     }
@@ -75,15 +57,6 @@ impl Report {
         );
     }
 
-    /// Those about the evidence are never left out.
-    pub(crate) fn add_warnings(&self, document: &mut Document, most: usize) {
-        let warnings = self.warnings.iter().take(most).chain(&self.simulation.warnings);
-        let unlisted = self.warnings.len().saturating_sub(most) as u64;
-        let unlisted =
-            (unlisted > 0).then(|| format!("And {} in the report.", counted(unlisted, "more warning")));
-        document.lines(warnings.map(|warning| format!("Warning: {warning}")).chain(unlisted));
-    }
-
     fn busiest_link(&self) -> Option<String> {
         let directions = self.links.iter().flat_map(|link| [(link, 0), (link, 1)]);
         let shares = directions.map(|(link, from)| (link.load_gbps[from] / link.capacity_gbps, link, from));
@@ -103,11 +76,12 @@ impl Report {
             words_per_cycle: simulation.predicted_words_per_cycle,
             ..Run::default()
         };
-        let measured = (simulation.engine == "rtl").then_some(("split", simulation.split));
-        let runs = [("unsplit", simulation.unsplit)]
-            .into_iter()
-            .chain(measured)
-            .chain([("split, as modelled", model)]);
+        let measured = (simulation.engine == crate::Checker::Rtl).then_some(("split", simulation.split));
+        let runs =
+            [(if self.is_estimate() { "unsplit, as reported" } else { "unsplit" }, simulation.unsplit)]
+                .into_iter()
+                .chain(measured)
+                .chain([("split, as modelled", model)]);
         let rows = runs.filter(|(_, run)| run.cycles.is_some()).map(|(name, run)| {
             let kept = run
                 .words_per_cycle
@@ -135,9 +109,19 @@ pub(crate) fn add_cuts(document: &mut Document, cuts: &[&Cut], most: usize) {
             stripes => (counted(stripes as u64, "stripe"), String::new()),
         };
         let (bits, gbps) = (cut.width.to_string(), format!("{:.2}", cut.demand_gbps));
-        vec![cut.channel.clone(), cut.kind.clone(), bits, route, depth, gbps, cut.traffic.clone()]
+        vec![
+            cut.channel.clone(),
+            cut.kind.clone(),
+            cut.basis.clone().unwrap_or_default(),
+            bits,
+            route,
+            depth,
+            gbps,
+            cut.traffic.clone(),
+            cut.words_carried(),
+        ]
     });
-    let headings = ["Cut", "Kind", ">Bits", "Route", ">Depth", ">Gb/s", "Traffic"];
+    let headings = ["Cut", "Kind", "Basis", ">Bits", "Route", ">Depth", ">Gb/s", "Gb/s from", ">Words"];
     document.table(&headings, rows.chain(unlisted(cuts.len(), most, headings.len())));
 }
 

@@ -64,7 +64,7 @@ impl Sweep {
             let kept = point.throughput.map(|kept| format!("{:.1}%", 100.0 * kept));
             let results = [point.cycles.map(grouped), point.latency_cycles.map(grouped), kept];
             let results = results.map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
-            [point.figures("as built"), results].concat()
+            [point.figures("as planned"), results].concat()
         });
         document.table(&[">Link ns", ">Lane Gb/s", ">Depths ×", ">Cycles", ">Latency", ">Throughput"], rows);
         document.lines(["No data was checked. The table is also in sim/sweep.csv.".to_owned()]);

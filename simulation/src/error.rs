@@ -4,47 +4,42 @@ use miette::Diagnostic;
 
 /// A comparison that did not get as far as a verdict.
 #[derive(Debug, thiserror::Error, Diagnostic)]
-#[non_exhaustive]
 pub enum Error {
     /// The stimulus is at fault.
     #[error("{cause}")]
     Stimulus {
         /// What is wrong, and where.
         cause: String,
-        /// What to do.
         #[help]
         help: String,
     },
     /// The simulator would not compile the Verilog.
     #[error("{simulator} cannot compile {what}:\n{complaint}")]
     Rejected {
-        /// The simulator's name.
         simulator: &'static str,
         /// The unsplit design or the split.
         what: &'static str,
         /// The simulator's own words.
         complaint: String,
-        /// What to do.
+        /// The files in which it found fault.
+        files: Vec<std::path::PathBuf>,
         #[help]
         help: String,
     },
     /// The unsplit design hangs, because its blocks wait for each other.
     #[error("{cause}")]
     Deadlock {
-        /// What happened.
         cause: String,
-        /// The waits.
-        cycle: Vec<kerf_reports::Wait>,
-        /// What to do.
+        cycle: Vec<kerf_timing::Wait>,
         #[help]
         help: String,
     },
     /// Anything else that kept a run from giving a result.
     #[error("{cause}")]
     Run {
-        /// What happened.
+        /// Its code in the manual's list.
+        name: &'static str,
         cause: String,
-        /// What to do.
         #[help]
         help: String,
     },
@@ -56,7 +51,21 @@ impl Error {
     }
 
     pub(crate) fn run(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::Run { cause: cause.into(), help: help.into() }
+        Self::Run { name: "", cause: cause.into(), help: help.into() }.coded("not-compared")
+    }
+
+    /// Gives a [`Self::Run`] a code of its own, which `docs/errors.md` must list.
+    pub(crate) fn coded(mut self, code: &'static str) -> Self {
+        if let Self::Run { name, .. } = &mut self {
+            *name = code;
+        }
+        self
+    }
+}
+
+impl From<kerf_verilog::Error> for Error {
+    fn from(cause: kerf_verilog::Error) -> Self {
+        Self::run(cause.to_string(), "this is a fault in Kerf; `--sim none` writes the split unchecked")
     }
 }
 

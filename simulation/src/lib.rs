@@ -1,50 +1,31 @@
 //! Kerf's comparison of a split design with the original.
 //!
-//! A [`Bench`] describes the design's ports. An [`Experiment`] runs the unsplit design for a [`Reference`],
-//! and then the [`dropin`] for a [`Verdict`].
+//! A [`Bench`] describes the design's ports. A [`Cosimulation`] runs the unsplit design for a [`Reference`],
+//! and then the [`DropIn`] for a [`Verdict`].
 
-mod arguments;
-mod bench;
-mod cache;
 mod compare;
-mod contents;
-mod deadlock;
-pub mod dropin;
-mod edge;
+mod cosimulation;
 mod error;
-mod evidence;
-mod experiment;
-mod faults;
-mod harness;
-mod inquest;
-mod ledger;
-mod make;
-mod model;
-mod own_bench;
-mod reference;
-mod script;
+mod ports;
 mod simulator;
-mod standalone;
 mod stimulus;
-mod subject;
 mod testbench;
-mod timing;
-mod trace;
-mod vcd;
-mod vectors;
-mod watched;
-mod words;
+pub(crate) mod trace;
 
-pub use arguments::DEFAULT_STARTS;
-pub use bench::Bench;
+pub use cosimulation::reference::Reference;
+pub use cosimulation::triage::Finding;
+pub use cosimulation::{Cosimulation, Verdict};
 pub use error::Error;
-pub use experiment::{Experiment, Verdict};
-pub use faults::{Faults, LinkCounts};
-pub use harness::{Progress, SPLIT_FILES, UNSPLIT_FILES};
-pub use inquest::Finding;
-pub use model::{Forecast, Model, Trial, Wiring};
-pub use reference::Reference;
+pub use ports::buses::{Argument, Memory, RegisterMap, Slave};
+pub use ports::dut::Dut;
+pub use ports::{Bench, Bits, Port, Purpose, Side, Stream};
 pub use simulator::Simulator;
-pub use standalone::{Departure, Standalone};
+pub use simulator::design_files::{SPLIT_FILES, UNSPLIT_FILES};
+pub use simulator::faults::Faults;
+pub use simulator::harness::Progress;
+pub use simulator::standalone::{Exit, Standalone};
 pub use stimulus::Inputs;
-pub use timing::Timing;
+pub use testbench::CELLS as BENCH_CELLS;
+pub use testbench::dropin::{DropIn, DropInPort, MODELS};
+pub use testbench::plusargs::DEFAULT_STARTS;
+pub use trace::links::LinkCounts;

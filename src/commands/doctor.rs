@@ -12,7 +12,7 @@ const TOOLS: [(&str, &str, [u32; 2], &str); 6] = [
     ("make", "--version", [0, 0], "compiles for Verilator, and builds the FPGAs"),
     ("iverilog", "-V", [11, 0], "simulates short runs; 11 or later"),
     ("vvp", "-V", [11, 0], "comes with iverilog"),
-    ("yosys", "-V", [0, 0], "optional, for --synth"),
+    ("yosys", "-V", [0, 0], "proves blocks that no generator vouches for, and --synth"),
 ];
 
 /// The first word such as `5.006` that the program prints, outside any distribution's name in brackets.
@@ -27,7 +27,7 @@ fn version(program: &str, flag: &str) -> Option<(String, [u32; 2])> {
 
 pub fn run() -> ExitCode {
     super::print(format_args!("kerf {}\n\n", env!("CARGO_PKG_VERSION")));
-    let [verilator, compiler, make, iverilog, vvp, _] = TOOLS.map(|(program, flag, oldest, purpose)| {
+    let [verilator, compiler, make, iverilog, vvp, yosys] = TOOLS.map(|(program, flag, oldest, purpose)| {
         let (version, state) = match version(program, flag) {
             Some((text, numbers)) => (text, if numbers < oldest { "too old" } else { "ok" }),
             None => (String::new(), "missing"),
@@ -42,7 +42,10 @@ pub fn run() -> ExitCode {
         (false, true) => "Icarus is ready, and Verilator is not: pass --simulator icarus.",
         (false, false) => "No simulator is ready, so Kerf can split a design but cannot check its data.",
     };
-    let remedy = "On Debian 12 or Ubuntu 24.04 and later: apt install verilator iverilog g++ make\n";
-    super::print(format_args!("\n{finding}\n{}", if has_verilator && has_icarus { "" } else { remedy }));
+    let remedy = "On Debian 12 or Ubuntu 24.04 and later: apt install verilator iverilog g++ make yosys\n";
+    super::print(format_args!(
+        "\n{finding}\n{}",
+        if has_verilator && has_icarus && yosys { "" } else { remedy }
+    ));
     if has_verilator || has_icarus { ExitCode::SUCCESS } else { NO_SIMULATOR.into() }
 }

@@ -19,7 +19,8 @@ pub struct Arguments {
 pub fn run(Arguments { quiet, options }: &Arguments) -> Result<(), Error> {
     let printing = Printing { json: false, quiet: *quiet };
     let summary = if options.program.is_empty() {
-        let folder = printing.watch(|progress| kerf::host_library(&options.out, progress))?;
+        let folder =
+            printing.watch_writing(&options.out, |progress| kerf::host_library(&options.out, progress))?;
         format!("The host library is in {}. Compile its .c files with your program.", typed(&folder))
     } else {
         summary(&printing.watch(|progress| HostSession::new(options, progress))?.run()?)

@@ -1,22 +1,18 @@
 //! `kerf init`.
 
-use std::path::PathBuf;
-
-use kerf::{Error, ReadOptions};
+use kerf::{DesignOptions, Error};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An HLS project or other folder, an .xo or .zip archive, a .f file list, or one Verilog file
-    design: PathBuf,
     /// The top module, if more than one could be it
     #[arg(long, value_name = "NAME")]
     top: Option<String>,
     #[command(flatten)]
-    read: ReadOptions,
+    design: DesignOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let path = kerf::init_with(&arguments.design, arguments.top.as_deref(), &arguments.read)?;
+    let path = kerf::init(arguments.design.clone(), arguments.top.as_deref())?;
     super::print(format_args!("Wrote {}\n", path.display()));
     Ok(())
 }

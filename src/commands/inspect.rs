@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use kerf::{Error, ReadOptions};
+use kerf::{DesignOptions, Error};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An HLS project or other folder, an .xo or .zip archive, a .f file list, or one Verilog file
-    design: PathBuf,
     /// The top module, if more than one could be it
     #[arg(long, value_name = "NAME")]
     top: Option<String>,
     #[command(flatten)]
-    read: ReadOptions,
+    design: DesignOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -22,10 +20,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let Arguments { design, top, read, hgr, .. } = arguments;
+    let Arguments { design, top, hgr, .. } = arguments;
     let inspection = match hgr {
-        Some(hgr) => kerf::inspect_and_export(design, top.as_deref(), read, hgr)?,
-        None => kerf::inspect_with(design, top.as_deref(), read)?,
+        Some(hgr) => kerf::inspect_and_export(&design.design, top.as_deref(), &design.read, hgr)?,
+        None => kerf::inspect(design.clone(), top.as_deref())?,
     };
     if arguments.json {
         super::print_json(&inspection);

@@ -4,6 +4,7 @@ pub mod boards;
 pub mod cluster;
 pub mod diff;
 pub mod doctor;
+mod edits;
 pub mod example;
 pub mod help;
 pub mod host;
@@ -55,7 +56,8 @@ fn typed(path: &Path) -> String {
 pub fn complain(error: Error) -> ExitCode {
     let code = error.exit_code();
     miette::set_hook(Box::new(|_| Box::new(MietteHandlerOpts::new().wrap_lines(false).build()))).ok();
-    writeln!(std::io::stderr().lock(), "{:?}", miette::Report::new(error)).ok();
+    let text = kerf_reports::folded(&format!("{:?}", miette::Report::new(error)));
+    writeln!(std::io::stderr().lock(), "{text}").ok();
     code.into()
 }
 
@@ -90,6 +92,15 @@ impl Printing {
         result
     }
 
+    /// The same for `work` that writes to the output folder `out`.
+    fn watch_writing<T>(
+        &self,
+        out: &Path,
+        work: impl FnOnce(Progress) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        edits::telling_of_edits(out, || self.watch(work))
+    }
+
     fn show(&self, value: &impl serde::Serialize, summary: impl Display) {
         if self.json {
             print_json(value);
@@ -104,8 +115,13 @@ impl Printing {
         out: &Path,
         work: impl FnOnce(Progress) -> Result<Outcome, Error>,
     ) -> Result<(), Error> {
-        let Outcome { report, failure, .. } = self.watch(work)?;
-        self.show(&report, format_args!("{}Next: {}\n", report.summary(), next_step(&report, out)));
+        let Outcome { report, failure, folder, .. } = self.watch_writing(out, work)?;
+        self.show(&report, format_args!("{}Next: {}\n", report.summary(), next_step(&report, &folder)));
+        if folder != out {
+            let (out, folder) = (typed(out), typed(&folder));
+            writeln!(std::io::stderr().lock(), "{out} keeps its earlier split. This one is in {folder}.")
+                .ok();
+        }
         failure.map_or(Ok(()), Err)
     }
 }

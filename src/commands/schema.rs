@@ -2,8 +2,7 @@
 
 use std::process::ExitCode;
 
-use kerf_constraints::{BOARD_SCHEMA, CLUSTER_SCHEMA, DESIGN_SCHEMA};
-use serde_json::Value;
+use kerf_constraints::{Board, ClusterFile, DesignFile};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,11 +24,10 @@ enum File {
 }
 
 pub fn run(arguments: &Arguments) -> ExitCode {
-    let read = |yaml| serde_yaml::from_str::<Value>(yaml).expect("the built-in schemas are valid");
     super::print_json(&match arguments.file {
-        File::Board => read(BOARD_SCHEMA),
-        File::Design => read(DESIGN_SCHEMA),
-        File::Cluster => read(CLUSTER_SCHEMA),
+        File::Board => Board::schema().into(),
+        File::Design => DesignFile::schema().into(),
+        File::Cluster => ClusterFile::schema().into(),
         File::Report => kerf::Report::schema(),
     });
     ExitCode::SUCCESS

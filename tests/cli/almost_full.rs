@@ -22,13 +22,13 @@ fn no_word_is_lost_at_a_cut_but_for_a_buffer_that_is_one_word_short() {
     assert_eq!(project.output("x_Q"), expected);
     assert!(error(&report) < 0.03, "{}", error(&report));
 
-    project.edit("out/fpga/f0/top_f0.v", ".SLACK(200)", ".SLACK(100)");
+    project.edit("out/fpga/f0/top_f0.v", ".SKID(200)", ".SKID(100)");
     project.kerf("simulate out").exits(0);
-    project.edit("out/fpga/f0/top_f0.v", ".SLACK(100)", ".SLACK(99)");
+    project.edit("out/fpga/f0/top_f0.v", ".SKID(100)", ".SKID(99)");
     project.kerf("simulate out").fails(4, &["overflows", "99 words"]);
 
     // As in hardware, where the cell cannot end the run.
-    project.define("out/fpga/f0/kerf/kerf_port_receiver.v", "SYNTHESIS");
+    project.define("out/fpga/f0/kerf/kerf_skid_fifo.v", "SYNTHESIS");
     let watch = "always @(posedge kerf_clk) if (kerf_fault) $fatal(1, \"saw a fault\");\nendmodule";
     project.edit("out/fpga/f0/top_f0.v", "endmodule", watch);
     project.kerf("simulate out").fails(4, &["saw a fault"]);
@@ -115,7 +115,9 @@ fn ends_that_disagree_on_the_flag_are_tied() {
         project.edit(DESIGN, "worker #(.PAUSE", "other #(.PAUSE");
         project.configure(&[&format!("conventions: [{row}]")]);
         let design = project.inspect();
-        ["a", "c"].map(|block| design.tied(block, "b").then(|| design.tie(block, "b")["reason"].to_string()))
+        ["a", "c"].map(|block| {
+            design.are_grouped(block, "b").then(|| design.uncuttable(block, "b")["reason"].to_string())
+        })
     };
     let [before, after] = tie("_STALL", "").map(Option::unwrap);
     assert!(before.contains("a expects an almost-full flag"), "{before}");

@@ -1,6 +1,6 @@
 //! Each mistake gives a message that names it, and the exit code of its kind.
 
-use crate::support::{Graph, Project};
+use crate::support::{Graph, Project, sandwich};
 
 fn design() -> Project {
     Project::sandwich("middles/two_stages.v")
@@ -117,4 +117,20 @@ fn a_design_too_big_for_the_fpgas_asked_for_names_the_resource() {
 fn more_fpgas_than_there_are_blocks_or_devices_cannot_be_met() {
     Project::graph(&Graph::chain(3, 8)).split("--fpgas 4").finds_conflict(&["4"]);
     design().split("--fpgas 3 --board pair").finds_conflict(&["3"]);
+}
+
+#[test]
+fn a_syntax_error_deep_in_a_process_is_found_there() {
+    let project = sandwich::spread(&[]);
+    let process = "reg [1:0] p, q;\nalways @* if (p) q = 0;\nelse begin\np = 1;\nq = 2 p = 3;\nend";
+    sandwich::with_own_stage(&project, process, "ADD");
+    let line = project.read("design/own.sv").lines().position(|line| line.contains("q = 2")).unwrap() + 1;
+    project.split("").fails(2, &[&format!("own.sv:{line}: syntax error at `p`")]);
+}
+
+#[test]
+fn a_line_that_only_the_prover_reads_is_quoted() {
+    let project = sandwich::spread(&[]);
+    sandwich::with_own_stage(&project, "asign spare = in_valid;", "ADD");
+    project.split("").fails(3, &["Yosys cannot read it", "at `asign spare"]);
 }

@@ -1,7 +1,6 @@
 //! Modules that come without Verilog.
 
-use crate::support::reference;
-use crate::support::{Project, fixture, snapshot};
+use crate::support::{Project, fixture, reference, snapshot};
 
 const ENTITY: &str = "library ieee; use ieee.std_logic_1164.all; use work.sizes.all;
 -- entity sealed is port (wrong : in bit);
@@ -18,6 +17,7 @@ architecture rtl of sealed is begin end;
 fn sealed() -> Project {
     let project = Project::sandwich("middles/two_stages.v");
     project.edit("design/sandwich.v", "stage #(.ADD(1))", "sealed #(.ADD(1))");
+    project.vouch("head");
     project.configure(&["place: {head: f1, middle.a: f0, middle.b: f0, tail: f0}"]);
     project
 }
@@ -78,7 +78,7 @@ fn verilog_that_only_vhdl_instantiates_goes_with_it_unopened() {
     project.splits("");
     assert!(project.read("out/fpga/f1/files.f").contains("inner.v"));
     project.configure(&["place: {head.kerf_0: f1}"]);
-    project.split("").fails(2, &["head.kerf_0"]);
+    project.split("--fpgas 2").fails(2, &["head.kerf_0"]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn two_boxes_with_unknown_ports_stay_together() {
     project.write("design/sealed.dcp", "");
     project.configure(&["top: sandwich"]);
     let design = project.inspect();
-    assert!(design.tied("head", "middle") && !design.tied("middle", "tail"));
+    assert!(design.are_grouped("head", "middle") && !design.are_grouped("middle", "tail"));
 }
 
 #[test]
@@ -171,4 +171,38 @@ fn a_floating_point_core_is_simulated_with_a_model_that_no_fpga_gets() {
     let fpgas = snapshot(&project.path("out/fpga"));
     assert_eq!(fpgas.keys().filter(|path| path.to_string_lossy().contains("adder")).count(), 1);
     assert!(!fpgas.keys().any(|path| path.to_string_lossy().contains("float")));
+}
+
+#[test]
+fn kerf_does_not_choose_the_number_of_fpgas_for_a_box_of_unknown_size() {
+    let project = sealed();
+    project.write("design/sealed_stub.v", header() + "endmodule\n");
+    project.split("").exits(0).says("leave out the black box sealed");
+    project.configure(&[]);
+    project.split("").fails(2, &["size of the black box sealed", "resources:"]);
+    project.configure(&["resources: {sealed: {lut: 100}}"]);
+    assert!(!project.splits("").0["warnings"].to_string().contains("leave out"));
+}
+
+#[test]
+fn a_body_that_only_simulators_see_is_their_model_and_stays_off_the_fpga() {
+    let project = Project::sandwich("middles/two_stages.v");
+    let hidden = "// synopsys translate_off\n    assign y = x + 16'd1;\n// synopsys translate_on";
+    project.write(
+        "design/cell.v",
+        format!("module add_one (input [15:0] x, output [15:0] y);\n{hidden}\nendmodule\n"),
+    );
+    project.edit(
+        "design/stage.v",
+        "    assign in_ready",
+        "wire [15:0] more;\nadd_one macro (in_data, more);\nassign in_ready",
+    );
+    project.edit("design/stage.v", "{in_data[14:0], in_data[15]} + ADD", "more");
+    project.split("--fpgas 2").fails(3, &["it has a black box"]);
+
+    project.write_words("design/input.hex", &[7, 100]);
+    project.configure(&["safe: ['*']", "stimulus: {ports: {in_r: {file: input.hex}}}"]);
+    project.splits_equal("--fpgas 2");
+    assert_eq!(project.output("out_r"), [11, 104]);
+    assert!(!project.read("out/fpga/f1/src/cell.v").contains("assign"));
 }

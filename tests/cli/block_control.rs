@@ -144,6 +144,16 @@ fn a_held_done_without_continue_stays_held_until_the_next_start() {
 }
 
 #[test]
+fn a_ready_that_is_high_without_a_start_loses_none_when_the_dones_back_up() {
+    let project = Project::of(&["tops/idle_ready.v"]);
+    project.configure(&["place: {count: f1}", "stimulus: {starts: 40, patience: 2000}"]);
+    let plan = "format: 1\ntop: idle_ready\nchannels: [{channel: count.done, route: [f1, f0], depth: 2}]";
+    project.write("plan.yaml", plan);
+    project.splits_equal("--plan plan.yaml --allow-slowdown");
+    assert_eq!(project.output("ap_done"), Vec::from_iter(0..40));
+}
+
+#[test]
 fn an_asynchronous_reset_between_two_edges_reaches_every_fpga() {
     let project = Project::sandwich("middles/two_stages.v");
     project.edit("design/stage.v", "@(posedge clk)", "@(posedge clk or posedge rst)");

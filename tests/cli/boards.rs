@@ -85,3 +85,13 @@ fn mistakes_in_a_board_file_are_named() {
         project.split("--board board.yaml").fails(2, &[named]);
     }
 }
+
+#[test]
+fn the_default_board_is_made_of_the_design_s_own_part() {
+    let project = Project::sandwich("middles/two_stages.v");
+    let mark = "(* CORE_GENERATION_INFO = \"sandwich,hls_ip,{HLS_INPUT_PART=xcu250-figd2104-2L-e}\" *) module sandwich";
+    project.edit("design/sandwich.v", "module sandwich", mark);
+    project.configure(&["resources: {stage: {uram: 10}}"]);
+    assert_eq!(project.splits("").0["fpgas"][0]["part"], "xcu250");
+    project.split("--board ring4").fails(3, &["URAM"]);
+}

@@ -63,7 +63,7 @@ fn names_stay_names_in_make_and_tcl() {
     let board = project.kerf("boards zcu102-pair").exits(0).stdout.clone();
     project.write("board.yaml", board + "fpgas: [{name: export}, {name: clean}]\n");
     project.configure(&["place: {\"*lookup*\": clean}"]);
-    project.splits("--board board.yaml");
+    project.splits("--board board.yaml --fill-missing");
     project.make(&["export"]).exits(0);
 
     let missing = project.read("out/fpga/clean/missing-data.txt");

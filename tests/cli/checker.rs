@@ -79,6 +79,7 @@ fn a_run_cut_short_by_max_cycles_is_not_a_pass() {
 #[test]
 fn without_a_simulator_rtl_is_an_error_and_the_default_is_the_model() {
     let project = Project::graph(&Graph::chain(2, 32));
+    project.vouch("a, b");
     let split = |flags: &str| {
         let mut command = project.command(&format!("split design --out out --fpgas 2 {flags}"));
         Run::of(command.env("PATH", project.path("no-programs")))

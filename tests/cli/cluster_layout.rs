@@ -128,7 +128,7 @@ fn a_second_input_goes_the_other_way_round_the_ring() {
 fn a_pe_that_is_too_big_is_split_and_held_against_the_original_beside_its_namesake() {
     let project = Project::of_pes();
     for (folder, amount, settings) in [
-        ("big", "10", "resources: {front: {lut: 100000}, back: {lut: 100000}}"),
+        ("big", "10", "resources: {front: {lut: 100000}, back: {lut: 100000}}\nsafe: [front, back]"),
         ("small one", "200", "define: STEP=20000"),
     ] {
         project.write(&format!("{folder}/tandem.v"), fixture("cluster/tandem.v"));
@@ -164,8 +164,9 @@ fn a_pe_that_is_too_big_is_split_and_held_against_the_original_beside_its_namesa
     std::fs::remove_file(project.path("small one/amount.hex")).unwrap();
     project.edit("big/tandem.v", "amount.hex", "tables/amount.hex");
     project.write("big/tables/amount.hex", "10");
-    project.clusters(".");
+    project.clusters(". --fill-missing");
     assert!(project.read("out/fpga/f1/missing-data.txt").contains("small.amount.hex"));
+    project.write("small one/amount.hex", "0");
 
     let row = r#"conventions: [{valid: "{}_valid", stall: "{}_bp", data: ["{}"], with: ["{}_bp"]}]"#;
     project.edit("big/kerf.yaml", "resources:", &format!("{row}\nresources:"));

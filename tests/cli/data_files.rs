@@ -26,6 +26,10 @@ fn with_tables(name: &str, paths: [&str; 2]) -> Project {
     project.edit("design/two_stages.v", "stage #(10)", &format!("lookup #(10, {})", paths[0]));
     project.edit("design/two_stages.v", "stage #(20)", &format!("lookup #(20, {})", paths[1]));
     project.write_words("design/input.hex", &reference::words(12, 16));
+    if name.contains("digit") {
+        // Yosys cannot work out a file name that a register is part of.
+        project.vouch("middle");
+    }
     project
         .configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {ports: {in_r: {file: input.hex}}}"]);
     project
@@ -100,8 +104,7 @@ fn absent_files_are_filled_on_request_for_simulation_only() {
     assert_eq!(tables_in(&project, "out"), [second, first]);
     project.splits("--fill-missing --seed 2");
     assert_ne!(tables_in(&project, "out"), [second, first]);
-    project.splits("");
-    assert!(tables_in(&project, "out").is_empty());
+    project.split("").fails(2, &["lookup.v", "/tmp/gen/a/w.dat is not in the design", "--fill-missing"]);
 }
 
 #[test]

@@ -29,8 +29,16 @@ fn a_deadlock_is_printed_with_the_least_depth_that_clears_it() {
 }
 
 #[test]
-fn a_cut_before_a_block_that_times_out_is_tied_and_the_design_split_again() {
-    let project = watchdog(&[BURST_AWAY]);
+fn a_block_that_times_out_stays_with_the_block_that_never_keeps_it_waiting() {
+    let report = watchdog(&[BURST_AWAY]).splits_equal("--board pair");
+    assert_eq!(report.home_of("middle.watch"), "f1");
+    assert_eq!(report.cut("middle.watch.out")["basis"], "proved");
+    assert!(strings(&report.0["warnings"])[0].starts_with("middle.watch times out"));
+}
+
+#[test]
+fn a_cut_before_a_block_that_is_wrongly_vouched_for_is_tied_and_the_design_split_again() {
+    let project = watchdog(&[BURST_AWAY, "safe: [middle.watch]"]);
     assert_eq!(project.splits("--board pair").home_of("middle.watch"), "f0");
     let report = project.splits_equal("--board pair");
     assert_eq!(report.home_of("middle.watch"), "f1");
@@ -40,8 +48,12 @@ fn a_cut_before_a_block_that_times_out_is_tied_and_the_design_split_again() {
 
 #[test]
 fn a_cut_that_pins_keep_is_refused_and_its_block_named() {
-    let project = watchdog(&["place: {middle.burst: f1, middle.watch: f0}"]);
-    project.compare("--board pair").fails(1, &["middle.watch depends on when its words arrive", "pins"]);
+    let pins = "place: {middle.burst: f1, middle.watch: f0}";
+    watchdog(&[pins]).split("--board pair").fails(3, &["middle.watch times out", "safe: [middle.watch]"]);
+    let project = watchdog(&[pins, "safe: [middle.watch]"]);
+    project
+        .compare("--board pair")
+        .fails(1, &["middle.watch depends on when its words arrive", "placement constraints"]);
 }
 
 #[test]
@@ -54,15 +66,15 @@ fn a_safe_channel_is_not_stalled() {
 fn a_merge_by_arrival_is_refused_unless_its_order_is_free() {
     let project = Project::sandwich("middles/merge_by_arrival.v");
     let keys = ["place: {middle.left: f0, middle.right: f1}", "stimulus: {words: 60, patience: 2000}"];
-    project.configure(&keys);
+    project.configure(&[&keys[..], &["safe: [middle.merge]"]].concat());
     project.compare("").fails(1, &["out_r", "middle.merge depends on when its words arrive", "order_free"]);
     assert_eq!(project.report().0["simulation"]["equal"], false);
 
     project.configure(&[&keys[..], &["order_free: [out_r]"]].concat());
     project.compare("").exits(0).says("in any order");
-    let files = snapshot(&project.path("out/system/src"));
+    let files = snapshot(&project.path("out/fpga"));
     let (merger, _) =
         files.iter().find(|(_, text)| String::from_utf8_lossy(text).contains("? a_data")).unwrap();
-    project.edit(&format!("out/system/src/{}", merger.display()), "a_data : b_data", "a_data : a_data");
+    project.edit(&format!("out/fpga/{}", merger.display()), "a_data : b_data", "a_data : a_data");
     project.kerf("simulate out --simulator icarus").fails(1, &["out_r"]);
 }

@@ -26,9 +26,9 @@ fn hex(words: impl IntoIterator<Item = u64>) -> Vec<String> {
 
 /// Simulates again, with `old` replaced in the split's copy of the design.
 fn spoil(project: &Project, old: &str, new: &str) -> Run {
-    let files = snapshot(&project.path("out/system/src")).into_iter();
+    let files = snapshot(&project.path("out/fpga")).into_iter();
     let mut holders = files.filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(old));
-    project.edit(&format!("out/system/src/{}", holders.next().unwrap().0.display()), old, new);
+    project.edit(&format!("out/fpga/{}", holders.next().unwrap().0.display()), old, new);
     project.kerf("simulate out")
 }
 

@@ -63,6 +63,7 @@ fn fork_join_matches_its_reference_with_its_rom_and_its_scalar_off_the_host() {
     let input = reference::words(3 * 128, 16);
     project.write_words("design/samples.hex", &input);
     project.configure(&[
+        "safe: [entry_proc_U0]",
         "place: {entry_proc_U0: f1, shape_U0.lookup_U0: f1, shape_U0.average_U0: f0, mix_U0: f0}",
         "stimulus: {starts: 3, ports: {in_r: {file: samples.hex}, gain: {value: 201}}}",
     ]);

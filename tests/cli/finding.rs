@@ -83,7 +83,7 @@ fn a_project_gives_the_verilog_that_was_synthesised() {
     }
 
     project.write("prj/solution1/syn/verilog/kerf.yaml", "format: 1\n");
-    project.kerf("inspect prj").exits(0).says("kerf.yaml is not read");
+    project.kerf("inspect prj").fails(2, &["kerf.yaml is not read"]);
 }
 
 #[test]
@@ -170,12 +170,12 @@ fn a_block_design_takes_the_sources_that_its_ip_lists() {
 }
 
 #[test]
-fn a_stub_a_mock_and_an_unused_rival_give_way() {
+fn a_stub_a_simulation_netlist_and_an_unused_rival_give_way() {
     let project = Project::empty();
     write_sandwich(&project, "design", 10);
     let stage = fixture("cells/stage.v");
     project.write("design/a_stub.v", format!("{}endmodule\n", stage.split("    assign").next().unwrap()));
-    project.write("design/bench/stage.v", stage.replace("+ ADD", ""));
+    project.write("design/bench/stage_sim_netlist.v", stage.replace("+ ADD", ""));
     project.write("design/bench/tb_top.v", "module tb_top(input clk); sandwich dut(.clk(clk)); endmodule");
     project.write("design/stage.v", format!("{stage}{stage}"));
     project.write("design/spare.v", "module spare(input a); endmodule module spare(input b); endmodule");
@@ -193,7 +193,7 @@ fn one_file_is_the_top_and_its_neighbours_supply_the_rest() {
 }
 
 #[test]
-fn a_module_that_all_candidates_only_wrap_is_the_top() {
+fn a_module_that_all_candidates_only_wrap_is_offered_as_the_top() {
     let project = Project::empty();
     write_sandwich(&project, "design", 10);
     for name in ["board", "harness"] {
@@ -202,7 +202,7 @@ fn a_module_that_all_candidates_only_wrap_is_the_top() {
             format!("module {name}(input c); sandwich s(.clk(c)); endmodule"),
         );
     }
-    assert_eq!(project.inspect().0["top"], "sandwich");
+    project.kerf("inspect design").fails(2, &["board, harness, or sandwich", "--top"]);
 }
 
 /// A sandwich whose middle adds `FIRST` and, with `LONG`, 20, and whose stage needs the right include.
@@ -297,9 +297,11 @@ fn a_macro_means_the_same_on_each_fpga_as_in_the_simulation() {
     project.edit("design/two_stages.v", "stage #(20)", "second #(20)");
     let input = reference::words(20, 16);
     project.write_words("design/words.hex", &input);
-    project
-        .configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {ports: {in_r: {file: words.hex}}}"]);
-    project.compare("--board pair").exits(0).says("tests the macro FAST");
+    let keys = ["place: {middle.a: f0, middle.b: f1}", "stimulus: {ports: {in_r: {file: words.hex}}}"];
+    project.configure(&keys);
+    project.split("").fails(2, &["FAST", "first.v:1", "second.v"]);
+    project.configure(&[&keys[..], &["define: {FAST: false, STEP: false}"]].concat());
+    project.splits_equal("--board pair");
     let middle = |word| reference::stages(word, &[13, 120]);
     assert_eq!(project.output("out_r"), reference::sandwich(&input, middle));
 }

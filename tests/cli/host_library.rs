@@ -31,6 +31,8 @@ fn a_host_program_calls_a_split_design_with_its_arguments() {
 fn a_design_behind_control_registers_is_called_the_same_way_and_its_words_are_structs() {
     let project =
         Project::of(&["cluster/streamer.v", "cluster/streamer.cpp", "driven/kernel.v", "driven/relay.v"]);
+    let for_top = project.read("design/kerf.yaml");
+    project.write("design/kerf.yaml", "format: 1\n");
     project.splits("--top streamer");
     let run = Run::of(project.command("host out design/streamer.cpp").env("KERF_PATIENCE", "1e4"));
     assert_eq!(
@@ -38,6 +40,7 @@ fn a_design_behind_control_registers_is_called_the_same_way_and_its_words_are_st
         "returned 30002: 1/10001, 2/20001.\nreturned bfffd: 3/2ffff, 4/3ffff, 5/4ffff.\n"
     );
 
+    project.write("design/kerf.yaml", for_top);
     project.splits("--top top");
     project.kerf("host out design/streamer.cpp").fails(2, &["memory port m_axi_gmem"]);
 }

@@ -27,6 +27,7 @@ fn an_existing_file_is_never_overwritten() {
 #[test]
 fn a_kernel_is_offered_its_arguments_and_not_its_bus() {
     let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
+    std::fs::remove_file(project.path("design/kerf.yaml")).unwrap();
     project.kerf("init design").exits(0);
     let text = project.read("design/kerf.yaml");
     assert!(text.contains("gain: {value") && !text.contains("s_axi_control_aw"), "{text}");

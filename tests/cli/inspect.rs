@@ -23,7 +23,7 @@ fn blocks_are_named_by_path_and_a_nested_region_is_opened() {
     assert_eq!(design.block("shape_U0.lookup_U0")["module"], "fork_join_lookup");
     assert_eq!(design.block("shape_U0.bent_U")["kind"], "fifo");
     assert!(!design.names_of("glue").is_empty(), "the ap_sync registers are glue");
-    assert!(!design.tied("entry_proc_U0", "duplicate_U0"));
+    assert!(!design.are_grouped("entry_proc_U0", "duplicate_U0"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn with_relay(top: &str, stimulus: &str) -> Project {
 }
 
 fn flip_a_bit(project: &Project) -> Run {
-    project.edit("out/system/src/relay.v", "out_data <= in_data;", "out_data <= in_data ^ 256;");
+    project.edit("out/fpga/f1/src/relay.v", "out_data <= in_data;", "out_data <= in_data ^ 256;");
     project.kerf("simulate out")
 }
 
@@ -99,10 +99,9 @@ fn a_broken_init_file_is_named_with_its_line() {
 }
 
 #[test]
-fn an_absent_init_file_leaves_zeros_or_is_made_up() {
+fn an_absent_init_file_is_refused_or_made_up() {
     let project = lookup();
-    project.compare("").exits(0).says("squares.mif is not in the design").says("weak evidence");
-    assert_eq!(project.output("out"), [0; 8]);
+    project.split("").fails(2, &["squares.mif is not in the design", "--fill-missing"]);
     assert_eq!(project.splits_equal("--fill-missing").0["simulation"]["weak_evidence"], false);
     assert!(project.read("out/fpga/f1/missing-data.txt").contains("squares.mif"));
 }
@@ -111,7 +110,7 @@ fn an_absent_init_file_leaves_zeros_or_is_made_up() {
 fn a_setting_without_a_model_stops_the_run_unless_the_design_brings_its_own_module() {
     let project = lookup();
     project.edit("design/lookup.v", "\"ROM\"", "\"QUAD_PORT\"");
-    project.compare("").fails(4, &["no model of operation_mode QUAD_PORT"]);
+    project.compare("--fill-missing").fails(4, &["no model of operation_mode QUAD_PORT"]);
     let own = "module altsyncram (input clock0, clocken0, rden_a, aclr0, input [2:0] address_a, output reg [11:0] q_a);
         parameter operation_mode = 0, width_a = 0, widthad_a = 0, init_file = 0;
         always @(posedge clock0) if (clocken0) q_a <= address_a + 1;

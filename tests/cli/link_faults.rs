@@ -1,6 +1,6 @@
 //! `kerf simulate` on links that misbehave, and on FPGAs that do not belong together.
 
-use crate::support::{Graph, Project, number};
+use crate::support::{Graph, Project, number, snapshot};
 
 fn split(flags: &str, stimulus: &str) -> Project {
     let project = Project::graph(&Graph::chain(4, 32));
@@ -67,10 +67,14 @@ fn an_fpga_from_another_plan_is_named_and_no_word_moves() {
     let remote = ["{a: f0, b: f1, c: f1, d: f0}", "{a: f0, b: f1, c: f0, d: f0}"].map(|place| {
         project.configure(&[&format!("place: {place}"), "stimulus: {patience: 100}"]);
         project.splits("--board pair");
-        project.read("out/fpga/f1/top_f1.v")
+        snapshot(&project.path("out/fpga/f1"))
     });
+    for (file, bytes) in &remote[0] {
+        project.write(&format!("out/fpga/f1/{}", file.display()), bytes);
+    }
     // The test bench reaches into the cells by their names.
-    project.write("out/fpga/f1/top_f1.v", remote[0].replace("kerf_c_out0", "kerf_b_out0"));
+    let top = project.read("out/fpga/f1/top_f1.v");
+    project.write("out/fpga/f1/top_f1.v", top.replace("kerf_c_out0", "kerf_b_out0"));
     let messages = ["the links never come up", "link 0 of f0 reaches an FPGA from another plan"];
     project.kerf("simulate out --simulator icarus --words 20").fails(1, &messages);
     assert_eq!(project.output_of("split", "out_r"), [0; 0]);

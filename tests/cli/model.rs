@@ -1,7 +1,5 @@
 //! The timing model against RTL, and what Kerf chooses and explains with it.
 
-use std::sync::Mutex;
-
 use serde_json::Value;
 
 use crate::random_graphs::random_graph;
@@ -306,50 +304,4 @@ fn the_model_is_within_three_percent_on_random_graphs() {
     errors.sort_by(f64::total_cmp);
     println!("median {:.2} %, worst {:.2} %", errors[25], errors[49]);
     assert!(errors[25] < 1.0 && errors[49] < 3.0);
-}
-
-/// The CPU time so far of the thread that has this folder in Linux's `/proc`.
-fn cpu_seconds(thread: &str) -> Option<f64> {
-    let figures = std::fs::read_to_string(format!("/proc/{thread}/schedstat")).ok()?;
-    Some(figures.split(' ').next()?.parse::<f64>().ok()? / 1e9)
-}
-
-/// The example moves ten words in each cycle, so the longest run has 100 million transfers.
-#[test]
-#[ignore = "a benchmark; docs/model.md has the command"]
-fn replays_against_the_split_run() {
-    let project = Project::example("chain");
-    let mut options = kerf::SplitOptions::new(project.path("design"));
-    (options.out, options.fpgas) = (project.path("out"), Some(4));
-    project.configure(&["stimulus: {starts: 4000}"]);
-    // A simulator's progress is reported by the thread that started it.
-    let simulated = Mutex::new(0.0);
-    let progress = |step: &str, _| {
-        let child = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
-        if let Some(seconds) = cpu_seconds(child.trim()).filter(|_| step == "Simulating the split") {
-            *simulated.lock().unwrap() = seconds;
-        }
-    };
-    let cycles = kerf::split(&options, &progress).unwrap().report.simulation.split.cycles.unwrap();
-    let simulated = simulated.into_inner().unwrap();
-    println!("RTL: {cycles} cycles in {simulated:.2} s");
-
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let [short, long] = [(4000, 20), (40_000, 2)].map(|(starts, replays)| {
-        let mut options = kerf::SimulateOptions::new(project.path("out"));
-        (options.starts, options.sweep.depth_scale) = (Some(starts), vec![1.0; replays]);
-        let (now, begun) = (|| cpu_seconds("thread-self").unwrap(), Mutex::new(0.0));
-        let (sweep, ended) =
-            pool.install(|| (kerf::sweep(&options, &|_, _| *begun.lock().unwrap() = now()).unwrap(), now()));
-        let each = (ended - begun.into_inner().unwrap()) / replays as f64;
-        println!("replay: {} cycles in {each:.3} s", sweep.points[0].cycles.unwrap());
-        each
-    });
-    println!(
-        "{:.0} times as fast; ten times the cycles take {:.1} times as long",
-        simulated / short,
-        long / short
-    );
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    println!("{}", status.lines().find(|line| line.starts_with("VmHWM")).unwrap());
 }

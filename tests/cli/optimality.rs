@@ -84,7 +84,7 @@ fn another_count_or_one_pin_fewer_is_offered() {
     let project = chain_of(&[100_000; 3]);
     project.split("--fpgas 2").fails(3, &["--fpgas 3"]);
     project.edit("design/kerf.yaml", "resources", "place: {a: f1, b: f1}\nresources");
-    project.split("").fails(3, &["Proved impossible", "a not pinned to f1"]);
+    project.split("").fails(3, &["Proved impossible", "a not placed on f1"]);
 }
 
 #[test]

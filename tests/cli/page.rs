@@ -68,13 +68,17 @@ fn check_board_and_tables(page: &mut Browser, report: &Value) {
     for cut in list(&report["cuts"]) {
         let row = rows.iter().find(|row| row[0] == cut["channel"]).unwrap();
         assert_shows(
-            &row[2..6].join(" "),
+            &row[3..7].join(" "),
             &["width", "depth", "demand_gbps"].map(|key| number(&cut[key])),
             0.0051,
         );
         assert_eq!(
-            [&row[3], &row[6]],
-            [&strings(&cut["route"]).join(" → "), cut["traffic"].as_str().unwrap()]
+            [&row[2], &row[4], &row[7]],
+            [
+                cut["basis"].as_str().unwrap(),
+                &strings(&cut["route"]).join(" → "),
+                cut["traffic"].as_str().unwrap()
+            ]
         );
     }
     let rows = page.rows("#blocks tbody tr");
@@ -161,7 +165,7 @@ fn grid(rows: usize) -> Graph {
 #[test]
 fn five_hundred_blocks_can_be_folded_searched_zoomed_and_sorted() {
     let project = Project::graph(&grid(63));
-    project.configure(&["place: {\"*_4\": f1}"]);
+    project.configure(&["place: {\"*_4\": f1}", "safe: [\"*\"]"]);
     project.splits("--board u55c-pair");
     assert!(project.read("out/report.html").len() < 5_000_000);
     let mut page = opened(&project, "out/report.html");

@@ -109,3 +109,16 @@ fn a_port_may_be_named_for_the_host() {
     project.splits("--fpgas 2");
     assert!(project.read("out/fpga/f0/top_f0.v").contains("output wire out_r_"));
 }
+
+#[test]
+fn an_error_points_at_its_own_entry_though_the_word_stands_earlier() {
+    let project = Project::graph(&Graph::chain(2, 8));
+    for entry in ["place: {x: f0}", "place: {a: x}", "together: [[a, x]]", "safe: [a, x]", "ports: {x: f0}"] {
+        project.write("design/kerf.yaml", format!("format: 1\ndefine: [x]\n{entry}\n"));
+        project.split("").fails(2, &["kerf.yaml:3: "]);
+    }
+    project.write("design/kerf.yaml", "format: 1\n");
+    let head = format!("format: 1\ntop: {}\nplace: {{a: f0}}", project.inspect().0["top"]);
+    project.write("plan.yaml", format!("{head}\nchannels: [{{channel: a, rate: 1}}]\n"));
+    project.split("--plan plan.yaml").fails(2, &["plan.yaml:4: ", "no channel a"]);
+}

@@ -57,12 +57,15 @@ fn presets_and_the_manuals_files_are_valid() {
     let (mut clusters, files): (Vec<_>, Vec<_>) = files.partition(|file| file.get("routes").is_some());
     clusters.push(parse(&crate::support::fixture("cluster/ring.yaml")));
     validate(&project, &schema(&project, "cluster"), &clusters).exits(0);
-    let (mut boards, designs): (Vec<_>, Vec<_>) =
+    let (mut boards, mut designs): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.get("fpgas").or(file.get("topology")).is_some());
     assert!(!boards.is_empty() && !designs.is_empty());
+    designs.push(json!({"format": 1, "define": {"WIDTH": 8, "FAST": true}, "parameters": {"LANES": 4}}));
     boards.extend(kerf_constraints::presets().iter().map(|preset| parse(preset.yaml)));
     validate(&project, &schema(&project, "board"), &boards).exits(0);
     validate(&project, &schema(&project, "design"), &designs).exits(0);
+    let wrong = json!({"format": 1, "stimulus": {"starts": 0}});
+    validate(&project, &schema(&project, "design"), &[wrong]).fails(1, &["minimum"]);
 }
 
 /// For each map of fixed keys in `schema`: a document with an unknown key there, and the keys that the schema has.

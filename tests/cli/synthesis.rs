@@ -1,5 +1,7 @@
 //! Figures from Yosys.
 
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::json;
 
 use crate::support::{Inspection, Project, Run};
@@ -41,9 +43,13 @@ fn yosys_costs_each_module_with_its_parameters_and_only_once() {
 
     let entries: Vec<_> = project.path("cache/yosys").read_dir().unwrap().flatten().collect();
     assert_eq!(entries.len(), 1);
-    std::fs::write(entries[0].path(), json!({"design": {"num_cells_by_type": {"LUT6": 1234}}}).to_string())
-        .unwrap();
-    assert_eq!(inspect(&project).block("wide")["resources"]["lut"], 1234);
+    let (entry, whole) = (entries[0].path(), std::fs::read(entries[0].path()).unwrap());
+    let inode = entry.metadata().unwrap().ino();
+    assert_eq!(inspect(&project).0, design.0);
+    assert_eq!(entry.metadata().unwrap().ino(), inode, "Yosys ran again");
+    std::fs::write(&entry, json!({"design": {"num_cells_by_type": {"LUT6": 1234}}}).to_string()).unwrap();
+    assert_eq!(inspect(&project).0, design.0);
+    assert_eq!(std::fs::read(&entry).unwrap().len(), whole.len());
 
     project.edit("design/top.v", ".WIDTH(18)", ".WIDTH(9)");
     assert_eq!(inspect(&project).block("wide")["resources"]["ff"], 9);

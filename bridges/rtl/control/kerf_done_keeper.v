@@ -1,7 +1,8 @@
 `timescale 1ns / 1ps
 
 // Makes a stream of the done of a block that has no ap_continue, by letting a start through only while
-// there is room for its done. DEPTH is a power of two, 2 or more.
+// there is room for its done. Nor does a ready pass without room, since a block may give one with no start.
+// DEPTH is a power of two, 2 or more.
 //
 // One done is taken for each accepted start, so a done that stays high until the next start counts
 // once. `out_held` says that it did stay high, for kerf_done_hold to do the same.
@@ -12,6 +13,7 @@ module kerf_done_keeper #(
     input  wire                               clk,
     input  wire                               clear,
     input  wire                               start,
+    output wire                               ready,
     output wire                               block_start,
     input  wire                               block_ready,
     input  wire                               block_done,
@@ -33,7 +35,10 @@ module kerf_done_keeper #(
     wire            finish = block_done === 1'b1 && (accept || accepted != finished);
     wire            unused_room;
 
-    assign block_start = start && !clear && !reserved[BITS-1];
+    wire has_room = !clear && !reserved[BITS-1];
+
+    assign block_start = start && has_room;
+    assign ready       = block_ready && has_room;
 
     always @(posedge clk) begin
         caught <= finish && !clear;

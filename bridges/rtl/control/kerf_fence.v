@@ -1,6 +1,6 @@
 `timescale 1ns / 1ps
 
-// Stands at the exit of a stream's pipe. Each mark is a kerf_tally total from the pipe's entry, and
+// Stands at the exit of a stream's pipe. Each mark is a kerf_word_counter total from the pipe's entry, and
 // passes once that many words have left. It never waits for a word that was written later.
 //
 // Counts wrap. A mark is taken to be ahead only by less than 2**24 words, more than any route holds.

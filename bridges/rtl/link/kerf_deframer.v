@@ -46,7 +46,7 @@ module kerf_deframer #(
 
     assign received = good && is_kept;
 
-    kerf_known #(.WIDTH(BEAT)) clean (.bits(rx_tdata), .known(known));
+    kerf_x_to_zero #(.WIDTH(BEAT)) clean (.bits(rx_tdata), .known(known));
     kerf_crc #(.BEAT(BEAT)) crc (
         .clk(clk), .restart(is_lost || closes || rx_tvalid && !in_frame && !opens), .step(rx_tvalid), .beat(known),
         .remainder(remainder)

@@ -78,7 +78,7 @@ module kerf_framer #(
     wire [BEAT-1:0] known;
     wire [31:0]     check;
 
-    kerf_known #(.WIDTH(BEAT)) clean (.bits(staged), .known(known));
+    kerf_x_to_zero #(.WIDTH(BEAT)) clean (.bits(staged), .known(known));
     kerf_crc #(.BEAT(BEAT)) crc (
         .clk(clk), .restart(reset || advance && staged_last), .step(advance && staged_valid), .beat(known),
         .remainder(check)

@@ -4,7 +4,7 @@
 // peer once, unchanged and in order, whatever bits or beats the channel spoils and however often it drops.
 //
 // A frame is a header and the beats that bits 8:0 of it count; bit 63 of it is 0. kerf_framer has the rules for
-// putting one, and kerf_deframer those for taking one. None is committed before kerf_greeting is content.
+// putting one, and kerf_deframer those for taking one. None is committed before kerf_link_init is content.
 //
 // After `reset` at either end, both start afresh and forget the frames that they kept. `restart` shows that.
 module kerf_link #(
@@ -64,7 +64,7 @@ module kerf_link #(
         .listening(listening), .aligned(aligned), .good(good), .bad(bad), .received(received),
         .expected(expected), .acknowledgement(acknowledgement)
     );
-    kerf_greeting #(.PLAN(PLAN), .PORT(PORT), .PEER_PORT(PEER_PORT)) greeting (
+    kerf_link_init #(.PLAN(PLAN), .PORT(PORT), .PEER_PORT(PEER_PORT)) greeting (
         .clk(clk), .reset(restart), .head(head), .header(header), .aligned(aligned), .good(good),
         .overdue(overdue), .acknowledge(acknowledge), .listening(listening),
         .greet(greet), .hello(hello), .greeted(greeted), .restart(peer_restarted),

@@ -1,8 +1,8 @@
 `timescale 1ns / 1ps
 
 // A pipe within one FPGA: a FIFO of DEPTH words (a power of two, 2 or more) and an output register.
-// It passes a word every cycle, two cycles after taking it. The handshakes are those of kerf_inlet and
-// kerf_outlet. `out_data` changes only when a word shows. `clear` empties the pipe.
+// It passes a word every cycle, two cycles after taking it. The handshakes are those of kerf_write_port and
+// kerf_read_port. `out_data` changes only when a word shows. `clear` empties the pipe.
 // With WIDTH 0 the data wires are one bit wide and carry nothing.
 module kerf_local_pipe #(
     parameter WIDTH = 32,
@@ -28,11 +28,11 @@ module kerf_local_pipe #(
     // Counting the word that leaves in this cycle lets a depth of 2 run at full rate.
     wire [ADDRESS_BITS:0] freed = fetch === 1'b1 ? fetched + 1'b1 : fetched;
 
-    kerf_inlet #(.BITS(ADDRESS_BITS + 1), .CAPACITY(DEPTH)) inlet (
+    kerf_write_port #(.BITS(ADDRESS_BITS + 1), .CAPACITY(DEPTH)) inlet (
         .clk(clk), .clear(clear), .wipe(clear), .stall(stall),
         .valid(in_valid), .ready(in_ready), .freed(freed), .written(written)
     );
-    kerf_outlet #(.BITS(ADDRESS_BITS + 1)) outlet (
+    kerf_read_port #(.BITS(ADDRESS_BITS + 1)) outlet (
         .clk(clk), .clear(clear), .wipe(clear), .stall(stall),
         .valid(out_valid), .ready(out_ready), .written(written), .fetch(fetch), .fetched(fetched)
     );

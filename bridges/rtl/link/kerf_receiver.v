@@ -6,7 +6,7 @@
 // A burst is written as it arrives, and counts only from its `commit`. It may be garbage until then, so it is
 // written only where the buffer is free. Credits have reserved that room for every sound burst.
 //
-// The handshake is that of kerf_outlet. `out_data` is 0 after power-on and changes only when a word shows.
+// The handshake is that of kerf_read_port. `out_data` is 0 after power-on and changes only when a word shows.
 // DEPTH is at least 2 * SLOTS.
 //
 // A credit is due whenever the words freed pass a multiple of CREDIT_STEP, a power of two up to DEPTH. Were the step
@@ -62,7 +62,7 @@ module kerf_receiver #(
         .from_clk(link_clk), .from_wipe(link_wipe), .from_count(next_arrived),
         .to_clk(clk), .to_wipe(wipe), .to_count(arrived_synced)
     );
-    kerf_outlet #(.BITS(BITS)) outlet (
+    kerf_read_port #(.BITS(BITS)) outlet (
         .clk(clk), .clear(clear), .wipe(wipe), .stall(stall),
         .valid(out_valid), .ready(out_ready), .written(arrived_synced), .fetch(fetch), .fetched(fetched)
     );

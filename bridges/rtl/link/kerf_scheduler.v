@@ -65,7 +65,7 @@ module kerf_scheduler #(
 
     assign status_sent = is_free && status_due;
 
-    kerf_turns #(.COUNT(SENDERS), .URGENT(URGENT)) bursts (
+    kerf_burst_arbiter #(.COUNT(SENDERS), .URGENT(URGENT)) bursts (
         .clk(clk), .requests(request & ~open), .entitled(entitled), .backlog(backlog),
         .valid(burst_valid), .turn(turn), .take(sends_burst)
     );

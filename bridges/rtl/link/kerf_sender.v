@@ -1,7 +1,7 @@
 `timescale 1ns / 1ps
 
 // The sending end of one stream on one hop: an asynchronous FIFO of BUFFER words from the design's clock to the
-// link's, which offers its words to a kerf_endpoint as bursts. The handshake is that of kerf_inlet.
+// link's, which offers its words to a kerf_endpoint as bursts. The handshake is that of kerf_write_port.
 //
 // Words lie side by side in rows of SLOTS (a power of two, up to 16), padded to ROW_BITS. A word keeps its place
 // in its row however the bursts fall. A burst is the rows that its words touch, as kerf_packer cuts them; beat 0
@@ -58,7 +58,7 @@ module kerf_sender #(
     reg             running = 1'b0;
     reg  [BITS-1:0] freed = 0;  // the first word of the row that is being cut
 
-    kerf_inlet #(.BITS(BITS), .CAPACITY(BUFFER)) inlet (
+    kerf_write_port #(.BITS(BITS), .CAPACITY(BUFFER)) inlet (
         .clk(clk), .clear(clear), .wipe(wipe), .stall(stall),
         .valid(in_valid), .ready(in_ready), .freed(freed_synced), .written(written)
     );
@@ -77,7 +77,7 @@ module kerf_sender #(
         .request(request), .backlog(backlog), .starved(starved), .open(open), .running(running), .burst(burst),
         .goal(goal), .sent(sent)
     );
-    kerf_allowance #(.SHARE(SHARE)) allowance (
+    kerf_token_bucket #(.SHARE(SHARE)) allowance (
         .clk(link_clk), .tick(tick), .open(open), .running(running), .entitled(entitled)
     );
 

@@ -1,5 +1,6 @@
 # Synthesises this FPGA's core alone, in build/, with Quartus Prime Pro:  quartus_sh -t build.tcl
 # That shows whether it compiles, and its size. For a bitstream, add core.qip to the project of your shell.
+# No vendor's tool has run this file: it has been tested only against mocks.
 
 source [file join [file dirname [info script]] check.tcl]
 load_package flow

@@ -5,6 +5,7 @@
 #
 # A count crosses as a sample that is held still for a few cycles, so its delay must be bounded. The false path only
 # takes the place of the clocks' own relation: it does not override set_data_delay.
+# No vendor's tool has run this file: it has been tested only against mocks.
 
 proc kerf_crossings {design_clock link_clocks} {
     foreach name [linsert $link_clocks 0 $design_clock] {

@@ -1,5 +1,6 @@
 # Builds this FPGA's bitstream in build/:  vivado -mode batch -source build.tcl
 # There is no bitstream unless timing is met and every transceiver is where the board file says.
+# No vendor's tool has run this file: it has been tested only against mocks.
 
 source [file join [file dirname [info script]] project.tcl]
 

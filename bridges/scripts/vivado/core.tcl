@@ -1,5 +1,6 @@
 # Adds this FPGA's core to the open Vivado project: its Verilog, the design's own IP and data files, and the
 # constraints on its clock crossings. Source it in the project of your own shell or block design.
+# No vendor's tool has run this file: it has been tested only against mocks.
 
 source [file join [file dirname [info script]] settings.tcl]
 set ::kerf::folder [file dirname [file dirname [file normalize [info script]]]]
@@ -22,6 +23,12 @@ proc ::kerf::constrain {name module} {
 }
 
 proc ::kerf::add_core {} {
+    if {[file exists [file join $::kerf::folder FAILED.txt]]} {
+        error "the split failed its comparison with the original design: report.html says why"
+    }
+    if {[file exists [file join $::kerf::folder .. .. .kerf-unfinished]]} {
+        error "Kerf was killed while it wrote $::kerf::folder: run it again"
+    }
     foreach path [concat $::kerf::verilog $::kerf::ip] {
         add [file join $::kerf::folder $path]
     }

@@ -1,5 +1,6 @@
 # Makes this FPGA's Vivado project in build/project, with its Aurora cores and clocks, and leaves it open.
 # Whatever lies in ../user is added. If kerf_user_top is among it, that is the top.
+# No vendor's tool has run this file: it has been tested only against mocks.
 
 source [file join [file dirname [info script]] check.tcl]
 

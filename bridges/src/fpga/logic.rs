@@ -3,26 +3,29 @@
 use std::collections::BTreeSet;
 
 use kerf_netlist::{BlockId, Direction, Fragment, NetId, identifier};
+use kerf_verilog::{Body, Expr, Instance, Net};
 
-use super::ports::Edge;
+use super::ports::TopPorts;
 use super::signals::Signals;
-use crate::network::Instance;
 
 pub(super) struct Logic {
-    pub declarations: Vec<String>,
-    pub body: Vec<String>,
+    pub declarations: Body,
+    pub body: Body,
     pub blocks: Vec<BlockId>,
     /// Whether any of the glue comes from a SystemVerilog file.
     pub is_system_verilog: bool,
 }
 
 impl Logic {
-    pub fn new(signals: &mut Signals, edge: &Edge) -> Self {
+    pub fn new(signals: &mut Signals, ports: &TopPorts) -> Self {
         let netlist = signals.netlist;
         let is_logic = |&block: &BlockId| !signals.system.design.dataflow.is_ports(block);
         let mut blocks: Vec<_> = signals.system.blocks(signals.fpga).filter(is_logic).collect();
-        blocks.extend(&signals.twins);
-        let instances: Vec<_> = blocks.iter().filter_map(|&block| instance(signals, block)).collect();
+        blocks.extend(&signals.shadows);
+        let mut instances = Body::default();
+        for &block in &blocks {
+            add_instance(&mut instances, signals, block);
+        }
         for glue in blocks.iter().filter_map(|&block| netlist.blocks[block].glue()) {
             signals.require(&glue.reads);
             signals.require(&glue.edges);
@@ -51,27 +54,28 @@ impl Logic {
         }
         let variables: BTreeSet<_> = glue.iter().flat_map(|glue| glue.variables.iter().copied()).collect();
 
-        let mut body = edge.joins(signals);
+        let mut body = ports.joins(signals);
         for &net in &named {
-            body.extend(aliases(signals, net, variables.contains(&net)));
+            add_aliases(&mut body, signals, net, variables.contains(&net));
         }
-        body.extend(instances);
+        body.append(instances);
         for text in glue.iter().flat_map(|glue| &glue.texts) {
-            body.push(format!("\n    {}", signals.text(text).replace('\n', "\n    ")));
+            body.comment("");
+            body.verbatim(signals.text(text).replace('\n', "\n    "));
         }
-        let helpers: Vec<_> = helpers
-            .iter()
-            .map(|&helper| format!("    {}", signals.text(&netlist.helpers[helper].text)))
-            .collect();
-        let nets: Vec<_> = signals.used.difference(&edge.declared).copied().collect();
-        let declarations = nets
-            .into_iter()
-            .map(|net| declaration(signals, net, variables.contains(&net)))
-            .chain(helpers)
-            .collect();
+        let helpers: Vec<_> =
+            helpers.iter().map(|&helper| signals.text(&netlist.helpers[helper].text)).collect();
+        let mut declarations = Body::default();
+        for net in &signals.used - &ports.declared {
+            declare(&mut declarations, signals, net, variables.contains(&net));
+        }
+        for helper in helpers {
+            declarations.verbatim(helper);
+        }
 
         let is_system_verilog = blocks.iter().map(|&block| &netlist.blocks[block]).any(|block| {
             block.pins.iter().any(|pin| pin.array.is_some())
+                || block.instance().is_some_and(|instance| instance.names_enum_member())
                 || block.glue().is_some()
                     && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
         });
@@ -79,58 +83,54 @@ impl Logic {
     }
 }
 
-fn instance(signals: &mut Signals, id: BlockId) -> Option<String> {
+fn add_instance(body: &mut Body, signals: &mut Signals, id: BlockId) {
     let block = &signals.netlist.blocks[id];
-    let found = block.instance()?;
+    let Some(found) = block.instance() else { return };
     let module = identifier(&signals.system.design.exported_name(&found.module));
-    let mut instance = Instance::new(format!("{}{module}", found.attributes), &found.identifier);
-    for (name, value) in &found.parameters {
-        instance = instance.parameter(name, value);
-    }
-    let mut joins = String::new();
+    let mut instance =
+        Instance::new(module, &found.identifier).attributes(&found.attributes).parameters(&found.parameters);
+    body.comment("");
     for (index, pin) in block.pins.iter().enumerate() {
         let mut connection = signals.connection(id, index);
         if let Some(net) = pin.array {
-            let elements = signals.expression(&signals.netlist.nets[net].bits().collect::<Vec<_>>());
-            joins += &match pin.direction {
-                Direction::Input => format!("\n    assign {elements} = {connection};"),
-                _ => format!("\n    assign {connection} = {elements};"),
-            };
-            connection = signals.name(net).to_owned();
+            let elements =
+                signals.expression(&signals.netlist.nets[net].bits().collect::<Vec<_>>()).resized();
+            match pin.direction {
+                Direction::Input => body.assign(elements, connection),
+                _ => body.assign(connection, elements),
+            }
+            connection = Expr::verbatim(signals.name(net));
         }
         instance = instance.port(&identifier(&pin.name), connection);
     }
-    Some(format!("{joins}\n{instance}"))
+    body.add(instance);
 }
 
-/// The `assign` for each run of bits in `id` that is an alias.
-fn aliases(signals: &mut Signals, id: NetId, is_variable: bool) -> Vec<String> {
+/// Adds the `assign` for each run of bits in `id` that is an alias.
+fn add_aliases(body: &mut Body, signals: &mut Signals, id: NetId, is_variable: bool) {
     let netlist = signals.netlist;
     let net = &netlist.nets[id];
     // A variable's bits that nothing writes keep the value that its declaration gives them.
     let is_preset = is_variable && net.initial.is_some();
     let is_alias = |bit| netlist.origin(bit) != bit && !(is_preset && netlist.origin(bit).is_constant());
     let bits: Vec<_> = net.bits().collect();
-    let mut lines = Vec::new();
     for mut run in bits.chunk_by(|&a, &b| is_alias(a) == is_alias(b)).filter(|run| is_alias(run[0])) {
         while !run.is_empty() {
             let part;
             (part, run) = run.split_at(net.select(run).1);
             let origins: Vec<_> = part.iter().map(|&bit| netlist.origin(bit)).collect();
-            lines.push(format!(
-                "    assign {} = {};",
-                signals.expression(part),
-                signals.read_if_here(&origins)
-            ));
+            body.assign(signals.expression(part), signals.read_if_here(&origins));
         }
     }
-    lines
 }
 
-fn declaration(signals: &mut Signals, id: NetId, is_variable: bool) -> String {
-    let net = &signals.netlist.nets[id];
-    let initial =
-        net.initial.as_ref().filter(|_| is_variable).map(|value| format!(" = {value}")).unwrap_or_default();
-    let kind = if is_variable { "reg" } else { "wire" };
-    format!("    {}{kind} {}{}{}{initial};", net.attributes, net.packed(), signals.name(id), net.unpacked())
+fn declare(body: &mut Body, signals: &mut Signals, id: NetId, is_variable: bool) {
+    let found = &signals.netlist.nets[id];
+    let net = Net::with_range(found.bits().count(), found.packed(), signals.name(id));
+    let net = Net { unpacked: found.unpacked(), attributes: found.attributes.clone(), ..net };
+    if is_variable {
+        body.variable(net, found.initial.as_deref());
+    } else {
+        body.declare(net);
+    }
 }

@@ -1,76 +1,109 @@
-//! The edge of an FPGA's module: the design's own ports that it has, and its clock and reset.
+//! The ports of an FPGA's module: those of the design that it has, and its clock and reset.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use kerf_netlist::{Bit, Direction, NetId, Netlist, Slot, identifier};
+use kerf_netlist::{Bit, BlockId, Direction, NetId, Netlist, Slot, identifier};
+use kerf_verilog::{Body, Expr, Instance, Net, Port};
 
 use super::signals::{Rewired, Signals};
-use crate::network::Instance;
+use crate::FpgaId;
 
 /// What stands between a port and the design's logic.
 enum Guard {
     /// The signal is low unless this is high.
-    Gate(String),
+    Gate(Expr),
     /// The signal is high unless this is high.
-    InvertedGate(String),
+    InvertedGate(Expr),
     /// The logic gets this in place of the port.
-    Substitute(String),
+    Substitute(Expr),
 }
 
 #[derive(Default)]
-pub(super) struct Edge {
-    /// ANSI port declarations.
-    pub ports: Vec<String>,
+pub(super) struct TopPorts {
+    pub ports: Vec<Port>,
     /// The nets that those declare.
     pub declared: BTreeSet<NetId>,
-    /// Lines for before the link cells, and for after them.
-    pub head: Vec<String>,
-    pub body: Vec<String>,
+    /// What goes before the link cells, and after them.
+    pub head: Body,
+    pub body: Body,
     /// By the port's pin.
     guards: HashMap<usize, Guard>,
 }
 
-/// `wire`, which is high for a reset, at the `level` that the design's reset has; or the other way round.
-fn at_level(level: bool, wire: &str) -> String {
-    format!("{}{wire}", if level { "" } else { "!" })
+/// The design's port number `pin`, without its attributes.
+pub fn design_port(netlist: &Netlist, pin: usize) -> Port {
+    let (net, found) = (&netlist.nets[netlist.port_nets[pin]], &netlist.blocks[Netlist::PORTS].pins[pin]);
+    Port {
+        direction: found.direction.flipped(),
+        net: Net::with_range(found.width, net.packed(), &net.identifier),
+    }
 }
 
-impl Edge {
-    pub fn new(signals: &mut Signals) -> Self {
-        let mut edge = Self::default();
-        if signals.fpga == 0 {
-            edge.host(signals);
-        } else {
-            edge.remote(signals);
+/// What is high unless Kerf's wire `name` is.
+fn unless(name: &str) -> Expr {
+    !Expr::from(name)
+}
+
+/// The blocks from which channels and uncuttable nets lead to a cut, other than by way of the design's ports.
+fn blocks_joined_to_cuts(signals: &Signals) -> HashSet<BlockId> {
+    let flow = &signals.system.design.dataflow;
+    let mut neighbours: HashMap<_, Vec<_>> = HashMap::new();
+    let channels = flow.channels.iter().map(|channel| [channel.from, channel.to]);
+    for [a, b] in channels.chain(flow.uncuttable.iter().map(|net| net.between)) {
+        neighbours.entry(a).or_default().push(b);
+        neighbours.entry(b).or_default().push(a);
+    }
+    let cuts = signals.system.bridges.iter().map(|bridge| bridge.channel);
+    let mut pending: Vec<_> = cuts.flat_map(|channel| [channel.from, channel.to]).collect();
+    let mut found = HashSet::new();
+    while let Some(block) = pending.pop() {
+        if found.insert(block) && !flow.is_ports(block) {
+            pending.extend(neighbours.remove(&block).unwrap_or_default());
         }
-        edge.declare_ports(signals);
-        edge
+    }
+    found
+}
+
+impl TopPorts {
+    pub fn new(signals: &mut Signals) -> Self {
+        let mut ports = Self::default();
+        if signals.fpga == FpgaId::HOST {
+            ports.host(signals);
+        } else {
+            ports.remote(signals);
+        }
+        ports.declare_ports(signals);
+        ports
     }
 
     fn remote(&mut self, signals: &mut Signals) {
         let interface = &signals.system.design.dataflow.interface;
         let port = |pin: usize| -> &[Bit] { &signals.netlist.blocks[Netlist::PORTS].pins[pin].bits };
-        self.ports.push("input wire kerf_clk".to_owned());
-        self.body.extend(interface.clocks.first().map(|&pin| signals.supply(port(pin), "kerf_clk")));
-        if let Some(reset) = interface.main_reset {
-            self.body.push(signals.supply(port(reset.pin), &at_level(reset.level, "kerf_block_reset")));
+        self.ports.push(Port::input(1, "kerf_clk"));
+        if let Some(&pin) = interface.clocks.first() {
+            self.body.assign(signals.supply(port(pin)).resized(), "kerf_clk");
         }
-        self.hold_inputs(signals, "!kerf_clear");
+        if let Some(reset) = interface.main_reset {
+            let level = Expr::from("kerf_block_reset").inverted_if(!reset.level);
+            self.body.assign(signals.supply(port(reset.pin)).resized(), level);
+        }
+        self.hold_inputs(signals, |_| Some(unless("kerf_clear")));
     }
 
-    fn gate(&mut self, signals: &Signals, slot: Slot, open: &str) {
+    fn gate(&mut self, signals: &Signals, slot: Slot, open: &Expr) {
         let guard =
             if signals.system.design.dataflow.is_inverted(slot) { Guard::InvertedGate } else { Guard::Gate };
-        self.guards.insert(slot.pin, guard(open.to_owned()));
+        self.guards.insert(slot.pin, guard(open.clone()));
     }
 
-    /// Until every FPGA runs, the design's inputs are held off. An almost-full one is only told to stop.
-    fn hold_inputs(&mut self, signals: &Signals, open: &str) {
+    /// Holds each input off until what `opens` gives for its valid is high. An almost-full one is only told to stop.
+    fn hold_inputs(&mut self, signals: &Signals, opens: impl Fn(Slot) -> Option<Expr>) {
         let inputs = signals.system.design.dataflow.interface.streams.iter().filter(|stream| stream.is_input);
         for (stream, ready) in inputs.filter_map(|stream| Some((stream, stream.ready?))) {
-            self.gate(signals, ready, open);
-            if stream.slack.is_none() {
-                self.gate(signals, stream.valid, open);
+            let Some(open) = opens(stream.valid) else { continue };
+            self.gate(signals, ready, &open);
+            if stream.skid.is_none() {
+                self.gate(signals, stream.valid, &open);
             }
         }
     }
@@ -78,35 +111,43 @@ impl Edge {
     fn host(&mut self, signals: &Signals) {
         let (netlist, design) = (signals.netlist, signals.system.design);
         let interface = &design.dataflow.interface;
-        let name = |pin: usize| netlist.nets[netlist.port_nets[pin]].identifier.as_str();
-        let clock = interface.clocks.first().map_or("1'b0", |&pin| name(pin));
-        let reset =
-            interface.main_reset.map_or("1'b0".to_owned(), |reset| at_level(reset.level, name(reset.pin)));
-        self.head.push(format!("    wire kerf_clk = {clock};"));
+        let port = |pin: usize| Expr::verbatim(&netlist.nets[netlist.port_nets[pin]].identifier);
+        let low = || Expr::constant(1, 0);
+        self.head.define("kerf_clk", interface.clocks.first().map_or_else(low, |&pin| port(pin)));
+        let reset = interface.main_reset.map_or_else(low, |reset| port(reset.pin).inverted_if(!reset.level));
         let has_pipes = !signals.system.network.pipes.is_empty();
 
         // The pipes close only at a clock edge. After a shorter reset, the blocks and the ports must wait for that.
         let is_caught = interface.main_reset.is_some() && has_pipes && design.has_asynchronous_reset();
-        let reset = format!("{reset} || kerf_power_reset");
+        let (reset, design_reset) = (reset.or("kerf_power_reset"), self.head.wire(1, "kerf_design_reset"));
         if is_caught {
-            let catch = Instance::new("kerf_reset_catch", "kerf_reset_catch")
-                .port("clk", "kerf_clk")
-                .port("reset", reset);
-            self.head
-                .push(format!("    wire kerf_design_reset;\n{}", catch.port("caught", "kerf_design_reset")));
+            let catch = Instance::cell("kerf_reset_catch", "kerf_reset_catch").port("clk", "kerf_clk");
+            self.head.add(catch.port("reset", reset).port("caught", &design_reset));
             for stream in interface.streams.iter().filter(|stream| !stream.is_input) {
-                self.gate(signals, stream.valid, "!kerf_design_reset");
+                self.gate(signals, stream.valid, &!&design_reset);
             }
         } else {
-            self.head.push(format!("    wire kerf_design_reset = {reset};"));
+            self.head.assign(&design_reset, reset);
         }
         // The blocks must start afresh whenever the pipes do.
         if let Some(port) = interface.main_reset.filter(|_| has_pipes) {
-            self.guards.insert(port.pin, Guard::Substitute(at_level(port.level, "kerf_design_reset")));
+            self.guards.insert(port.pin, Guard::Substitute(design_reset.inverted_if(!port.level)));
         }
 
         if has_pipes {
-            self.hold_inputs(signals, if is_caught { "!kerf_clear" } else { "kerf_ready" });
+            // A part of the design that no cut touches may count its cycles from the reset, so it waits for no link.
+            let linked = blocks_joined_to_cuts(signals);
+            let is_apart = |valid: Slot| {
+                let own = design.dataflow.channels.iter().filter(|channel| {
+                    channel.from == valid.block && signals.bit(channel.end.valid) == signals.bit(valid)
+                });
+                let mut readers = own.map(|channel| channel.to).peekable();
+                readers.peek().is_some() && readers.all(|block| !linked.contains(&block))
+            };
+            self.hold_inputs(signals, |valid| match is_apart(valid) {
+                true => is_caught.then(|| !&design_reset),
+                false => Some(if is_caught { unless("kerf_clear") } else { "kerf_ready".into() }),
+            });
         }
     }
 
@@ -119,10 +160,11 @@ impl Edge {
         let idle_pins = flow.idle_pins.iter().filter(|slot| flow.is_ports(slot.block));
         let idle_pins: Vec<_> =
             idle_pins.filter(|_| !system.reporters.is_empty()).map(|slot| slot.pin).collect();
-        for (pin, found) in signals.ports() {
+        for (pin, _) in signals.ports() {
             let id = netlist.port_nets[pin];
-            let (net, direction) = (&netlist.nets[id], found.direction.flipped().keyword());
-            self.ports.push(format!("{}{direction} wire {}{}", net.attributes, net.packed(), net.identifier));
+            let (net, mut port) = (&netlist.nets[id], design_port(netlist, pin));
+            port.net.attributes.clone_from(&net.attributes);
+            self.ports.push(port);
             if variables.contains(&id) || idle_pins.contains(&pin) || self.guards.contains_key(&pin) {
                 signals.renamed.insert(id, identifier(&format!("kerf_w_{}", net.path)));
             } else {
@@ -132,36 +174,36 @@ impl Edge {
     }
 
     /// Keeps each pin that takes an `ap_idle` low unless `quiet` is high.
-    pub fn hold_idle(&mut self, signals: &mut Signals, quiet: &str) {
+    pub fn hold_idle(&mut self, signals: &mut Signals, quiet: &Expr) {
         for &slot in &signals.system.design.dataflow.idle_pins {
             if signals.system.design.dataflow.is_ports(slot.block) {
-                self.guards.insert(slot.pin, Guard::Gate(quiet.to_owned()));
+                self.guards.insert(slot.pin, Guard::Gate(quiet.clone()));
             } else {
                 let idle = signals.read(&[signals.bit(slot)]);
-                signals.rewired.insert(slot, Rewired::Wire(format!("{idle} & {quiet}")));
+                signals.rewired.insert(slot, Rewired::Wire(idle.op("&", quiet)));
             }
         }
     }
 
     /// Joins each port that has a net of its own to that net.
-    pub fn joins(&self, signals: &mut Signals) -> Vec<String> {
-        let netlist = signals.netlist;
-        let renamed: Vec<_> =
-            netlist.port_nets.iter().enumerate().filter(|(_, id)| signals.renamed.contains_key(id)).collect();
-        let join = |(pin, &id): (usize, &NetId)| {
+    pub fn joins(&self, signals: &mut Signals) -> Body {
+        let (netlist, mut body) = (signals.netlist, Body::default());
+        for (pin, &id) in netlist.port_nets.iter().enumerate() {
+            if !signals.renamed.contains_key(&id) {
+                continue;
+            }
             let found = &netlist.blocks[Netlist::PORTS].pins[pin];
-            let (outer, inner) = (netlist.nets[id].identifier.clone(), signals.name(id).to_owned());
+            let (outer, inner) = (Expr::from(&netlist.nets[id].identifier), Expr::verbatim(signals.name(id)));
             let (target, value) =
                 if found.direction == Direction::Output { (inner, outer) } else { (outer, inner) };
             let value = match self.guards.get(&pin) {
-                Some(Guard::Gate(wire)) if found.width == 1 => format!("{value} & {wire}"),
-                Some(Guard::Gate(wire)) => format!("{value} & {{{}{{{wire}}}}}", found.width),
-                Some(Guard::InvertedGate(wire)) => format!("{value} | {{{}{{!({wire})}}}}", found.width),
+                Some(Guard::Gate(wire)) => value.op("&", wire.repeat(found.width)),
+                Some(Guard::InvertedGate(wire)) => value.op("|", (!wire).repeat(found.width)),
                 Some(Guard::Substitute(wire)) => wire.clone(),
                 None => value,
             };
-            format!("    assign {target} = {value};")
-        };
-        renamed.into_iter().map(join).collect()
+            body.assign(target, value);
+        }
+        body
     }
 }

@@ -3,41 +3,42 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use kerf_netlist::{Bit, BlockId, Fragment, NetId, Netlist, Pin, Role, Slot};
+use kerf_verilog::Expr;
 
-use crate::system::System;
+use crate::{FpgaId, System};
 
 /// What a pin is connected to in place of its net.
 #[derive(Clone)]
-pub(super) enum Rewired {
+pub(crate) enum Rewired {
     /// Any one-bit expression.
-    Wire(String),
-    /// One bit of a vector.
+    Wire(Expr),
+    /// One bit of the vector of this name.
     Bit(String, usize),
 }
 
-pub(super) struct Signals<'a> {
+pub(crate) struct Signals<'a> {
     pub system: &'a System<'a>,
     pub netlist: &'a Netlist,
-    pub fpga: usize,
+    pub fpga: FpgaId,
     /// The nets that have been mentioned.
     pub used: BTreeSet<NetId>,
     /// Ports whose net is not the port itself, and the name that it has instead.
     pub renamed: HashMap<NetId, String>,
     pub rewired: HashMap<Slot, Rewired>,
     /// Whole pins, by block and index, that are connected to this in place of their nets.
-    pub taken: HashMap<(BlockId, usize), String>,
-    /// Ping-pong buffers of other FPGAs that have a twin here.
-    pub twins: Vec<BlockId>,
+    pub taken: HashMap<(BlockId, usize), Expr>,
+    /// Ping-pong buffers of other FPGAs that have a shadow buffer here.
+    pub shadows: Vec<BlockId>,
     /// The glue that is made again here.
     pub remade: BTreeSet<BlockId>,
     /// Bits whose driver is elsewhere, and that a bridge or the FPGA's own clock or reset drives here.
     pub supplied: HashSet<Bit>,
     /// Bits that are read here and that nothing here drives. Recognition should leave none.
-    pub stranded: BTreeSet<Bit>,
+    pub undriven: BTreeSet<Bit>,
 }
 
 impl<'a> Signals<'a> {
-    pub fn new(system: &'a System<'a>, fpga: usize) -> Self {
+    pub fn new(system: &'a System<'a>, fpga: FpgaId) -> Self {
         Self {
             system,
             netlist: &system.design.netlist,
@@ -46,10 +47,10 @@ impl<'a> Signals<'a> {
             renamed: HashMap::new(),
             rewired: HashMap::new(),
             taken: HashMap::new(),
-            twins: Vec::new(),
+            shadows: Vec::new(),
             remade: BTreeSet::new(),
             supplied: HashSet::new(),
-            stranded: BTreeSet::new(),
+            undriven: BTreeSet::new(),
         }
     }
 
@@ -96,20 +97,20 @@ impl<'a> Signals<'a> {
                             .flat_map(|glue| glue.reads.iter().chain(&glue.edges)),
                     );
                 }
-                Some(_) => drop(self.stranded.insert(bit)),
+                Some(_) => drop(self.undriven.insert(bit)),
                 None => {}
             }
         }
     }
 
     /// An expression for `bits`, which are needed here.
-    pub fn read(&mut self, bits: &[Bit]) -> String {
+    pub fn read(&mut self, bits: &[Bit]) -> Expr {
         self.require(bits);
         self.expression(bits)
     }
 
     /// An expression for `bits`, with 0 for each that is not here.
-    pub fn read_if_here(&mut self, bits: &[Bit]) -> String {
+    pub fn read_if_here(&mut self, bits: &[Bit]) -> Expr {
         self.expression(&self.here_or_zero(bits))
     }
 
@@ -117,18 +118,18 @@ impl<'a> Signals<'a> {
         bits.iter().map(|&bit| if self.is_here(bit) { bit } else { Bit::ZERO }).collect()
     }
 
-    /// The line that drives `bits` here with `value`, on behalf of a block that cannot.
-    pub fn supply(&mut self, bits: &[Bit], value: &str) -> String {
+    /// An expression for `bits`, which the caller drives here on behalf of a block that cannot.
+    pub fn supply(&mut self, bits: &[Bit]) -> Expr {
         self.supplied.extend(bits);
-        format!("    assign {} = {value};", self.expression(bits))
+        self.expression(bits)
     }
 
     /// An expression for `bits`, least significant first. With none it is one bit of 0, as pipes expect.
-    pub fn expression(&mut self, bits: &[Bit]) -> String {
-        concatenate(self.parts(bits))
+    pub fn expression(&mut self, bits: &[Bit]) -> Expr {
+        Expr::concat(self.parts(bits))
     }
 
-    fn parts(&mut self, mut bits: &[Bit]) -> Vec<String> {
+    fn parts(&mut self, mut bits: &[Bit]) -> Vec<Expr> {
         let mut parts = Vec::new();
         while let Some(&first) = bits.first() {
             let (text, length) = match self.netlist.net_of(first) {
@@ -144,14 +145,14 @@ impl<'a> Signals<'a> {
                     (format!("{length}'{}{value:x}", if length == 1 { 'b' } else { 'h' }), length)
                 }
             };
-            parts.push(text);
+            parts.push(Expr::verbatim_of(length, text));
             bits = &bits[length..];
         }
         parts
     }
 
     /// What pin `pin` of instance `block` is connected to.
-    pub fn connection(&mut self, block: BlockId, pin: usize) -> String {
+    pub fn connection(&mut self, block: BlockId, pin: usize) -> Expr {
         if let Some(wire) = self.taken.get(&(block, pin)) {
             return wire.clone();
         }
@@ -169,7 +170,7 @@ impl<'a> Signals<'a> {
             (own, bits) = bits.split_at(run.len());
             match &run[0] {
                 Some(Rewired::Wire(wire)) => parts.push(wire.clone()),
-                Some(Rewired::Bit(vector, low)) => parts.push(slice(vector, *low, run.len())),
+                Some(Rewired::Bit(vector, low)) => parts.push(Expr::from(vector).slice(*low, run.len())),
                 None => {
                     if found.is_read {
                         self.require(own);
@@ -178,7 +179,7 @@ impl<'a> Signals<'a> {
                 }
             }
         }
-        if parts.is_empty() { String::new() } else { concatenate(parts) }
+        if parts.is_empty() { "".into() } else { Expr::concat(parts) }
     }
 
     pub fn text(&mut self, fragments: &[Fragment]) -> String {
@@ -189,18 +190,4 @@ impl<'a> Signals<'a> {
         };
         fragments.iter().map(piece).collect()
     }
-}
-
-/// `parts`, least significant first, as one expression. With none it is one bit of 0.
-pub(super) fn concatenate(mut parts: Vec<String>) -> String {
-    parts.reverse();
-    match &parts[..] {
-        [] => "1'b0".to_owned(),
-        [only] => only.clone(),
-        _ => format!("{{{}}}", parts.join(", ")),
-    }
-}
-
-pub(super) fn slice(vector: &str, low: usize, width: usize) -> String {
-    if width > 1 { format!("{vector}[{}:{low}]", low + width - 1) } else { format!("{vector}[{low}]") }
 }

@@ -1,42 +1,40 @@
-//! Makes one pipe of a channel's stripes: a dealing cell at its entry, and a gathering cell at its exit.
+//! Makes one pipe of a channel's stripes: a demultiplexer at its entry, and a multiplexer at its exit.
 
-use super::stitching::Stitching;
+use kerf_verilog::Stream;
+
+use super::Wiring;
+use crate::network::Pipe;
 use crate::system::Striped;
 
-impl Stitching<'_, '_> {
+impl Wiring<'_> {
     /// Declares and drives the wires at those ends of each striped pipe that are on this FPGA.
-    pub fn stripes(&mut self) {
+    pub(super) fn stripes(&mut self) {
         let system = self.signals.system;
         for Striped { pipe, ends, stripes, turns } in &system.striped {
             let whole = &system.pipes[*pipe];
-            let sides = [("kerf_dealer", "in", "Dealt to"), ("kerf_gatherer", "out", "Gathered from")];
-            for (&fpga, (module, side, verb)) in ends.iter().zip(sides) {
+            let sides = [
+                ("kerf_stripe_demux", "in", "Shared out to", Pipe::entry as fn(&Pipe) -> String),
+                ("kerf_stripe_mux", "out", "Merged from", Pipe::exit),
+            ];
+            for (&fpga, (module, side, verb, stem)) in ends.iter().zip(sides) {
                 if fpga != self.signals.fpga {
                     continue;
                 }
-                let words = format!("kerf_{}_{side}", whole.name);
-                let parts = &system.network.pipes[stripes.clone()];
-                let parts: Vec<_> = parts.iter().map(|part| format!("kerf_{}_{side}", part.name)).collect();
+                self.body.comment(format!("{verb} {} stripes: pipe {}.", stripes.len(), whole.name));
+                let words = self.body.stream(whole.width as usize, &stem(whole));
+                let parts: Vec<_> = system.network.pipes[stripes.clone()]
+                    .iter()
+                    .map(|part| Stream::named(&stem(part)))
+                    .collect();
                 let order = order(turns);
                 let digits: String = order.iter().rev().map(|stripe| format!("{stripe:x}")).collect();
-                let mut cell = self
+                let cell = self
                     .clocked(module, *pipe, side)
                     .parameter("WIDTH", whole.width)
                     .parameter("STRIPES", parts.len())
                     .parameter("TURNS", order.len())
                     .parameter("ORDER", format!("{}'h{digits}", 4 * order.len()));
-                for wire in ["valid", "ready", "data"] {
-                    cell = cell
-                        .port(&format!("{side}_{wire}"), format!("{words}_{wire}"))
-                        .port(&format!("stripe_{wire}"), Self::gather(&parts, wire));
-                }
-                self.lines.push(format!(
-                    "\n    // {verb} {} stripes: pipe {}.\n    \
-                     wire {words}_valid, {words}_ready;\n    wire [{}:0] {words}_data;\n{cell}",
-                    parts.len(),
-                    whole.name,
-                    whole.width - 1,
-                ));
+                self.body.add(cell.stream(side, &words).stream("stripe", &Stream::concat(&parts)));
             }
         }
     }

@@ -2,27 +2,25 @@
 
 use kerf_constraints::Resources;
 
-use super::layout::{Layout, beat_bits};
+use super::layout::Layout;
 use super::sharing::REPLAY_BITS;
-use super::{Network, Pipe};
-use crate::landing::Landing;
+use super::{Link, Network};
+use crate::{FpgaId, phy};
 
-/// One end of a link with no streams: the Aurora core, the endpoint, and the FPGA's reset logic. It has the
+/// One end of a link with no streams: its core, the endpoint, and the FPGA's reset logic. It has the
 /// smallest replay buffer; [`Network::resources`] counts the longer one of a slow link.
-pub fn endpoint_cost(lanes: u32) -> Resources {
-    endpoint_with_replay(lanes, *REPLAY_BITS.start())
+pub fn endpoint_cost(link: &Link) -> Resources {
+    endpoint_with_replay(link, *REPLAY_BITS.start())
 }
 
-fn endpoint_with_replay(lanes: u32, address_bits: u32) -> Resources {
-    // One build of a one-lane core is the only figure at hand. Each further lane is taken as half of it.
-    let core = Resources { lut: 1450, ff: 800, bram18: 1, ..Resources::default() } * u64::from(lanes + 1);
-    let beat = beat_bits(lanes);
-    core + logic(230 + 9 * beat, 760 + 5 * beat) + ram(beat + 1, 1 << address_bits)
+fn endpoint_with_replay(link: &Link, address_bits: u32) -> Resources {
+    let beat = link.beat_bits();
+    phy::of(link).cost(link) + logic(230 + 9 * beat, 760 + 5 * beat) + ram(beat + 1, 1 << address_bits)
 }
 
 /// The sending end of one hop, with its share of the endpoint's arbiter and multiplexers.
-pub fn sender_cost(width: u32, depth: u32, lanes: u32) -> Resources {
-    let layout = Layout::new(width, depth, lanes);
+pub fn sender_cost(width: u32, depth: u32, link: &Link) -> Resources {
+    let layout = Layout::new(width, depth, link);
     let (bits, row) = (layout.count_bits(), layout.row_bits());
     let beat = row.min(layout.beat_bits);
     let buffer = layout.slots * lut_ram(width, layout.sender_rows());
@@ -32,8 +30,8 @@ pub fn sender_cost(width: u32, depth: u32, lanes: u32) -> Resources {
 }
 
 /// The receiving end of one hop, with its share of the endpoint's arbiter and multiplexers.
-pub fn receiver_cost(width: u32, depth: u32, lanes: u32) -> Resources {
-    let layout = Layout::new(width, depth, lanes);
+pub fn receiver_cost(width: u32, depth: u32, link: &Link) -> Resources {
+    let layout = Layout::new(width, depth, link);
     let (bits, slots, row) = (layout.count_bits(), layout.slots, layout.row_bits());
     let earlier = row.saturating_sub(layout.granule).next_multiple_of(layout.beat_bits);
     let unpacker = shifter(row, layout.beat_bits / layout.granule);
@@ -41,37 +39,27 @@ pub fn receiver_cost(width: u32, depth: u32, lanes: u32) -> Resources {
     logic(lut, 40 + 10 * bits + slots + earlier) + ram(width, depth / slots) * u64::from(slots)
 }
 
-/// A `kerf_port_receiver`.
-pub fn port_receiver_cost(width: u32, slack: u32) -> Resources {
-    let depth = Landing { slack }.depth();
+/// A `kerf_local_pipe` or a `kerf_skid_fifo`.
+pub(crate) fn fifo_cost(width: u32, depth: u32) -> Resources {
     let bits = depth.ilog2() + 1;
     logic(20 + 8 * bits, 2 + 2 * bits) + ram(width, depth)
 }
 
-/// A `kerf_port_sender`.
-pub fn port_sender_cost(width: u32) -> Resources {
-    logic(4, 1 + width.max(1))
-}
-
-fn local_cost(pipe: &Pipe) -> Resources {
-    let bits = pipe.depth.ilog2() + 1;
-    logic(20 + 8 * bits, 2 + 2 * bits) + ram(pipe.width, pipe.depth)
-}
-
 impl Network {
-    /// All the cells of [`Network::transport`] on `fpga`, and its Aurora cores.
-    pub fn resources(&self, fpga: usize) -> Resources {
+    /// All the cells of [`Network::transport`] on `fpga`, and its links' cores.
+    pub fn resources(&self, fpga: FpgaId) -> Resources {
         let reset = logic(30, 10);
         let hops = self.hops();
-        let ends = self.neighbours(fpga).map(|(link, _)| {
-            endpoint_with_replay(self.links[link].lanes, self.framing(link, &hops).replay_bits)
-        });
+        let ends = self
+            .neighbours(fpga)
+            .map(|(link, _)| endpoint_with_replay(&self.links[link], self.framing(link, &hops).replay_bits));
         let hops = hops.iter().filter(|hop| hop.from == fpga || hop.to == fpga).map(|hop| {
             let cost = if hop.from == fpga { sender_cost } else { receiver_cost };
-            cost(hop.pipe.width, hop.pipe.depth, self.links[hop.link].lanes)
+            cost(hop.pipe.width, hop.pipe.depth, &self.links[hop.link])
         });
         // Each end of a link includes the reset logic, which an FPGA without links needs too.
-        ends.reduce(|a, b| a + b).unwrap_or(reset) + hops.chain(self.local_pipes(fpga).map(local_cost)).sum()
+        ends.reduce(|a, b| a + b).unwrap_or(reset)
+            + hops.chain(self.local_pipes(fpga).map(|pipe| fifo_cost(pipe.width, pipe.depth))).sum()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Instantiates one FPGA's end of a link.
 
-use super::instance::Instance;
+use kerf_verilog::{Body, Instance, Net, Port};
+
 use super::sharing::Framing;
 use super::topology::Hop;
 use super::{Link, Network};
+use crate::{FpgaId, LinkId, phy};
 
 /// The widths of a running total and of a burst's size in `kerf_endpoint`.
 pub(super) const TOTAL_BITS: u32 = 18;
@@ -21,7 +23,7 @@ pub(super) struct LinkEnd<'a> {
 }
 
 impl<'a> LinkEnd<'a> {
-    pub fn new(network: &'a Network, hops: &[Hop], link: usize, peer: usize) -> Self {
+    pub fn new(network: &'a Network, hops: &[Hop], link: LinkId, peer: FpgaId) -> Self {
         let found = &network.links[link];
         let own = || hops.iter().filter(|hop| hop.link == link);
         Self {
@@ -31,34 +33,15 @@ impl<'a> LinkEnd<'a> {
             receivers: own().filter(|hop| hop.from == peer).count() as u32,
             framing: network.framing(link, hops),
             digest: network.digest(link, hops),
-            port: 2 * found.number + usize::from(found.between[0] == peer),
+            port: 2 * found.number + usize::from(found.between[0] == peer.0),
         }
     }
 
-    /// The Aurora user interface: direction, name and width.
-    fn aurora(&self) -> [(&'static str, &'static str, Option<u32>); 7] {
-        let beat = Some(self.link.beat_bits());
-        [
-            ("input", "user_clk", None),
-            ("input", "channel_up", None),
-            ("output", "tx_tdata", beat),
-            ("output", "tx_tvalid", None),
-            ("input", "tx_tready", None),
-            ("input", "rx_tdata", beat),
-            ("input", "rx_tvalid", None),
-        ]
+    pub fn ports(&self) -> [Port; 7] {
+        phy::user_ports(self.link, &self.prefix)
     }
 
-    pub fn ports(&self) -> [String; 7] {
-        self.aurora().map(|(direction, name, bits)| format!("{direction} {}", self.wire(name, bits)))
-    }
-
-    fn wire(&self, name: &str, bits: Option<u32>) -> String {
-        let range = bits.map(|bits| format!("[{}:0] ", bits - 1)).unwrap_or_default();
-        format!("wire {range}{}_{name}", self.prefix)
-    }
-
-    pub fn endpoint(&self) -> String {
+    pub fn add_endpoint(&self, body: &mut Body) {
         let (senders, receivers) = ((self.senders.len() as u32).max(1), self.receivers.max(1));
         let (no_sender, no_receiver) = (self.senders.is_empty(), self.receivers == 0);
         let beat = self.link.beat_bits();
@@ -92,12 +75,17 @@ impl<'a> LinkEnd<'a> {
             ("receive_credit_total", Some(receivers * TOTAL_BITS), no_receiver),
             ("receive_credit_sent", Some(receivers), false),
         ];
-        let declarations = wires.map(|(name, bits, tied)| {
-            format!("    {}{};\n", self.wire(name, bits), if tied { " = 0" } else { "" })
-        });
+        for (name, bits, is_tied) in wires {
+            let name = format!("{}_{name}", self.prefix);
+            let wire =
+                body.declare(bits.map_or(Net::new(1, &name), |bits| Net::vector(bits as usize, &name)));
+            if is_tied {
+                body.assign(wire, "0");
+            }
+        }
         let urgent: String =
             self.senders.iter().rev().map(|&is_urgent| if is_urgent { '1' } else { '0' }).collect();
-        let cell = Instance::new("kerf_endpoint", format!("{}_endpoint", self.prefix))
+        let cell = Instance::cell("kerf_endpoint", format!("{}_endpoint", self.prefix))
             .parameter("BEAT", beat)
             .parameter("SENDERS", senders)
             .parameter("RECEIVERS", receivers)
@@ -106,9 +94,10 @@ impl<'a> LinkEnd<'a> {
             .parameter("LONGEST", self.framing.longest)
             .parameter("PLAN", format!("32'h{:08x}", self.digest))
             .parameter("PORT", format!("10'd{}", self.port))
-            .bundle("kerf", &["clk", "power_reset", "hold", "settled", "fault", "status_address"])
-            .bundle(&self.prefix, &self.aurora().map(|(_, name, _)| name))
+            .bundle("kerf", &["clk", "power_reset", "hold", "settled", "status_address"])
+            .port("fault", "kerf_stopped")
+            .bundle(&self.prefix, &phy::USER_WIRES)
             .bundle(&self.prefix, &wires.map(|(name, ..)| name));
-        format!("{}{cell}", declarations.concat())
+        body.add(cell);
     }
 }

@@ -2,13 +2,12 @@
 
 use super::Network;
 use super::layout::FRAME_BEATS;
+use crate::{LinkId, phy};
 
 /// One link of a pipe's route.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct HopFigures {
-    /// An index into [`Network::links`].
-    pub link: usize,
+    pub link: LinkId,
     /// Whether it goes from the link's second FPGA to its first.
     pub is_back: bool,
     /// The words that lie side by side in a row.
@@ -25,6 +24,8 @@ pub struct HopFigures {
     pub credit_step: u32,
     /// The share of its direction of the link that it is sure of.
     pub share: f64,
+    /// The share of its clock's edges at which the link takes a beat.
+    pub duty: f64,
 }
 
 impl Network {
@@ -33,7 +34,7 @@ impl Network {
         let hops = self.hops();
         let mut figures = hops.iter().zip(self.shares(&hops)).map(|(hop, share)| HopFigures {
             link: hop.link,
-            is_back: self.links[hop.link].between[0] != hop.from,
+            is_back: self.links[hop.link].between[0] != hop.from.0,
             row_words: hop.layout.slots,
             row_beats: f64::from(hop.layout.row_bits()) / f64::from(hop.layout.beat_bits),
             frame_beats: FRAME_BEATS,
@@ -41,6 +42,10 @@ impl Network {
             sender_words: hop.layout.sender_words(),
             credit_step: hop.layout.credit_step(),
             share: f64::from(share) / 1024.0,
+            duty: {
+                let [beats, edges] = phy::of(&self.links[hop.link]).gearbox();
+                beats / edges
+            },
         });
         self.pipes.iter().map(|pipe| figures.by_ref().take(pipe.route.len()).collect()).collect()
     }

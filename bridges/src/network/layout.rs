@@ -1,5 +1,7 @@
 //! How a stream's words are laid out in a link's beats, and the cell parameters that follow from that.
 
+use super::Link;
+
 /// The longest burst. With its header and trailer, a frame on one lane then has 4,096 bits, and the CRC finds any
 /// five errors in up to 4,145.
 pub(super) const BURST_BEATS: u32 = 62;
@@ -12,10 +14,6 @@ const GOOD_FILL: f64 = 0.98;
 const SHIFTED_BEATS: u32 = 64;
 /// The rows that a sender's buffer cannot use for a burst, because their counts are crossing between the clocks.
 const ROWS_IN_TRANSIT: u32 = 10;
-
-pub(super) fn beat_bits(lanes: u32) -> u32 {
-    super::Link::LANE_BITS * lanes
-}
 
 /// One stream on one link. Its words lie side by side in rows, and the rows end to end in beats.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +28,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(width: u32, depth: u32, lanes: u32) -> Self {
-        let beat_bits = beat_bits(lanes);
+    pub fn new(width: u32, depth: u32, link: &Link) -> Self {
+        let beat_bits = link.beat_bits();
         // A shallow pipe cannot keep a link busy, so it would gain nothing from long rows.
         let most_slots = (depth / 8).clamp(1, 16);
         let plain = Self { width, depth, beat_bits, slots: 1, granule: beat_bits };
@@ -53,8 +51,8 @@ impl Layout {
     }
 
     /// The layout of a pipe that is deep enough to saturate a link.
-    pub fn saturated(width: u32, lanes: u32) -> Self {
-        Self::new(width, super::MAX_DEPTH, lanes)
+    pub fn saturated(width: u32, link: &Link) -> Self {
+        Self::new(width, super::MAX_DEPTH, link)
     }
 
     fn fill(self) -> f64 {

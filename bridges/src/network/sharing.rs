@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 use super::Network;
 use super::layout::{BURST_BEATS, FRAME_BEATS};
 use super::topology::Hop;
+use crate::{FpgaId, LinkId};
 
 /// Changes with the wire format, so that cells of two releases refuse each other.
 const WIRE_FORMAT: u32 = 1;
@@ -27,7 +28,7 @@ pub(super) struct Framing {
 }
 
 impl Network {
-    pub(super) fn framing(&self, link: usize, hops: &[Hop]) -> Framing {
+    pub(super) fn framing(&self, link: LinkId, hops: &[Hop]) -> Framing {
         let layouts = hops.iter().filter(|hop| hop.link == link).map(|hop| hop.layout);
         let longest = 1 + layouts.map(|layout| layout.beats(layout.burst_rows())).fold(BURST_BEATS, u32::max);
         // An acknowledgement waits for the end of the frame, and then for the end of one that is going the other way.
@@ -49,20 +50,20 @@ impl Network {
     pub(super) fn shares(&self, hops: &[Hop]) -> Vec<u32> {
         let mut totals = vec![[0.0; 2]; self.links.len()];
         for hop in hops {
-            totals[hop.link][hop.direction()] += self.demand(hop);
+            totals[hop.link.0][hop.direction()] += self.demand(hop);
         }
-        let share = |hop: &Hop| SHARED * self.demand(hop) / totals[hop.link][hop.direction()];
+        let share = |hop: &Hop| SHARED * self.demand(hop) / totals[hop.link.0][hop.direction()];
         hops.iter().map(|hop| (share(hop).round() as u32).max(1)).collect()
     }
 
     /// A digest of all that the two ends of `link` must agree on. It leaves out the rest of the plan, so that a
     /// change elsewhere does not force these two FPGAs to be built again.
-    pub(super) fn digest(&self, link: usize, hops: &[Hop]) -> u32 {
+    pub(super) fn digest(&self, link: LinkId, hops: &[Hop]) -> u32 {
         let (found, uplinks) = (&self.links[link], self.uplinks());
         let replay = self.framing(link, hops).replay_bits;
         let mut text = format!("{WIRE_FORMAT} {} {replay}\n", found.beat_bits());
-        for fpga in found.between {
-            text += &format!("{} {}\n", self.fpgas[fpga], uplinks[fpga] == Some(link));
+        for fpga in FpgaId::ends(found) {
+            text += &format!("{} {}\n", self.fpgas[fpga], uplinks[fpga.0] == Some(link));
         }
         for Hop { pipe, from, number, layout, .. } in hops.iter().filter(|hop| hop.link == link) {
             let figures = [pipe.width, pipe.depth, layout.slots, layout.row_bits(), layout.burst_words()];

@@ -2,6 +2,7 @@
 
 use super::layout::{BURST_BEATS, FRAME_BEATS, Layout};
 use super::{Link, MAX_DEPTH};
+use crate::phy;
 
 /// Register stages of a hop on each clock, with half a cycle for each wait for the other clock's edge.
 const DESIGN_STAGES: f64 = 5.5;
@@ -12,22 +13,23 @@ const LINK_STAGES: f64 = 13.5;
 const LONE_CREDITS: f64 = 0.1;
 
 /// Link bits for each word when the link is saturated, headers and padding included.
-pub fn wire_bits(width: u32, lanes: u32) -> f64 {
-    let layout = Layout::saturated(width, lanes);
+pub fn wire_bits(width: u32, link: &Link) -> f64 {
+    let layout = Layout::saturated(width, link);
     let rows = layout.steady_rows();
     f64::from((layout.beats(rows) + FRAME_BEATS) * layout.beat_bits) / f64::from(rows * layout.slots)
 }
 
 /// Link bits that each word takes from the opposite direction, when both are saturated.
-pub fn credit_bits(width: u32, lanes: u32) -> f64 {
-    let layout = Layout::saturated(width, lanes);
+pub fn credit_bits(width: u32, link: &Link) -> f64 {
+    let layout = Layout::saturated(width, link);
     LONE_CREDITS * f64::from(FRAME_BEATS * layout.beat_bits) / f64::from(layout.credit_step())
 }
 
 /// Design cycles from the edge that takes a lone word to the first edge that can deliver it, one idle
 /// hop away.
 pub fn hop_cycles(link: &Link, width: u32, clock_mhz: f64) -> f64 {
-    let word_beats = f64::from(Layout::saturated(width, link.lanes).beats(1)) * 33.0 / 32.0;
+    let [beats, edges] = phy::of(link).gearbox();
+    let word_beats = f64::from(Layout::saturated(width, link).beats(1)) * edges / beats;
     let link_cycles = LINK_STAGES + f64::from(link.latency_beats()) + word_beats;
     DESIGN_STAGES + link_cycles * clock_mhz / link.user_clock_mhz()
 }
@@ -35,8 +37,8 @@ pub fn hop_cycles(link: &Link, width: u32, clock_mhz: f64) -> f64 {
 /// A [`Pipe::depth`](super::Pipe::depth) that sustains `words_per_cycle`, or as much as the link can
 /// carry, also when other streams share it. A power of two, at least 4.
 pub fn depth_for(link: &Link, width: u32, clock_mhz: f64, words_per_cycle: f64) -> u32 {
-    let layout = Layout::saturated(width, link.lanes);
-    let carried = link.capacity_gbps() * 1000.0 / clock_mhz / wire_bits(width, link.lanes);
+    let layout = Layout::saturated(width, link);
+    let carried = link.capacity_gbps() * 1000.0 / clock_mhz / wire_bits(width, link);
     let rate = words_per_cycle.min(carried).min(1.0);
     let burst_words = f64::from(layout.burst_words());
     let burst_cycles = f64::from(BURST_BEATS + FRAME_BEATS) * clock_mhz / link.user_clock_mhz();

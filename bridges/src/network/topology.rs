@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::layout::Layout;
 use super::{MAX_DEPTH, MAX_STREAMS, MAX_WIDTH, Network, Pipe};
+use crate::{FpgaId, LinkId};
 
 /// One link of a pipe's route.
 #[derive(Clone, Copy, Debug)]
@@ -11,9 +12,9 @@ pub(super) struct Hop<'a> {
     pub pipe: &'a Pipe,
     /// Its place in the route, from 0.
     pub number: usize,
-    pub link: usize,
-    pub from: usize,
-    pub to: usize,
+    pub link: LinkId,
+    pub from: FpgaId,
+    pub to: FpgaId,
     /// Its number among the hops in this direction of the link.
     pub stream: usize,
     pub layout: Layout,
@@ -35,6 +36,11 @@ impl Hop<'_> {
 }
 
 impl Network {
+    /// Each FPGA, the host first.
+    pub fn fpga_ids(&self) -> impl Iterator<Item = FpgaId> + use<> {
+        (0..self.fpgas.len()).map(FpgaId)
+    }
+
     /// Every hop, pipe by pipe. Panics on a pipe that the cells would carry wrongly.
     pub(super) fn hops(&self) -> Vec<Hop<'_>> {
         let mut streams = vec![[0; 2]; self.links.len()];
@@ -45,10 +51,10 @@ impl Network {
             let mut from = pipe.from;
             for (number, &link) in pipe.route.iter().enumerate() {
                 let to = self.peer(link, from).unwrap_or_else(|| panic!("pipe {name} has a broken route"));
-                let count = &mut streams[link][usize::from(from > to)];
-                assert!(*count < MAX_STREAMS, "pipe {name} is one too many for link {link}");
+                let count = &mut streams[link.0][usize::from(from > to)];
+                assert!(*count < MAX_STREAMS, "pipe {name} is one too many for link {}", link.0);
                 assert!(*depth <= MAX_DEPTH && *width <= MAX_WIDTH, "pipe {name} is too large for a link");
-                let layout = Layout::new(*width, *depth, self.links[link].lanes);
+                let layout = Layout::new(*width, *depth, &self.links[link]);
                 hops.push(Hop { pipe, number, link, from, to, stream: *count, layout });
                 *count += 1;
                 from = to;
@@ -58,28 +64,28 @@ impl Network {
     }
 
     /// The pipes that never leave `fpga`.
-    pub(super) fn local_pipes(&self, fpga: usize) -> impl Iterator<Item = &Pipe> {
+    pub(super) fn local_pipes(&self, fpga: FpgaId) -> impl Iterator<Item = &Pipe> {
         self.pipes.iter().filter(move |pipe| pipe.from == fpga && pipe.route.is_empty())
     }
 
     /// Each link that ends at `fpga`, with the FPGA at its other end.
-    pub fn neighbours(&self, fpga: usize) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.links.len()).filter_map(move |link| Some((link, self.peer(link, fpga)?)))
+    pub fn neighbours(&self, fpga: FpgaId) -> impl Iterator<Item = (LinkId, FpgaId)> {
+        (0..self.links.len()).map(LinkId).filter_map(move |link| Some((link, self.peer(link, fpga)?)))
     }
 
-    fn peer(&self, link: usize, fpga: usize) -> Option<usize> {
-        let ends = self.links[link].between;
+    fn peer(&self, link: LinkId, fpga: FpgaId) -> Option<FpgaId> {
+        let ends = FpgaId::ends(&self.links[link]);
         ends.iter().position(|&end| end == fpga).map(|side| ends[1 - side])
     }
 
     /// For each FPGA but the host, its link on a shortest path to the host.
-    pub(super) fn uplinks(&self) -> Vec<Option<usize>> {
+    pub(super) fn uplinks(&self) -> Vec<Option<LinkId>> {
         let mut uplinks = vec![None; self.fpgas.len()];
-        let mut queue = VecDeque::from([0]);
+        let mut queue = VecDeque::from([FpgaId::HOST]);
         while let Some(fpga) = queue.pop_front() {
             for (link, peer) in self.neighbours(fpga) {
-                if peer != 0 && uplinks[peer].is_none() {
-                    uplinks[peer] = Some(link);
+                if peer != FpgaId::HOST && uplinks[peer.0].is_none() {
+                    uplinks[peer.0] = Some(link);
                     queue.push_back(peer);
                 }
             }

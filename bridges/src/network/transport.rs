@@ -3,38 +3,39 @@
 //! Names cannot collide, because the last word of a name tells what it belongs to: a pipe's end in
 //! `valid`, `data`, `ready`, `fifo`, `sender<hop>` or `receiver<hop>`, and a link's never do.
 
+use kerf_verilog::{Body, Expr, Instance, Port, Stream};
+
 use super::endpoint::{BURST_BITS, LinkEnd, TOTAL_BITS};
-use super::instance::Instance;
 use super::layout::Layout;
 use super::topology::Hop;
 use super::{Network, Pipe};
-
-/// The ports that every FPGA has, whatever its links.
-const COMMON_PORTS: [&str; 6] = [
-    "input wire kerf_power_reset",
-    "output wire kerf_ready",
-    "output wire kerf_fault",
-    "input wire [11:0] kerf_status_address",
-    "output wire [31:0] kerf_status_data",
-    "output wire kerf_status_valid",
-];
+use crate::{FpgaId, LinkId};
 
 /// The ports for which an endpoint has one bit for each stream.
 const SENDER_BITS: [&str; 6] = ["request", "entitled", "backlog", "starved", "open", "credit"];
 const RECEIVER_BITS: [&str; 3] = ["chosen", "credit_due", "credit_sent"];
 
 /// The link side of one FPGA's module.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Transport {
-    /// ANSI declarations of the power-on reset, the status ports, and the ports that go to the Aurora cores.
-    pub ports: Vec<String>,
+    /// The power-on reset, the status ports, and the ports that go to the links' cores.
+    pub ports: Vec<Port>,
     /// Declarations and instances for the head of the module's body.
     ///
     /// It reads `kerf_clk` and, on the host, `kerf_design_reset`. It declares and drives `kerf_clear`,
     /// and `kerf_block_reset` off the host. It declares
     /// `kerf_<pipe>_in_{valid,data,ready}` for each pipe that starts here, and
     /// `kerf_<pipe>_out_{valid,data,ready}` for each that ends here.
-    pub body: String,
+    pub body: Body,
+}
+
+/// The wires that raise `kerf_fault`, beside the links' own trouble.
+#[derive(Debug, Default)]
+pub struct Faults {
+    /// Stops the system, as a link's trouble does.
+    pub breakdown: Option<Expr>,
+    /// Stops nothing.
+    pub alarm: Option<Expr>,
 }
 
 impl Network {
@@ -45,51 +46,57 @@ impl Network {
     /// If the links leave an FPGA unconnected, a route is not a path, a depth is not a power of two, or
     /// [`MAX_STREAMS`](super::MAX_STREAMS), [`MAX_DEPTH`](super::MAX_DEPTH) or
     /// [`MAX_WIDTH`](super::MAX_WIDTH) is exceeded.
-    pub fn transport(&self, fpga: usize) -> Transport {
-        self.transport_with(fpga, None)
-    }
-
-    /// The same, and it declares the wire `alarm`, which raises `kerf_fault` as a link's trouble does.
-    pub(crate) fn transport_with(&self, fpga: usize, alarm: Option<&str>) -> Transport {
-        let hops = self.hops();
-        let mut ports = COMMON_PORTS.map(str::to_owned).to_vec();
-        let mut sections = vec![reset_wires(fpga)];
-        sections.extend(alarm.map(|alarm| format!("    wire {alarm};")));
+    pub fn transport(&self, fpga: FpgaId, faults: &Faults) -> Transport {
+        let (hops, mut body) = (self.hops(), Body::default());
+        let mut ports = vec![
+            Port::input(1, "kerf_power_reset"),
+            Port::output(1, "kerf_ready"),
+            Port::output(1, "kerf_fault"),
+            Port::input(12, "kerf_status_address"),
+            Port::output(32, "kerf_status_data"),
+            Port::output(1, "kerf_status_valid"),
+        ];
+        let [hold, _, stopped, _] = body.bundle(1, "kerf", ["hold", "settled", "stopped", "clear"]);
+        if fpga != FpgaId::HOST {
+            body.define("kerf_block_reset", hold);
+        }
+        body.assign("kerf_fault", Expr::any([&stopped].into_iter().chain(&faults.alarm)));
 
         for (link, peer) in self.neighbours(fpga) {
             let end = LinkEnd::new(self, &hops, link, peer);
             ports.extend(end.ports());
-            sections.push(format!("    // The link to {}.\n{}", self.fpgas[peer], end.endpoint()));
+            body.comment(format!("The link to {}.", self.fpgas[peer]));
+            end.add_endpoint(&mut body);
         }
-        sections.push(format!(
-            "{}\n    assign kerf_status_data = {};\n    assign kerf_status_valid = {};",
-            self.reset_cell(fpga, alarm),
-            self.any_link(fpga, "status_word", "32'd0"),
-            self.any_link(fpga, "status_shown", "1'b0"),
-        ));
+        body.comment("");
+        body.add(self.reset_cell(fpga, faults));
+        body.assign("kerf_status_data", self.any_link(fpga, "status_word", 32));
+        body.assign("kerf_status_valid", self.any_link(fpga, "status_shown", 1));
 
-        sections.extend(self.local_pipes(fpga).map(local_pipe));
+        for pipe in self.local_pipes(fpga) {
+            add_local_pipe(&mut body, pipe);
+        }
         for (hop, share) in hops.iter().zip(self.shares(&hops)) {
             if hop.from == fpga {
-                sections.push(self.sender(hop, share));
+                self.add_sender(&mut body, hop, share);
             } else if hop.to == fpga {
-                sections.push(self.receiver(hop));
+                self.add_receiver(&mut body, hop);
             }
         }
-        Transport { ports, body: sections.join("\n\n") + "\n" }
+        Transport { ports, body }
     }
 
     /// What the ports of `link` are called on the FPGA whose other end is `peer`: this, then `_user_clk`,
     /// `_channel_up`, `_tx_tdata`, `_tx_tvalid`, `_tx_tready`, `_rx_tdata` or `_rx_tvalid`.
-    pub fn port_prefix(&self, link: usize, peer: usize) -> String {
+    pub fn port_prefix(&self, link: LinkId, peer: FpgaId) -> String {
         format!("kerf_link{}_{}", self.links[link].number, self.fpgas[peer])
     }
 
     /// The `stall` register at each end of each pipe: its FPGA, and its path below that FPGA's module.
     /// A pipe within one FPGA has one register for both ends.
-    pub fn stall_hooks(&self) -> Vec<(usize, String)> {
+    pub fn stall_hooks(&self) -> Vec<(FpgaId, String)> {
         let mut cells = Vec::new();
-        for fpga in 0..self.fpgas.len() {
+        for fpga in self.fpga_ids() {
             cells.extend(self.local_pipes(fpga).map(|pipe| (fpga, fifo_name(pipe))));
         }
         for hop in self.hops() {
@@ -99,103 +106,86 @@ impl Network {
         cells.into_iter().map(|(fpga, cell)| (fpga, cell + ".stall")).collect()
     }
 
-    /// The OR of the wire `name` of each link of `fpga`, or `zero` if it has none.
-    fn any_link(&self, fpga: usize, name: &str, zero: &str) -> String {
+    /// The OR of the wire `name` of each link of `fpga`, which has `width`.
+    fn any_link(&self, fpga: FpgaId, name: &str, width: usize) -> Expr {
         let wires =
             self.neighbours(fpga).map(|(link, peer)| format!("{}_{name}", self.port_prefix(link, peer)));
-        wires.reduce(|all, wire| format!("{all} | {wire}")).unwrap_or_else(|| zero.to_owned())
+        Expr::join("|", wires).unwrap_or(Expr::constant(width, 0))
     }
 
-    fn reset_cell(&self, fpga: usize, alarm: Option<&str>) -> Instance {
+    fn reset_cell(&self, fpga: FpgaId, faults: &Faults) -> Instance {
         let uplinks = self.uplinks();
         let mut followers = Vec::new();
         let mut cell =
-            Instance::new("kerf_host_reset", "kerf_reset_control").port("design_reset", "kerf_design_reset");
+            Instance::cell("kerf_host_reset", "kerf_reset_control").port("design_reset", "kerf_design_reset");
         for (link, peer) in self.neighbours(fpga) {
             let prefix = self.port_prefix(link, peer);
             followers.push(format!("{prefix}_wipe"));
-            if uplinks[peer] == Some(link) {
+            if uplinks[peer.0] == Some(link) {
                 followers.push(format!("{prefix}_peer_settled"));
-            } else if uplinks[fpga] == Some(link) {
-                cell = Instance::new("kerf_remote_reset", "kerf_reset_control")
+            } else if uplinks[fpga.0] == Some(link) {
+                cell = Instance::cell("kerf_remote_reset", "kerf_reset_control")
                     .port("parent_hold", format!("{prefix}_peer_hold"));
             }
         }
         if followers.is_empty() {
             followers.push("kerf_hold".to_owned());
         }
-        let trouble = self.any_link(fpga, "trouble", "1'b0");
+        let trouble = self.any_link(fpga, "trouble", 1);
         cell.parameter("FOLLOWERS", followers.len())
-            .port("followers", format!("{{{}}}", followers.join(", ")))
-            .port("trouble", alarm.map(|alarm| format!("{trouble} | {alarm}")).unwrap_or(trouble))
-            .bundle("kerf", &["clk", "power_reset", "hold", "settled", "fault", "clear", "ready"])
+            .port("followers", Expr::concat(followers.iter().rev()))
+            .port("trouble", faults.breakdown.as_ref().map(|wire| trouble.op("|", wire)).unwrap_or(trouble))
+            .bundle("kerf", &["clk", "power_reset", "hold", "settled", "clear", "ready"])
+            .port("fault", "kerf_stopped")
     }
 
-    fn sender(&self, hop: &Hop, share: u32) -> String {
+    fn add_sender(&self, body: &mut Body, hop: &Hop, share: u32) {
         let Hop { pipe, layout, stream, .. } = *hop;
-        let link = self.port_prefix(hop.link, hop.to);
+        body.comment(format!("Pipe {}: to {}, as stream {stream}.", pipe.name, self.fpgas[hop.to]));
         // Further along the route, the receiver of the hop before has declared the wires.
-        let (words, wires) = if hop.is_first() {
-            let words = format!("kerf_{}_in", pipe.name);
-            (words.clone(), stream_wires(&words, pipe.width))
-        } else {
-            (format!("kerf_{}_via{}", pipe.name, hop.number), String::new())
+        let words = match hop.is_first() {
+            true => body.stream(pipe.width as usize, &pipe.entry()),
+            false => Stream::named(&via(pipe, hop.number)),
         };
+        let link = self.port_prefix(hop.link, hop.to);
+        let bus = format!("{link}_send");
         let cell = hop_cell("kerf_sender", sender_name(hop), layout, &link)
             .parameter("BUFFER", layout.sender_words())
-            .parameter("SHARE", share);
-        let cell =
-            own_bits(connect_stream(cell, "in", &words), &format!("{link}_send"), &SENDER_BITS, stream)
-                .port("burst", format!("{link}_send_burst{}", field(stream, BURST_BITS)))
-                .port("beat", format!("{link}_send_beat{}", field(stream, layout.beat_bits)))
-                .bundle(&format!("{link}_send"), &["tick", "more", "credit_total"]);
-        format!("    // Pipe {}: to {}, as stream {stream}.\n{wires}{cell}", pipe.name, self.fpgas[hop.to])
+            .parameter("SHARE", share)
+            .stream("in", &words)
+            .ports(&SENDER_BITS, |port| field(&bus, port, stream, 1))
+            .port("burst", field(&bus, "burst", stream, BURST_BITS))
+            .port("beat", field(&bus, "beat", stream, layout.beat_bits));
+        body.add(cell.bundle(&bus, &["tick", "more", "credit_total"]));
     }
 
-    fn receiver(&self, hop: &Hop) -> String {
+    fn add_receiver(&self, body: &mut Body, hop: &Hop) {
         let Hop { pipe, layout, stream, .. } = *hop;
+        body.comment(format!("Pipe {}: from {}, as stream {stream}.", pipe.name, self.fpgas[hop.from]));
+        let stem = if hop.is_last() { pipe.exit() } else { via(pipe, hop.number + 1) };
         let link = self.port_prefix(hop.link, hop.from);
-        let words = if hop.is_last() {
-            format!("kerf_{}_out", pipe.name)
-        } else {
-            format!("kerf_{}_via{}", pipe.name, hop.number + 1)
-        };
-        let wires = stream_wires(&words, pipe.width);
-        let cell = hop_cell("kerf_receiver", receiver_name(hop), layout, &link)
-            .parameter("CREDIT_STEP", layout.credit_step());
         let bus = format!("{link}_receive");
-        let cell = own_bits(connect_stream(cell, "out", &words), &bus, &RECEIVER_BITS, stream)
-            .port("credit_total", format!("{bus}_credit_total{}", field(stream, TOTAL_BITS)))
-            .bundle(&bus, &["start", "words", "step", "beat", "commit"]);
-        format!(
-            "    // Pipe {}: from {}, as stream {stream}.\n{wires}{cell}",
-            pipe.name, self.fpgas[hop.from]
-        )
+        let cell = hop_cell("kerf_receiver", receiver_name(hop), layout, &link)
+            .parameter("CREDIT_STEP", layout.credit_step())
+            .stream("out", &body.stream(pipe.width as usize, &stem))
+            .ports(&RECEIVER_BITS, |port| field(&bus, port, stream, 1))
+            .port("credit_total", field(&bus, "credit_total", stream, TOTAL_BITS));
+        body.add(cell.bundle(&bus, &["start", "words", "step", "beat", "commit"]));
     }
 }
 
-fn reset_wires(fpga: usize) -> String {
-    let own = if fpga == 0 { "" } else { "\n    wire kerf_block_reset = kerf_hold;" };
-    format!("    wire kerf_hold, kerf_settled, kerf_clear;{own}")
-}
-
-fn local_pipe(pipe: &Pipe) -> String {
-    let mut text = format!("    // Pipe {}: within this FPGA.\n", pipe.name);
-    let mut cell = Instance::new("kerf_local_pipe", fifo_name(pipe))
+fn add_local_pipe(body: &mut Body, pipe: &Pipe) {
+    body.comment(format!("Pipe {}: within this FPGA.", pipe.name));
+    let [entry, exit] = [pipe.entry(), pipe.exit()].map(|stem| body.stream(pipe.width as usize, &stem));
+    let cell = Instance::cell("kerf_local_pipe", fifo_name(pipe))
         .parameter("WIDTH", pipe.width)
-        .parameter("DEPTH", pipe.depth)
-        .bundle("kerf", &["clk", "clear"]);
-    for side in ["in", "out"] {
-        let words = format!("kerf_{}_{side}", pipe.name);
-        text += &stream_wires(&words, pipe.width);
-        cell = connect_stream(cell, side, &words);
-    }
-    format!("{text}{cell}")
+        .parameter("DEPTH", pipe.depth);
+    body.add(cell.bundle("kerf", &["clk", "clear"]).stream("in", &entry).stream("out", &exit));
 }
 
 /// What a sender and a receiver have in common.
 fn hop_cell(module: &str, name: String, layout: Layout, link: &str) -> Instance {
-    Instance::new(module, name)
+    Instance::cell(module, name)
         .parameter("WIDTH", layout.width)
         .parameter("DEPTH", layout.depth)
         .parameter("BEAT", layout.beat_bits)
@@ -209,24 +199,14 @@ fn hop_cell(module: &str, name: String, layout: Layout, link: &str) -> Instance 
         .bundle(link, &["wipe", "link_wipe"])
 }
 
-fn stream_wires(words: &str, width: u32) -> String {
-    format!("    wire {words}_valid, {words}_ready;\n    wire [{}:0] {words}_data;\n", width.max(1) - 1)
+/// The part of an endpoint's bus `<bus>_<port>` that belongs to `stream`.
+fn field(bus: &str, port: &str, stream: usize, bits: u32) -> Expr {
+    Expr::from(format!("{bus}_{port}")).slice(stream * bits as usize, bits as usize)
 }
 
-fn connect_stream(cell: Instance, side: &str, words: &str) -> Instance {
-    ["valid", "ready", "data"]
-        .iter()
-        .fold(cell, |cell, wire| cell.port(&format!("{side}_{wire}"), format!("{words}_{wire}")))
-}
-
-/// Connects each of `ports` to the bit for `stream` of `<bus>_<port>`.
-fn own_bits(cell: Instance, bus: &str, ports: &[&str], stream: usize) -> Instance {
-    ports.iter().fold(cell, |cell, port| cell.port(port, format!("{bus}_{port}[{stream}]")))
-}
-
-/// The part of an endpoint's bus that belongs to `stream`.
-fn field(stream: usize, bits: u32) -> String {
-    format!("[{} +: {bits}]", stream * bits as usize)
+/// The stem of the wires before the hop `number`, on an FPGA that forwards `pipe`.
+fn via(pipe: &Pipe, number: usize) -> String {
+    format!("kerf_{}_via{number}", pipe.name)
 }
 
 fn fifo_name(pipe: &Pipe) -> String {

@@ -9,9 +9,9 @@ fn a_local_pipe_is_a_fifo() {
     Proof("local_pipe", "WIDTH=2 DEPTH=4")
         .holds()
         .is_not_vacuous()
-        .catches("overflow", ["kerf_inlet", "level != FULL - 1'b1", "level != FULL"])
-        .catches("loss", ["kerf_outlet", " && (!valid || ready)", ""])
-        .catches("repeat", ["kerf_outlet", "fetch || (valid && ready)", "fetch"])
+        .catches("overflow", ["kerf_write_port", "level != FULL - 1'b1", "level != FULL"])
+        .catches("loss", ["kerf_read_port", " && (!valid || ready)", ""])
+        .catches("repeat", ["kerf_read_port", "fetch || (valid && ready)", "fetch"])
         .catches(
             "wrong order",
             ["kerf_local_pipe", "(fetched[ADDRESS_BITS-1:0])", "(~fetched[ADDRESS_BITS-1:0])"],
@@ -68,7 +68,7 @@ fn a_receiver_delivers_each_committed_word_once() {
         .is_not_vacuous()
         .catches("too much credit", ["kerf_receiver", "{1'b0}}, fetched_synced}", "{1'b0}}, arrived}"])
         .catches("overflow", ["kerf_receiver", "fits <= last_place < DEPTH[BITS-1:0]", "fits <= 1'b1"])
-        .catches("loss", ["kerf_outlet", " && (!valid || ready)", ""])
+        .catches("loss", ["kerf_read_port", " && (!valid || ready)", ""])
         .catches("no commit", ["kerf_receiver", "chosen && commit ? goal : arrived", "goal"])
         .catches("wrong order", ["kerf_receiver", "read[shown]", "read[!shown]"]);
     Proof("receiver", "WIDTH=32 SLOTS=1 ROW_BITS=64 BEAT=64 GRANULE=64 DEPTH=2 BURST=2 BITS=6")
@@ -81,8 +81,8 @@ fn stripes_keep_their_words_in_order() {
     Proof("stripes", "STRIPES=2 TURNS=2 ORDER=8'h10")
         .holds()
         .is_not_vacuous()
-        .catches("loss", ["kerf_dealer", "if (in_ready) kept", "kept"])
-        .catches("skipped turn", ["kerf_gatherer", ".step(fetch)", ".step(room)"]);
+        .catches("loss", ["kerf_stripe_demux", "if (in_ready) kept", "kept"])
+        .catches("skipped turn", ["kerf_stripe_mux", ".step(fetch)", ".step(room)"]);
     Proof("stripes", "STRIPES=3 TURNS=4 ORDER=16'h2010").holds().is_not_vacuous();
 }
 

@@ -98,12 +98,12 @@ impl Proof {
         folder
     }
 
-    /// Writes the cells as Kerf ships them, then the stand-ins over them. Returns the files for Yosys to read.
+    /// Writes the cells as Kerf ships them, then the proxies over them. Returns the files for Yosys to read.
     fn write_sources(self, folder: &Path, fault: Option<Fault>) -> Vec<String> {
         let (harness, text) = (format!("{}.v", self.0), self.harness());
         fs::write(folder.join(&harness), &text).unwrap();
         let mut sources = vec![harness];
-        for (file, text) in kerf_bridges::cells_for(&text) {
+        for (file, text) in kerf_bridges::CELLS.used_by(&text) {
             fs::write(folder.join(file), text).unwrap();
             sources.push(file.to_owned());
         }

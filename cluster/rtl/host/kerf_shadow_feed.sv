@@ -1,6 +1,6 @@
 `timescale 1ns / 1ps
 
-// Offers a PE's unsplit twin, in its own time, each word that the split PE has taken.
+// Offers a PE's unsplit shadow, in its own time, each word that the split PE has taken.
 module kerf_shadow_feed (
     input  wire        clk,
     input  wire        moved,

@@ -1,37 +1,30 @@
 //! Host programs: their library, and the simulated system that they run against.
 
 mod bench;
-mod edge;
 mod ports;
 mod session;
 
+use include_dir::{Dir, include_dir};
+use kerf_simulation::Bench;
 use serde::{Deserialize, Serialize};
 
-use crate::embedded;
-use edge::Edge;
 pub use session::{Outcome, Program, Session};
 
-/// The host library.
-const LIBRARY: &[(&str, &str)] = embedded!["host":
-    "kerf.h",
-    "kerf_control.c",
-    "kerf_devices.c",
-    "kerf_host.c",
-    "kerf_ports.c",
-    "kerf_private.h",
-    "kerf_registers.c",
-    "kerf_simulator.c",
-    "kerf_stream.hpp",
-    "kerf_streams.c",
-    "kerf_wire.h",
-];
+static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host");
+/// The one file there that is compiled into the simulation.
+const SERVER: &str = "kerf_server.cpp";
 const PORTS: &str = "ports.txt";
+
+/// The name and text of each file of the host library.
+fn library() -> impl Iterator<Item = (&'static str, &'static str)> {
+    kerf_verilog::files(&SOURCES).into_iter().filter(|(name, _)| *name != SERVER)
+}
 
 /// A split design or a cluster, as its hosts see it. An output folder stores this.
 #[derive(Deserialize)]
 pub struct System {
-    #[serde(rename = "bench")]
-    edge: Edge,
+    bench: Bench,
+    /// A plain split has none.
     #[serde(default, rename = "cluster")]
     hosting: Hosting,
 }
@@ -39,7 +32,7 @@ pub struct System {
 impl System {
     /// The names and texts of all that a host program is built and run with.
     pub fn files(&self) -> Result<Vec<(&'static str, String)>, crate::Error> {
-        let library = LIBRARY.iter().map(|&(name, text)| (name, text.to_owned()));
+        let library = library().map(|(name, text)| (name, text.to_owned()));
         Ok(library.chain([(PORTS, ports::text(self, &self.lanes()?))]).collect())
     }
 }
@@ -50,13 +43,13 @@ pub struct Hosting {
     pub(crate) routes: Vec<RouteWords>,
     pub(crate) routers: Vec<RouterUnit>,
     pub(crate) slots: Vec<SlotUnit>,
-    pub(crate) twins: Vec<Twin>,
+    pub(crate) shadows: Vec<Shadow>,
 }
 
 impl Hosting {
     /// The modules of the PEs that are split, and are simulated unsplit beside that.
-    pub fn twin_modules(&self) -> Vec<String> {
-        self.twins.iter().map(|twin| twin.module.clone()).collect()
+    pub fn shadow_modules(&self) -> Vec<String> {
+        self.shadows.iter().map(|shadow| shadow.module.clone()).collect()
     }
 }
 
@@ -84,7 +77,7 @@ pub(crate) struct SlotUnit {
 
 /// A PE that is split, and the stems of its streams at its hub.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Twin {
+pub(crate) struct Shadow {
     pub pe: String,
     pub module: String,
     pub hub: String,

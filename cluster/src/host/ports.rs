@@ -1,6 +1,7 @@
 //! The streams between a host program and a system, and `ports.txt`, which tells the library of them.
 
-use super::edge::{Bits, Handshake, Purpose};
+use kerf_simulation::{Bits, Purpose, Stream};
+
 use super::{SlotUnit, System};
 use crate::error::{Error, Result};
 use crate::layout::CONTROL;
@@ -16,7 +17,7 @@ const ADDRESS_BITS: usize = 23;
 /// What a stream of the library leads to.
 #[derive(Clone, Copy)]
 pub(super) enum End<'a> {
-    Handshake(&'a Handshake),
+    Handshake(&'a Stream),
     /// An input without a handshake.
     Level,
     Load(&'a SlotUnit),
@@ -51,14 +52,14 @@ fn lay_out(fields: &[Bits]) -> (Vec<(Bits, usize)>, usize) {
 impl System {
     pub(super) fn lanes(&self) -> Result<Vec<Lane<'_>>> {
         self.check_ports()?;
-        let edge = &self.edge;
-        let streams = edge.streams.iter().filter(|stream| edge.ports[stream.valid.port].is_real());
+        let bench = &self.bench;
+        let streams = bench.streams.iter().filter(|stream| bench.ports[stream.valid.port].is_real());
         let streams =
             streams.map(|stream| (stream.name.clone(), End::Handshake(stream), lay_out(&stream.payload)));
         let levels =
-            edge.scalars.iter().filter(|&&(port, _)| edge.ports[port].is_real()).map(|&(port, _)| {
-                let whole = Bits { port, low: 0, width: edge.ports[port].width };
-                (edge.ports[port].name.clone(), End::Level, lay_out(&[whole]))
+            bench.scalars.iter().filter(|&&(port, _)| bench.ports[port].is_real()).map(|&(port, _)| {
+                let whole = Bits { port, low: 0, width: bench.ports[port].width };
+                (bench.ports[port].name.clone(), End::Level, lay_out(&[whole]))
             });
         let loads = self
             .hosting
@@ -66,7 +67,7 @@ impl System {
             .iter()
             .map(|slot| (format!("{}.load", slot.name), End::Load(slot), (Vec::new(), 1)));
         let registers =
-            CONTROL.into_iter().zip([End::Requests, End::Answers]).filter(|_| !edge.slaves.is_empty());
+            CONTROL.into_iter().zip([End::Requests, End::Answers]).filter(|_| !bench.slaves.is_empty());
         let registers = registers.map(|(name, end)| (name.to_owned(), end, (Vec::new(), 8)));
 
         let is_cluster = !self.hosting.routers.is_empty();
@@ -81,25 +82,26 @@ impl System {
     }
 
     fn check_ports(&self) -> Result<()> {
-        let edge = &self.edge;
-        let bits = edge
+        let bench = &self.bench;
+        let bits = bench
             .streams
             .iter()
             .flat_map(|stream| stream.payload.iter().chain(&stream.ready).chain([&stream.valid]));
-        let pairs = edge.resets.iter().chain(&edge.scalars).map(|pair| pair.0);
+        let pairs = bench.resets.iter().chain(&bench.scalars).map(|pair| pair.0);
         let pins =
-            edge.slaves.iter().flat_map(|slave| slave.pins.values()).chain(&edge.clocks).chain(&edge.runs);
-        if bits.map(|bits| bits.port).chain(pairs).chain(pins.copied()).any(|port| port >= edge.ports.len()) {
+            bench.slaves.iter().flat_map(|slave| slave.pins.values()).chain(&bench.clocks).chain(&bench.runs);
+        if bits.map(|bits| bits.port).chain(pairs).chain(pins.copied()).any(|port| port >= bench.ports.len())
+        {
             return Err(Error::Input(
                 "the list of ports in the sim folder is damaged".into(),
                 "have Kerf write it again".into(),
             ));
         }
-        let odd = edge.slaves.iter().find(|slave| {
+        let odd = bench.slaves.iter().find(|slave| {
             let roles = ["awvalid", "arvalid", "bready"];
             slave.width != REGISTER_BITS || roles.iter().any(|&role| !slave.pins.contains_key(role))
         });
-        let cause = match (edge.memories.first(), odd) {
+        let cause = match (bench.memories.first(), odd) {
             (Some(memory), _) => format!("the design has the memory port {}", memory.name),
             (_, Some(slave)) => {
                 format!("{} is no AXI4-Lite port of {REGISTER_BITS} bits that reads and writes", slave.name)
@@ -112,13 +114,13 @@ impl System {
 }
 
 pub(super) fn text(system: &System, lanes: &[Lane]) -> String {
-    let System { edge, hosting } = system;
-    let mut lines = vec![format!("kerf-ports {FORMAT}"), format!("clock {:.0}", edge.clock_mhz * 1000.0)];
+    let System { bench, hosting } = system;
+    let mut lines = vec![format!("kerf-ports {FORMAT}"), format!("clock {:.0}", bench.clock_mhz * 1000.0)];
     for Lane { number, name, end, bytes, .. } in lanes {
         let kind = match end {
-            End::Handshake(Handshake { purpose: Purpose::Input, .. }) | End::Requests => "in",
-            End::Handshake(Handshake { purpose: Purpose::Output, .. }) | End::Answers => "out",
-            End::Handshake(Handshake { purpose: Purpose::Start, .. }) => "start",
+            End::Handshake(Stream { purpose: Purpose::Input, .. }) | End::Requests => "in",
+            End::Handshake(Stream { purpose: Purpose::Output, .. }) | End::Answers => "out",
+            End::Handshake(Stream { purpose: Purpose::Start, .. }) => "start",
             End::Handshake(_) => "done",
             End::Level => "level",
             End::Load(_) => "load",
@@ -135,7 +137,7 @@ pub(super) fn text(system: &System, lanes: &[Lane]) -> String {
         lines.push(format!("slot {unit} {name} {} {}", number(&format!("{name}.load")), pes.join(" ")));
     }
     for (slave, map) in
-        edge.slaves.iter().enumerate().filter_map(|(index, slave)| Some((index, slave.map.as_ref()?)))
+        bench.slaves.iter().enumerate().filter_map(|(index, slave)| Some((index, slave.map.as_ref()?)))
     {
         lines.extend(map.has_control.then(|| format!("register {slave} 0 {REGISTER_BITS} 0 ap_start")));
         let plain =

@@ -1,21 +1,20 @@
 //! Compiles a host program and the system, and runs one against the other.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::Write;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
-use kerf_simulation::{Departure, Faults, LinkCounts, Progress, Standalone};
+use kerf_simulation::{Exit, Faults, LinkCounts, Progress, Standalone};
 use tempfile::TempDir;
 
-use super::{PORTS, System, bench};
+use super::{PORTS, SERVER, System, bench};
 use crate::error::{Error, Result};
 
-const SERVER: &str = include_str!("../../host/kerf_server.cpp");
+const SERVER_TEXT: &str = include_str!("../../host/kerf_server.cpp");
 const WIRE: &str = include_str!("../../host/kerf_wire.h");
 const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 /// The most that the path of a socket may have on any system.
@@ -25,7 +24,6 @@ const COMPLAINT_LINES: usize = 30;
 
 /// A host program, and how it is to be run.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Program {
     /// Its C and C++ sources, or one file that can be run as it is.
     pub files: Vec<PathBuf>,
@@ -44,12 +42,11 @@ pub struct Session {
     scratch: TempDir,
     executable: PathBuf,
     simulation: Standalone,
-    twins: usize,
+    shadows: usize,
 }
 
 /// A run that ended well.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Outcome {
     /// From the moment that all links were up.
     pub cycles: u64,
@@ -62,18 +59,21 @@ pub struct Outcome {
 impl Session {
     /// `system` is that of the output folder `out`.
     pub fn new(out: &Path, system: &System, program: &Program, progress: Progress) -> Result<Self> {
-        let scratch = TempDir::with_prefix("host")?;
-        system.files()?.iter().try_for_each(|(name, text)| fs::write(scratch.path().join(name), text))?;
+        let scratch = kerf_netlist::private_folder("host")?;
+        for (name, text) in system.files()? {
+            fs::write(scratch.path().join(name), text)?;
+        }
         progress("Compiling the host program", None);
         let executable = executable(program, &std::path::absolute(scratch.path())?)?;
 
         progress("Compiling the system with verilator", None);
-        let wiring = bench::verilog(system, &system.lanes()?, program.stalls.then_some(program.seed));
-        let server = SERVER.replace("#include \"kerf_wire.h\"", WIRE);
+        let top = bench::module(system, &system.lanes()?, program.stalls.then_some(program.seed));
+        let wiring = top.text(&bench::CELLS)?;
+        let server = SERVER_TEXT.replace("#include \"kerf_wire.h\"", WIRE);
         let files =
-            [&[("kerf_host_bench.sv", &*wiring), ("kerf_server.cpp", &*server)], bench::CELLS].concat();
+            [vec![("kerf_host_bench.sv", &*wiring), (SERVER, &*server)], top.needs(&bench::CELLS)].concat();
         let simulation = Standalone::compile(out, bench::TOP, &files, program.faults, program.seed)?;
-        Ok(Self { scratch, executable, simulation, twins: system.hosting.twins.len() })
+        Ok(Self { scratch, executable, simulation, shadows: system.hosting.shadows.len() })
     }
 
     /// Runs the program to its end, with this process's input and output.
@@ -84,7 +84,7 @@ impl Session {
             let cause = format!("{} is too long a path for a socket", socket.display());
             return Err(Error::Input(cause, "set TMPDIR to a shorter path".to_owned()));
         }
-        let (status, departure) = thread::scope(|scope| {
+        let (status, exit) = thread::scope(|scope| {
             let simulation =
                 scope.spawn(|| self.simulation.run(&[format!("+kerf_socket={}", socket.display())], &echo));
             // The simulation listens once its links are up, and ends when this first connection does.
@@ -103,7 +103,7 @@ impl Session {
                 "name C or C++ sources, or a program that can be run; a script needs `chmod +x`".to_owned();
             Error::Input(format!("cannot run {}: {cause}", self.executable.display()), help)
         });
-        self.judge(status?, departure?)
+        self.judge(status?, exit?)
     }
 
     fn command(&self, folder: &Path, socket: &Path) -> Command {
@@ -115,27 +115,25 @@ impl Session {
         command
     }
 
-    fn judge(&self, status: Option<ExitStatus>, departure: Departure) -> Result<Outcome> {
+    fn judge(&self, status: Option<ExitStatus>, exit: Exit) -> Result<Outcome> {
         let fail = |cause: String, help: &str| Err(Error::Failed(cause, help.to_owned()));
-        if let Some((_, cause)) =
-            departure.complaint.as_deref().and_then(|said| said.split_once("kerf-differs: "))
+        if let Some((_, cause)) = exit.complaint.as_deref().and_then(|said| said.split_once("kerf-differs: "))
         {
             let help = "a block may depend on when its words arrive: keep it with its neighbours, with `together:` in the \
                         PE's kerf.yaml. `kerf split` on the PE's folder can find that block";
             return fail(cause.to_owned(), help);
         }
         // A design's own `$finish` ends the run with no complaint.
-        let compared =
-            departure.tail.lines().find_map(|line| line.strip_prefix("kerf-served ")?.parse().ok());
-        if departure.complaint.is_some() || compared.is_none() {
-            let cause = format!("the simulation stopped: {}", departure.complaint.unwrap_or(departure.tail));
+        let compared = exit.tail.lines().find_map(|line| line.strip_prefix("kerf-served ")?.parse().ok());
+        if exit.complaint.is_some() || compared.is_none() {
+            let cause = format!("the simulation stopped: {}", exit.complaint.unwrap_or(exit.tail));
             return fail(cause, "look for a $finish, a $stop or a failed assertion in the design");
         }
         if let Some(status) = status.filter(|status| !status.success()) {
             return fail(format!("the host program failed ({status})"), "its own output is above");
         }
-        let words_compared = compared.filter(|_| self.twins > 0);
-        Ok(Outcome { cycles: departure.cycles, words_compared, counts: departure.counts })
+        let words_compared = compared.filter(|_| self.shadows > 0);
+        Ok(Outcome { cycles: exit.cycles, words_compared, counts: exit.counts })
     }
 }
 
@@ -173,7 +171,7 @@ fn executable(program: &Program, folder: &Path) -> Result<PathBuf> {
     let (mut command, executable) = (Command::new(&compiler), folder.join("program"));
     // A fused multiply-add would round otherwise than the hardware that a reference stands for.
     command.args(["-O2", "-ffp-contract=off", "-pthread", "-I"]).arg(folder).args(&program.flags);
-    let library = super::LIBRARY.iter().map(|(name, _)| folder.join(name)).filter(|file| kind(file) == "c");
+    let library = super::library().map(|(name, _)| folder.join(name)).filter(|file| kind(file) == "c");
     for file in files.into_iter().chain(library) {
         command.args(["-x", if kind(&file) == "c" { "c" } else { "c++" }]).arg(file);
     }

@@ -4,10 +4,13 @@
 //! it through `t_*`, and frees it with `t_read`. The buffer stays with its consumer. Across a cut the producer
 //! gets a twin of it, whose banks are copied over one by one.
 
+use kerf_verilog::Direction;
+
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId, Direction, Pin};
+use super::{Channel, End, Kind, MAX_WIDTH};
+use crate::handles::BlockId;
+use crate::netlist::{Bit, Pin, Slot};
 
 /// The pins that tell a ping-pong buffer from a FIFO and from a RAM.
 const HANDOVER: [&str; 5] = ["i_write", "i_full_n", "t_empty_n", "t_read", "i_address0"];
@@ -20,11 +23,8 @@ const MAX_LATENCY: u64 = 4;
 
 /// One RAM port of a ping-pong buffer. Each number is an index into its block's pins.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct RamPort {
-    /// The address.
     pub address: usize,
-    /// The clock enable.
     pub enable: usize,
     /// The write enable, on the producer's side.
     pub write: Option<usize>,
@@ -34,7 +34,6 @@ pub struct RamPort {
 
 /// A ping-pong buffer. Each pin is an index into its block's pins.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Banks {
     /// The words in a bank.
     pub words: u64,
@@ -62,7 +61,7 @@ impl Banks {
 impl Recognition<'_> {
     pub fn buffers(&mut self) {
         let wiring = self.wiring;
-        for (id, block) in wiring.netlist.blocks.iter().enumerate().filter(|(_, b)| b.instance().is_some()) {
+        for (id, block) in wiring.netlist.blocks.iter_enumerated().filter(|(_, b)| b.instance().is_some()) {
             let Some([commit, room, filled, release, _]) = self.pins(id, HANDOVER) else { continue };
             let side = |prefix: &'static str| {
                 let pins = block.pins.iter().enumerate();
@@ -101,7 +100,7 @@ impl Recognition<'_> {
             for (bit, reader, partner) in uses {
                 self.explained.insert((bit, reader));
                 self.filling.insert(bit);
-                self.tie(from, Reader { block: partner, slot: None }, bit, &reason);
+                self.keep_together(from, Reader { block: partner, slot: None }, bit, &reason);
             }
             let payload = banks.fill.iter().flat_map(|port| block.pins[port.data].bits.clone()).collect();
             let end =
@@ -177,9 +176,8 @@ impl Recognition<'_> {
         };
         let number = |parameter| block.instance().and_then(|instance| instance.number(parameter));
         // Not every buffer states its latency, and one that does may choose between ways of several lengths.
-        let traced =
-            wiring.insides.delay(id, &pins[drain[0].address].name, &pins[drain[0].data].name, MAX_LATENCY);
-        let latency = traced.max(number("MemLatency")).unwrap_or(0);
+        let traced = wiring.insides.delay(id, &pins[drain[0].address].name, &pins[drain[0].data].name);
+        let latency = traced.filter(|&delay| delay <= MAX_LATENCY).max(number("MemLatency")).unwrap_or(0);
         let words = number("AddressRange")
             .filter(|words| address_bits < 31 && (1..=1 << address_bits).contains(words));
         let is_known = fill.iter().chain(&drain).all(is_alike)

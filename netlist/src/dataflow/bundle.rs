@@ -1,18 +1,20 @@
 //! Groups the ports of one block into handshakes, by their names.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use kerf_constraints::{Naming, Transfer};
+use kerf_verilog::Direction;
+use rustc_hash::FxHashSet;
 
-use super::convention::{Belief, Match, Table, fill};
 use super::wiring::Wiring;
-use super::{Field, Kind, Slot};
-use crate::netlist::{Bit, Block, BlockId, Direction, Pin};
+use super::{Dataflow, Field, Kind};
+use crate::convention::{Belief, Match, Table, fill};
+use crate::handles::BlockId;
+use crate::netlist::{Bit, Block, Netlist, Pin, Slot};
 
 /// One end of a handshake.
 #[derive(Clone, Debug)]
-pub(super) struct Bundle {
+pub(crate) struct Bundle {
     pub transfer: Transfer,
     pub stem: String,
     /// Whether its block drives valid.
@@ -24,7 +26,7 @@ pub(super) struct Bundle {
     /// Whether valid, and whether ready, is only ever raised when a word can move.
     pub is_strobe: [bool; 2],
     /// If ready is an almost-full flag, the words that may still move while it is high.
-    pub slack: Option<u32>,
+    pub skid: Option<u32>,
     /// Further inputs for the same valid, through which the block looks at a word without taking it.
     pub peeks: Vec<Slot>,
     pub payload: Vec<Field>,
@@ -61,9 +63,25 @@ impl Bundle {
     }
 }
 
+impl Dataflow {
+    /// The names of the pins through which `block` learns that a stream has a word or room.
+    pub(crate) fn handshake_inputs<'a>(
+        &self,
+        netlist: &'a Netlist,
+        block: BlockId,
+    ) -> impl Iterator<Item = &'a str> {
+        let streams = self.bundles[block]
+            .iter()
+            .filter(|bundle| bundle.kind() == Kind::Stream && bundle.ready.is_some());
+        let slots = streams.flat_map(|bundle| bundle.valids().chain(bundle.ready));
+        let pins = slots.map(move |slot| &netlist.blocks[block].pins[slot.pin]);
+        pins.filter(|pin| pin.direction == Direction::Input && pin.is_read).map(|pin| pin.name.as_str())
+    }
+}
+
 /// The data pins of each of `found`. `names` are in lower case.
 fn payloads(table: &Table, pins: &[Pin], names: &[String], found: &[Match]) -> Vec<Vec<(usize, Belief)>> {
-    let handshakes: HashSet<_> =
+    let handshakes: FxHashSet<_> =
         found.iter().flat_map(|found| [found.valid].into_iter().chain(found.ready)).collect();
     let stems: Vec<_> = found.iter().map(|found| found.stem.to_ascii_lowercase()).collect();
     let mut payloads = vec![Vec::new(); found.len()];
@@ -119,7 +137,7 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
                 ready: ready.map(slot),
                 is_inverted: row.is_inverted,
                 is_strobe: row.is_strobe,
-                slack: ready.and(row.slack),
+                skid: ready.and(row.skid),
                 peeks: Vec::new(),
                 payload: payload.iter().map(field).collect(),
                 doubtful: payload.iter().find(|(_, belief)| *belief == Belief::Likely).map(|found| found.0),
@@ -138,7 +156,7 @@ pub(super) fn merge_peeks(wiring: &Wiring, bundles: &mut Vec<Bundle>) {
         wiring
             .bit(bundle.valid)
             .filter(|bit| is_sink && !bit.is_constant())
-            .map(|bit| (bit, bundle.is_inverted[0], bundle.slack))
+            .map(|bit| (bit, bundle.is_inverted[0], bundle.skid))
     };
     let takes = |bundle: &Bundle| bundle.ready.is_some_and(|slot| wiring.is_heard(slot));
     let peeks: Vec<_> =
@@ -155,13 +173,18 @@ pub(super) fn merge_peeks(wiring: &Wiring, bundles: &mut Vec<Bundle>) {
     bundles.sort_by_key(|bundle| bundle.valid);
 }
 
-/// Whether a block is a FIFO: it has one stream in and one out and no other handshake, and either both go by
-/// strobes, or its module is named like a FIFO and the words keep their width.
-pub(super) fn is_fifo(table: &Table, block: &Block, bundles: &[Bundle]) -> bool {
+/// Whether a block is a FIFO: it has one stream in and one out and no other handshake, and words merely move
+/// through it. Either both streams go by strobes, or its module is named like a FIFO and the words keep their width.
+pub(super) fn is_fifo(wiring: &Wiring, block: BlockId, bundles: &[Bundle]) -> bool {
     let whole: Vec<_> = bundles.iter().filter(|bundle| bundle.ready.is_some()).collect();
     let side = |is_source| whole.iter().find(|b| b.transfer == Transfer::Word && b.is_source == is_source);
     let (Some(entry), Some(exit), 2) = (side(false), side(true), whole.len()) else { return false };
-    entry.is_strobe[0] && exit.is_strobe[1]
-        || block.instance().is_some_and(|instance| table.is(Naming::Fifo, &instance.module))
-            && entry.payload_slots().count() == exit.payload_slots().count()
+    let instance = wiring.netlist.blocks[block].instance();
+    let is_suggested = entry.is_strobe[0] && exit.is_strobe[1]
+        || instance.is_some_and(|instance| wiring.table.is(Naming::Fifo, &instance.module))
+            && entry.payload_slots().count() == exit.payload_slots().count();
+    let name = |field: &Field| wiring.pin(field.first).name.as_str();
+    let inputs: Vec<_> = entry.payload.iter().map(name).collect();
+    let outputs = exit.payload.iter().filter(|field| field.slots().any(|slot| wiring.is_heard(slot)));
+    is_suggested && wiring.insides.moves_words(block, &inputs, &outputs.map(name).collect::<Vec<_>>())
 }

@@ -3,12 +3,14 @@
 //! Generated glue has hubs, such as the AND over every block's `ap_ready`, through which each block reaches all
 //! the others. What lies beyond a hub is worked out once, and shared by every cone that meets it.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Role;
 use super::wiring::{Reader, Wiring};
-use crate::netlist::{Bit, BlockId};
+use crate::handles::BlockId;
+use crate::netlist::Bit;
 
 /// Glue with more inputs than this is a hub.
 const HUB_INPUTS: usize = 16;
@@ -23,17 +25,26 @@ impl Wiring<'_> {
     }
 
     /// The readers of `bit` and, through glue, of all that follows from it, status aside.
-    pub fn forward(&self, bit: Bit) -> HashSet<Reader> {
+    pub fn forward(&self, bit: Bit) -> FxHashSet<Reader> {
         self.walk_forward(vec![bit], |_| false)
     }
 
     /// The outputs of instances and ports from which `bit` follows through glue.
-    pub fn backward(&self, bit: Bit) -> HashSet<Bit> {
+    pub fn backward(&self, bit: Bit) -> FxHashSet<Bit> {
         self.walk_backward(vec![bit], |_| false)
     }
 
-    fn walk_forward(&self, mut pending: Vec<Bit>, mut stops: impl FnMut(BlockId) -> bool) -> HashSet<Reader> {
-        let mut reached = HashSet::new();
+    /// The same for all of `bits`, but not through the glue in `seen`, to which it adds.
+    pub fn backward_once(&self, bits: Vec<Bit>, seen: &mut FxHashSet<BlockId>) -> FxHashSet<Bit> {
+        self.walk_backward(bits, |glue| !seen.insert(glue))
+    }
+
+    fn walk_forward(
+        &self,
+        mut pending: Vec<Bit>,
+        mut stops: impl FnMut(BlockId) -> bool,
+    ) -> FxHashSet<Reader> {
+        let mut reached = FxHashSet::default();
         while let Some(bit) = pending.pop() {
             for reader in self.readers(bit).filter(|&reader| !self.is_status(reader)) {
                 if reached.insert(reader) && !stops(reader.block) {
@@ -44,8 +55,8 @@ impl Wiring<'_> {
         reached
     }
 
-    fn walk_backward(&self, mut pending: Vec<Bit>, mut stops: impl FnMut(BlockId) -> bool) -> HashSet<Bit> {
-        let (mut origins, mut seen) = (HashSet::new(), HashSet::new());
+    fn walk_backward(&self, mut pending: Vec<Bit>, mut stops: impl FnMut(BlockId) -> bool) -> FxHashSet<Bit> {
+        let (mut origins, mut seen) = (FxHashSet::default(), FxHashSet::default());
         while let Some(bit) = pending.pop() {
             match self.driver(bit).filter(|_| !self.is_free(bit)) {
                 Some(block) if self.roles[block] != Role::Glue => drop(origins.insert(bit)),
@@ -58,22 +69,22 @@ impl Wiring<'_> {
 }
 
 /// The cones in one direction, as parts that the caller has summed up as `T`.
-pub(super) struct Cones<T>(HashMap<BlockId, Rc<T>>);
+pub(super) struct Cones<T>(FxHashMap<BlockId, Rc<T>>);
 
 impl<T> Cones<T> {
     pub fn new() -> Self {
-        Self(HashMap::new())
+        Self(FxHashMap::default())
     }
 
     /// [`Wiring::forward`], in parts that may overlap.
-    pub fn ahead(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(HashSet<Reader>) -> T) -> Vec<Rc<T>> {
+    pub fn ahead(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(FxHashSet<Reader>) -> T) -> Vec<Rc<T>> {
         let mut hubs = Vec::new();
         let near = wiring.walk_forward(vec![bit], |block| Self::note(wiring, block, &mut hubs));
         self.join(sum(near), hubs, |hub| sum(wiring.walk_forward(wiring.writes(hub).collect(), |_| false)))
     }
 
     /// [`Wiring::backward`], likewise.
-    pub fn behind(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(HashSet<Bit>) -> T) -> Vec<Rc<T>> {
+    pub fn behind(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(FxHashSet<Bit>) -> T) -> Vec<Rc<T>> {
         let mut hubs = Vec::new();
         let near = wiring.walk_backward(vec![bit], |block| Self::note(wiring, block, &mut hubs));
         self.join(sum(near), hubs, |hub| {

@@ -2,22 +2,22 @@
 //!
 //! A stand-in takes a start before its block has read anything, and a bridge takes a done before anyone has
 //! seen it. Both are safe only for a block that is *loose*: all else that it exchanges goes by streams, or
-//! travels with that start or done.
+//! travels with that start or done. Where even that could be noticed, the channel is [confirmed](super::confirm).
 
-use std::collections::HashMap;
-
-use rustc_hash::FxHashSet;
+use kerf_verilog::Direction;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
-use super::{Channel, Kind, Slot};
-use crate::netlist::{Bit, BlockId, Direction};
+use super::{Channel, Kind};
+use crate::handles::BlockId;
+use crate::netlist::{Bit, Slot};
 
 impl<'a> Recognition<'a> {
     pub fn block_control(&mut self) {
-        let blocks: Vec<_> = (0..self.bundles.len()).filter(|&block| !self.wiring.is_ports(block)).collect();
+        let blocks: Vec<_> = self.bundles.keys().filter(|&block| !self.wiring.is_ports(block)).collect();
         let starts = self.starts(&blocks);
-        let mut levels = HashMap::new();
+        let mut levels = FxHashMap::default();
         for offer in starts.values().filter(|start| !start.is_sequenced).flat_map(|start| &start.offers) {
             levels.entry(offer.valid).or_insert_with(|| self.unacknowledged_reader(offer, &starts));
         }
@@ -31,7 +31,7 @@ impl<'a> Recognition<'a> {
             }
             let start = starts.get(&block);
             let done = self.bundle(block, Kind::Done, true).filter(|done| self.done_matters(done));
-            let called = start.filter(|start| start.latch.is_none());
+            let called = start.filter(|start| start.sticky.is_none());
             let scalars = called.map(|start| self.scalars(start, &starts)).unwrap_or_default();
             let bystander = start.and_then(|start| start.bystander).map(|slot| {
                 let (pin, reader) = (&self.wiring.pin(slot).name, self.name(slot.block));
@@ -43,13 +43,13 @@ impl<'a> Recognition<'a> {
             let started = start.map(|start| {
                 let offers = start.offers.iter().filter(|_| !start.is_sequenced);
                 let level = offers.into_iter().find_map(|offer| levels[&offer.valid]);
-                let deaf = level.or((!start.is_acknowledged && start.latch.is_none()).then_some(block));
+                let deaf = level.or((!start.is_acknowledged && start.sticky.is_none()).then_some(block));
                 let refusal = deaf.map(|reader| {
                     format!("{} reads this start but does not acknowledge it", self.name(reader))
                 });
-                let outcome = match (refusal.or(holds_start), start.latch) {
+                let outcome = match (refusal.or(holds_start), start.sticky) {
                     (Some(reason), _) => Err(reason),
-                    (None, Some(latch)) => self.latch_channel(start.bundle, start.bit, latch),
+                    (None, Some(sticky)) => self.sticky_channel(start.bundle, start.bit, sticky),
                     (None, None) => self.start_channel(start, &scalars),
                 };
                 let bits = [Some(start.bit), start.bundle.ready.and_then(|slot| self.wiring.bit(slot))];
@@ -69,9 +69,11 @@ impl<'a> Recognition<'a> {
                 self.keep_passing_streams(block);
             }
         }
+        let unfenced = self.confirm(&starts);
+        self.keep_outlets(&unfenced);
     }
 
-    /// Records a channel and returns its sender, or else records why `bits` are ties.
+    /// Records a channel and returns its sender, or else records why `bits` are uncuttable.
     fn settle(&mut self, outcome: Result<Channel, String>, bits: [Option<Bit>; 2]) -> Option<BlockId> {
         match outcome {
             Ok(channel) => {
@@ -117,7 +119,7 @@ impl<'a> Recognition<'a> {
             if bundle.kind() != Kind::Stream || is_whole_stream {
                 control.extend(bundle.valids().chain(bundle.ready));
             }
-            // A stream that is tied for its own reasons still waits for its other end.
+            // A stream that is uncuttable for its own reasons still waits for its other end.
             if is_whole_stream
                 && bundle.valids().any(|slot| self.takes_part(slot))
                 && bundle.ready.is_some_and(|slot| self.takes_part(slot))
@@ -136,7 +138,10 @@ impl<'a> Recognition<'a> {
         let is_filling = |slot: &&Slot| wiring.bit(**slot).is_some_and(|bit| self.filling.contains(&bit));
         [plain.iter().find(|slot| !is_filling(slot)), plain.first()].map(|slot| {
             let pin = &wiring.pin(*slot?).name;
-            Some(format!("{} also has the plain wire {pin}, which this may guard", self.name(block)))
+            Some(format!(
+                "{} also has the plain wire {pin}, which may be valid only between its start and its done",
+                self.name(block)
+            ))
         })
     }
 

@@ -1,12 +1,13 @@
 //! Dones: who reads each, and which results travel with it.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId};
+use super::{Channel, End, Kind, MAX_WIDTH};
+use crate::handles::BlockId;
+use crate::netlist::{Bit, Slot};
 
 impl Recognition<'_> {
     pub fn done_matters(&self, done: &Bundle) -> bool {
@@ -14,7 +15,7 @@ impl Recognition<'_> {
     }
 
     /// The blocks whose `ap_ready` stands for their done, because the design's done is made of it.
-    pub fn done_by_ready(&self) -> HashSet<BlockId> {
+    pub fn done_by_ready(&self) -> FxHashSet<BlockId> {
         let taken =
             self.bundles.iter().flatten().filter(|bundle| bundle.kind() == Kind::Done && !bundle.is_source);
         let origins =
@@ -41,7 +42,7 @@ impl Recognition<'_> {
             start.filter(|slots| proceed.is_none() && slots.iter().all(|&slot| wiring.bit(slot).is_some()));
         if proceed.is_none() && (start.is_none() || started == Some(None)) {
             return Err(
-                "it has no ap_continue, and its start is not a stream at which room could be reserved"
+                "its ap_done cannot be stalled: it has no ap_continue, and its start cannot be held back"
                     .to_owned(),
             );
         }
@@ -73,7 +74,7 @@ impl Recognition<'_> {
         }
 
         let reason = format!("both take part in the done of {}", self.name(block));
-        partners.into_iter().for_each(|(bit, reader)| self.tie(to, reader, bit, &reason));
+        partners.into_iter().for_each(|(bit, reader)| self.keep_together(to, reader, bit, &reason));
         self.explained.extend(uses.into_iter().chain(released.map(|(bit, slot)| (bit, slot.into()))));
         let places = results.iter().enumerate().map(|(place, result)| (result.0, place)).collect();
         let end = End { ready: proceed, payload: places, start, ..End::new(true, done.valid) };

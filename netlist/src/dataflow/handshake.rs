@@ -1,25 +1,28 @@
 //! Every handshake of a design, whether it may be cut or not, and which others each of its wires can follow.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
+
+use kerf_verilog::Direction;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
-use super::{Dataflow, Kind, Role, Slot};
-use crate::netlist::{Bit, BlockId, Direction, Form, Netlist, Pin};
-use crate::source::influence::Influence;
+use super::{Dataflow, Kind, Role};
+use crate::connectivity::Insides;
+use crate::handles::{BlockId, ChannelId, PerBlock};
+use crate::netlist::{Bit, Form, Netlist, Pin, Slot};
 
 /// Glue can join every start to every done. All its wires together follow about this many others at most.
 const MAX_GLUE_CAUSES: usize = 1 << 22;
 
 /// A valid, and the ready that answers it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Handshake {
     /// Its channel's, if it is one.
     pub name: String,
     /// A stream, a start or a done.
     pub kind: Kind,
     /// An index into the design's channels, if it is one of them.
-    pub channel: Option<usize>,
+    pub channel: Option<ChannelId>,
     /// The port of the top that has the valid, if one does.
     pub port: Option<usize>,
     /// A pin that has the valid.
@@ -36,7 +39,6 @@ pub struct Handshake {
 
 /// One side of a [`Handshake`].
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Party {
     /// An instance or the ports. None for glue.
     pub block: Option<BlockId>,
@@ -50,25 +52,27 @@ type Pair<'a> = [Option<&'a Bundle>; 2];
 
 struct Finder<'a> {
     netlist: &'a Netlist,
+    insides: &'a Insides<'a>,
     flow: &'a Dataflow,
     pairs: Vec<Pair<'a>>,
     /// The wire behind each bit that an instance or the outside drives.
-    driven: HashMap<Bit, usize>,
-    /// For each block, the name of each pin that takes a wire, with that wire.
-    taken: Vec<Vec<(&'a str, usize)>>,
+    driven: FxHashMap<Bit, usize>,
+    /// The name of each pin that takes a wire, with that wire.
+    taken: PerBlock<Vec<(&'a str, usize)>>,
 }
 
 pub(crate) fn handshakes<'a>(
     netlist: &'a Netlist,
     flow: &'a Dataflow,
-    influence: &mut Influence<'a>,
+    insides: &'a Insides<'a>,
 ) -> Vec<Handshake> {
-    let taken = vec![Vec::new(); netlist.blocks.len()];
-    let mut finder = Finder { netlist, flow, pairs: Vec::new(), driven: HashMap::new(), taken };
+    let taken = PerBlock::from(vec![Vec::new(); netlist.blocks.len()]);
+    let mut finder =
+        Finder { netlist, insides, flow, pairs: Vec::new(), driven: FxHashMap::default(), taken };
     finder.pair();
     finder.index();
-    let channels = flow.channels.iter().enumerate().filter(|(_, channel)| channel.kind != Kind::Status);
-    let channels: HashMap<_, _> = channels.map(|(id, channel)| (channel.end.valid, id)).collect();
+    let channels = flow.channels.iter_enumerated().filter(|(_, channel)| channel.kind != Kind::Status);
+    let channels: FxHashMap<_, _> = channels.map(|(id, channel)| (channel.end.valid, id)).collect();
     let describe = |(number, pair): (usize, &Pair<'a>)| {
         let bundles = || pair.iter().flatten();
         let channel = bundles().find_map(|bundle| channels.get(&bundle.valid).copied());
@@ -80,15 +84,15 @@ pub(crate) fn handshakes<'a>(
                 bundle.kind() == Kind::Stream,
             )
         })?;
-        let is_latched = channel.is_some_and(|id| flow.channels[id].is_latched());
-        let ready = seen.ready.filter(|&slot| !is_latched && finder.matters(slot));
+        let is_sticky = channel.is_some_and(|id| flow.channels[id].is_sticky());
+        let ready = seen.ready.filter(|&slot| !is_sticky && finder.matters(slot));
         let call = flow.bundles[seen.block()].iter().find(|bundle| bundle.kind() == Kind::Start);
         let own_name = || match seen.kind() {
             Kind::Stream => format!("{}.{}", netlist.blocks[seen.block()].name, seen.stem),
             kind => format!("{}.{kind}", netlist.blocks[seen.block()].name),
         };
-        let is_almost_full = ready.is_some() && bundles().any(|bundle| bundle.slack.is_some());
-        let mut sides = [0, 1].map(|side| finder.party(pair, side, influence));
+        let is_almost_full = ready.is_some() && bundles().any(|bundle| bundle.skid.is_some());
+        let mut sides = [0, 1].map(|side| finder.party(pair, side));
         if is_almost_full {
             sides[0].causes.retain(|cause| cause.0 != 2 * number + 1);
             sides[0].causes.push((2 * number + 1, true));
@@ -144,7 +148,7 @@ impl<'a> Finder<'a> {
         let key = |bundle: &Bundle| {
             Some((self.origin(bundle.valid)?, bundle.ready.and_then(|slot| self.origin(slot))))
         };
-        let mut open: HashMap<_, _> =
+        let mut open: FxHashMap<_, _> =
             sources.iter().enumerate().filter_map(|(index, source)| Some((key(source)?, index))).collect();
         let mut pairs: Vec<Pair> = sources.iter().map(|&source| [Some(source), None]).collect();
         for sink in sinks {
@@ -179,25 +183,22 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn party(&self, pair: &Pair<'a>, side: usize, influence: &mut Influence<'a>) -> Party {
+    fn party(&self, pair: &Pair<'a>, side: usize) -> Party {
         let Some(bundle) = pair[side] else {
             let slot = pair[1 - side].and_then(|other| wire(other, side));
             let bit = slot.and_then(|slot| self.pin(slot).bits.get(slot.index).copied());
-            return Party {
-                block: None,
-                causes: bit.map(|bit| self.through_glue(bit, influence)).unwrap_or_default(),
-            };
+            return Party { block: None, causes: bit.map(|bit| self.through_glue(bit)).unwrap_or_default() };
         };
         let (block, mut causes) = (bundle.block(), BTreeMap::new());
-        if let Some(instance) = self.netlist.blocks[block].instance() {
+        if self.netlist.blocks[block].instance().is_some() {
             // A word is no earlier than what it is made of.
             let data = bundle.payload.iter().filter(|_| side == 0).map(|field| (field.first, false));
             for (slot, may_be_at_once) in wire(bundle, side).map(|slot| (slot, true)).into_iter().chain(data)
             {
-                let sources = influence.of(&instance.module, &self.pin(slot).name);
+                let sources = self.insides.sources(block, &self.pin(slot).name);
                 for (pin, cause) in &self.taken[block] {
-                    if let Some(&is_at_once) = sources.get(pin) {
-                        *causes.entry(*cause).or_default() |= is_at_once && may_be_at_once;
+                    if let Some(&delay) = sources.get(*pin) {
+                        *causes.entry(*cause).or_default() |= delay == 0 && may_be_at_once;
                     }
                 }
             }
@@ -206,9 +207,9 @@ impl<'a> Finder<'a> {
     }
 
     /// The nearest wires from which `bit` follows. An instance without a handshake counts as glue.
-    fn through_glue(&self, bit: Bit, influence: &mut Influence<'a>) -> Vec<(usize, bool)> {
+    fn through_glue(&self, bit: Bit) -> Vec<(usize, bool)> {
         let most = MAX_GLUE_CAUSES / self.pairs.len();
-        let (mut causes, mut seen) = (BTreeMap::new(), HashSet::new());
+        let (mut causes, mut seen) = (BTreeMap::new(), FxHashSet::default());
         let mut pending = VecDeque::from([(bit, true)]);
         while let Some((bit, is_at_once)) = pending.pop_front().filter(|_| causes.len() < most) {
             if let Some(&cause) = self.driven.get(&bit) {
@@ -218,17 +219,16 @@ impl<'a> Finder<'a> {
             let (block, mut reads) = (&self.netlist.blocks[driver], Vec::new());
             if let Some(glue) = block.glue().filter(|_| seen.insert((driver, 0))) {
                 reads.extend(glue.reads.iter().take(4 * most).map(|&read| (read, glue.edges.is_empty())));
-            } else if let Some(instance) = block.instance().filter(|_| self.taken[driver].is_empty()) {
+            } else if block.instance().is_some() && self.taken[driver].is_empty() {
                 let drives = |pin: &Pin| pin.direction == Direction::Output && pin.bits.contains(&bit);
                 let Some(pin) = block.pins.iter().position(drives).filter(|&pin| seen.insert((driver, pin)))
                 else {
                     continue;
                 };
-                let sources = influence.of(&instance.module, &block.pins[pin].name);
-                for (pin, &is_direct) in
-                    block.pins.iter().filter_map(|pin| Some((pin, sources.get(&*pin.name)?)))
+                let sources = self.insides.sources(driver, &block.pins[pin].name);
+                for (pin, &delay) in block.pins.iter().filter_map(|pin| Some((pin, sources.get(&*pin.name)?)))
                 {
-                    reads.extend(pin.bits.iter().map(|&read| (read, is_direct)));
+                    reads.extend(pin.bits.iter().map(|&read| (read, delay == 0)));
                 }
             }
             for (read, is_direct) in reads {

@@ -1,39 +1,35 @@
 //! What the design's own ports mean, which is what a test bench needs in order to drive them.
 
 use kerf_constraints::Transfer;
+use kerf_verilog::Direction;
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
-use super::{Field, Kind, Slot};
-use crate::netlist::{Direction, Netlist};
+use super::{Field, Kind};
+use crate::netlist::{Netlist, Slot};
 
 /// A reset port.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Reset {
     /// An index into the pins of [`Netlist::PORTS`].
     pub pin: usize,
-    /// The level at which it resets.
     pub level: bool,
 }
 
 /// A handshake at the design's edge.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct PortStream {
     /// The stem of its ports' names.
     pub name: String,
     /// A stream, the top's start or its done.
     pub kind: Kind,
-    /// Whether words go into the design.
     pub is_input: bool,
-    /// Its valid.
     pub valid: Slot,
     /// Its ready, if it can be held up.
     pub ready: Option<Slot>,
     /// If `ready` is an almost-full flag, the words that may still move while it stays high. A word then moves in
     /// every cycle with a valid.
-    pub slack: Option<u32>,
+    pub skid: Option<u32>,
     /// Whether the outside may raise its valid, or its ready, only when a word can move.
     pub is_strobe: bool,
     /// Its data ports, in the order of their declaration.
@@ -42,7 +38,6 @@ pub struct PortStream {
 
 /// An input port without a handshake.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Scalar {
     /// An index into the pins of [`Netlist::PORTS`].
     pub pin: usize,
@@ -54,11 +49,9 @@ pub struct Scalar {
 
 /// The design's ports by their meaning. A number is an index into the pins of [`Netlist::PORTS`].
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Interface {
     /// The main clock, then any others.
     pub clocks: Vec<usize>,
-    /// Every reset.
     pub resets: Vec<Reset>,
     /// The one that resets the whole design, and with it every FPGA and bridge.
     pub main_reset: Option<Reset>,
@@ -102,14 +95,14 @@ impl Recognition<'_> {
             let is_taken = streams.iter().any(|stream| stream.name == bundle.stem);
             let name =
                 if bundle.stem.is_empty() || is_taken { &pins[bundle.valid.pin].name } else { &bundle.stem };
-            let Bundle { is_source: is_input, valid, ready, slack, .. } = *bundle;
+            let Bundle { is_source: is_input, valid, ready, skid, .. } = *bundle;
             streams.push(PortStream {
                 name: name.clone(),
                 kind: bundle.kind(),
                 is_input,
                 valid,
                 ready,
-                slack,
+                skid,
                 is_strobe: ready.is_some() && bundle.is_strobe[usize::from(!is_input)],
                 payload: bundle.payload.clone(),
             });

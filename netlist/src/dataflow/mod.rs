@@ -1,35 +1,42 @@
-//! Recognises the channels of a netlist. Every connection that is not one is a tie.
+//! Recognises the channels of a netlist. Every connection that is not one is uncuttable.
 
 mod argument;
 mod buffer;
-mod bundle;
+pub(crate) mod bundle;
+mod clocking;
 mod cone;
+mod confirm;
 mod control;
-pub(crate) mod convention;
 mod done;
 mod handshake;
 mod interface;
-mod latch;
 mod moved;
+mod observer;
+mod overrun;
+mod port_streams;
 mod recognise;
 mod start;
+mod sticky_start;
 mod stream;
 mod wiring;
 
-use std::collections::HashSet;
 use std::fmt;
 
-use crate::error::Location;
-use crate::netlist::{Bit, BlockId};
+use rustc_hash::FxHashSet;
 
+use crate::error::Location;
+use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
+use crate::netlist::{Bit, Slot};
 pub use buffer::{Banks, RamPort};
+pub use confirm::Confirmation;
 pub(crate) use handshake::handshakes;
 pub use handshake::{Handshake, Party};
 pub use interface::{Interface, PortStream, Reset, Scalar};
-pub use latch::Latch;
+pub use overrun::Overrun;
 pub(crate) use recognise::recognise;
+pub use sticky_start::StickyStart;
 
-/// The widest payload that a bridge takes. A wider channel is a tie.
+/// The widest payload that a bridge takes. A wider channel is uncuttable.
 const MAX_WIDTH: usize = 4096;
 
 /// What a block is to the split.
@@ -51,7 +58,6 @@ pub enum Role {
 
 /// How a channel crosses between FPGAs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// Data with two handshake wires.
     Stream,
@@ -71,28 +77,15 @@ impl fmt::Display for Kind {
     }
 }
 
-/// One bit of one pin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slot {
-    /// The pin's block.
-    pub block: BlockId,
-    /// An index into that block's pins.
-    pub pin: usize,
-    /// Counted from the least significant bit.
-    pub index: usize,
-}
-
 /// Neighbouring bits of one pin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     /// The lowest of them.
     pub first: Slot,
-    /// How many there are.
     pub width: usize,
 }
 
 impl Field {
-    /// Each of its bits.
     pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
         let first = self.first;
         (first.index..first.index + self.width).map(move |index| Slot { index, ..first })
@@ -102,7 +95,6 @@ impl Field {
 /// The pins at the end of a channel that a bridge takes over. The other end, which may be glue or the
 /// design's ports, keeps its nets, and a stand-in drives them.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct End {
     /// Whether this is the end that sends.
     pub is_source: bool,
@@ -116,15 +108,17 @@ pub struct End {
     pub is_strobe: bool,
     /// If ready is an almost-full flag, the words that the receiver still takes while it stays high. A word then
     /// moves in every cycle with a valid.
-    pub slack: Option<u32>,
+    pub skid: Option<u32>,
     /// For a done that cannot be held up, the block's `ap_start` and `ap_ready`: room is reserved there.
     pub start: Option<[Slot; 2]>,
     /// Further pins that take valid.
     pub peeks: Vec<Slot>,
     /// For a start that stays high. It has no ready.
-    pub latch: Option<Latch>,
+    pub sticky: Option<StickyStart>,
     /// For a ping-pong buffer. Valid and ready then hand a bank over.
     pub banks: Option<Banks>,
+    /// For a channel whose sender must see the real ready.
+    pub confirmation: Option<Confirmation>,
 }
 
 impl End {
@@ -136,24 +130,23 @@ impl End {
             ready: None,
             payload: Vec::new(),
             is_strobe: false,
-            slack: None,
+            skid: None,
             start: None,
             peeks: Vec::new(),
-            latch: None,
+            sticky: None,
             banks: None,
+            confirmation: None,
         }
     }
 }
 
 /// A connection that may be cut.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Channel {
     /// Unique in the design, such as `scale_U0.out_r`.
     pub name: String,
-    /// How it crosses.
     pub kind: Kind,
-    /// The block that sends; for several tied ones, the first.
+    /// The block that sends; for several in one group, the first.
     pub from: BlockId,
     /// The block that receives, likewise.
     pub to: BlockId,
@@ -165,54 +158,56 @@ pub struct Channel {
 
 impl Channel {
     /// Whether this is a start that stays high, and so crosses only once.
-    pub fn is_latched(&self) -> bool {
-        self.end.latch.is_some()
+    pub fn is_sticky(&self) -> bool {
+        self.end.sticky.is_some()
+    }
+
+    /// Whether it is confirmed, by a ready that may rise before the word is there.
+    pub fn has_level_ready(&self) -> bool {
+        self.end.confirmation.as_ref().is_some_and(|confirmation| confirmation.is_level)
+    }
+
+    /// Whether it carries data, and yet may have only one word on its way.
+    pub fn is_paced(&self) -> bool {
+        self.kind == Kind::Stream && self.end.confirmation.as_ref().is_some_and(|found| found.is_input)
     }
 }
 
 /// A reason why two blocks must share an FPGA.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Tie {
-    /// The two blocks.
+pub struct Uncuttable {
     pub between: [BlockId; 2],
-    /// The net that joins them.
     pub net: String,
-    /// Where it is connected.
     pub location: Location,
-    /// Why that net cannot be cut.
     pub reason: String,
 }
 
-/// A netlist as blocks, channels and ties.
+/// A netlist as blocks, channels and uncuttable nets.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Dataflow {
-    /// For each block.
-    pub roles: Vec<Role>,
-    /// For each block, its group of tied blocks; none for glue that is dead or remade. The ports are in group 0.
-    pub groups: Vec<Option<usize>>,
-    /// How many groups there are.
+    pub roles: PerBlock<Role>,
+    /// Its group of blocks; none for glue that is dead or remade. The ports are in group 0.
+    pub groups: PerBlock<Option<usize>>,
     pub group_count: usize,
     /// What may be cut, if its ends are in different groups.
-    pub channels: Vec<Channel>,
+    pub channels: PerChannel<Channel>,
     /// What may not.
-    pub ties: Vec<Tie>,
+    pub uncuttable: Vec<Uncuttable>,
     /// The pins that take an `ap_idle`, which must stay low while anything is on its way. They share a group.
     pub idle_pins: Vec<Slot>,
-    /// What the design's own ports mean.
     pub interface: Interface,
     /// Blocks that pass frames between all the others, as the caller may say. A way through one is no loop or fork.
     pub routers: Vec<BlockId>,
+    /// Those, and all else that the caller has put round the user's designs to make a cluster of them.
+    pub fabric: Vec<BlockId>,
     drivers: Vec<Option<u32>>,
-    inverted: HashSet<Slot>,
-    /// For each block.
-    bundles: Vec<Vec<bundle::Bundle>>,
+    inverted: FxHashSet<Slot>,
+    pub(crate) bundles: PerBlock<Vec<bundle::Bundle>>,
 }
 
 impl Dataflow {
     /// Whether one of [`Self::routers`] is at an end of `channel`.
-    pub fn is_routed(&self, channel: usize) -> bool {
+    pub fn is_routed(&self, channel: ChannelId) -> bool {
         let Channel { from, to, .. } = &self.channels[channel];
         self.routers.contains(from) || self.routers.contains(to)
     }
@@ -227,8 +222,7 @@ impl Dataflow {
         self.roles[block] == Role::Ports
     }
 
-    /// The block that drives `bit`.
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {
-        self.drivers[bit.index()].map(|block| block as usize)
+        self.drivers[bit.index()].map(|block| BlockId(block as usize))
     }
 }

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use kerf_constraints::Naming;
 
 use super::bundle::bundles;
-use super::convention::Table;
+use crate::convention::Table;
 use crate::error::{Error, Result};
+use crate::handles::BlockId;
 use crate::netlist::{Block, Body, Netlist, Pin};
 
 impl Netlist {
@@ -18,7 +19,7 @@ impl Netlist {
             if pins.is_empty() {
                 continue;
             }
-            let next = self.blocks.len() + fpgas.len();
+            let next = BlockId(self.blocks.len() + fpgas.len());
             let block = *fpgas.entry(fpga.to_lowercase()).or_insert(next);
             for pin in pins {
                 let Pin { name: port, location, .. } = &self.blocks[Self::PORTS].pins[pin];

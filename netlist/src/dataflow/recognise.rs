@@ -1,55 +1,60 @@
-//! The order of recognition, and the ties that are left at its end.
+//! The order of recognition, and the uncuttable nets that are left at its end.
 
-use std::collections::{HashMap, HashSet};
-
+use kerf_verilog::Direction;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
-use super::convention::Table;
 use super::stream::Explained;
 use super::wiring::{Reader, Wiring};
-use super::{Channel, Dataflow, End, Kind, Role, Slot, Tie};
-use crate::netlist::{Bit, BlockId, Direction, Netlist};
-use crate::source::insides::Insides;
+use super::{Channel, Dataflow, End, Kind, Role, Uncuttable};
+use crate::connectivity::Insides;
+use crate::convention::Table;
+use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
+use crate::netlist::{Bit, Netlist, Slot};
 
 pub(super) struct Recognition<'a> {
     pub wiring: &'a Wiring<'a>,
-    /// For each block.
-    pub bundles: &'a [Vec<Bundle>],
+    pub bundles: &'a PerBlock<Vec<Bundle>>,
     /// The source bundle behind each valid bit.
-    pub sources: HashMap<Bit, &'a Bundle>,
-    pub channels: Vec<Channel>,
+    pub sources: FxHashMap<Bit, &'a Bundle>,
+    pub channels: PerChannel<Channel>,
     /// The streams among those, by the block that writes them.
-    pub written: HashMap<BlockId, Vec<Explained>>,
-    /// The channels that have been made ties again.
-    pub withdrawn: HashSet<usize>,
+    pub written: FxHashMap<BlockId, Vec<Explained>>,
+    /// The channels that have been made uncuttable again.
+    pub withdrawn: FxHashSet<ChannelId>,
     /// The uses of bits that a channel accounts for.
     pub explained: FxHashSet<(Bit, Reader)>,
     /// Why a bit that looks like part of a channel is not.
-    pub refusals: HashMap<Bit, String>,
+    pub refusals: FxHashMap<Bit, String>,
     /// Top inputs that may take a new value with each start.
-    pub per_start: HashSet<Bit>,
+    pub per_start: FxHashSet<Bit>,
     /// Bits that follow from AXI4-Lite registers alone, each with the cycles by which it may lag them.
-    pub registers: HashMap<Bit, usize>,
+    pub registers: FxHashMap<Bit, usize>,
     /// Bits between a ping-pong buffer and its producer.
-    pub filling: HashSet<Bit>,
+    pub filling: FxHashSet<Bit>,
     /// The blocks known to hand words on without storing them.
-    pub passing: HashSet<BlockId>,
-    ties: Vec<Tie>,
-    /// The pairs of blocks and the net of each tie so far.
-    tied: FxHashSet<(BlockId, BlockId, usize)>,
+    pub passing: FxHashSet<BlockId>,
+    uncuttable: Vec<Uncuttable>,
+    /// The pairs of blocks and the net of each uncuttable net so far.
+    grouped: FxHashSet<(BlockId, BlockId, usize)>,
 }
 
 pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
     let mut wiring = Wiring::new(netlist, insides, table);
-    let mut bundles: Vec<_> =
-        netlist.blocks.par_iter().enumerate().map(|(id, block)| bundles(table, block, id)).collect();
-    for (id, bundles) in bundles.iter_mut().enumerate() {
+    let found: Vec<_> = netlist
+        .blocks
+        .raw
+        .par_iter()
+        .enumerate()
+        .map(|(id, block)| bundles(table, block, BlockId(id)))
+        .collect();
+    let mut bundles = PerBlock::from(found);
+    for (id, bundles) in bundles.iter_mut_enumerated() {
         if wiring.roles[id] == Role::Block {
             merge_peeks(&wiring, bundles);
-            if is_fifo(table, &netlist.blocks[id], bundles) {
+            if is_fifo(&wiring, id, bundles) {
                 wiring.roles[id] = Role::Fifo;
             }
         }
@@ -59,39 +64,40 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> 
         wiring: &wiring,
         bundles: &bundles,
         sources: sources.filter_map(|bundle| Some((wiring.bit(bundle.valid)?, bundle))).collect(),
-        channels: Vec::new(),
-        written: HashMap::new(),
-        withdrawn: HashSet::new(),
-        registers: HashMap::new(),
-        filling: HashSet::new(),
+        channels: PerChannel::new(),
+        written: FxHashMap::default(),
+        withdrawn: FxHashSet::default(),
+        registers: FxHashMap::default(),
+        filling: FxHashSet::default(),
         explained: FxHashSet::default(),
-        refusals: HashMap::new(),
-        per_start: HashSet::new(),
-        passing: HashSet::new(),
-        ties: Vec::new(),
-        tied: FxHashSet::default(),
+        refusals: FxHashMap::default(),
+        per_start: FxHashSet::default(),
+        passing: FxHashSet::default(),
+        uncuttable: Vec::new(),
+        grouped: FxHashSet::default(),
     };
     recognition.buffers();
     recognition.streams();
     recognition.block_control();
-    let channels = std::mem::take(&mut recognition.channels).into_iter().enumerate();
+    let channels = std::mem::take(&mut recognition.channels).into_iter_enumerated();
     recognition.channels =
         channels.filter(|(id, _)| !recognition.withdrawn.contains(id)).map(|kept| kept.1).collect();
     let idle_pins = recognition.status();
-    recognition.tie_the_rest();
+    recognition.mark_the_rest_uncuttable();
     let (groups, group_count) = recognition.groups();
     let interface = recognition.interface();
-    let Recognition { mut channels, ties, .. } = recognition;
-    make_names_unique(&mut channels);
+    let Recognition { mut channels, uncuttable, .. } = recognition;
+    make_names_unique(&mut channels.raw);
     Dataflow {
         roles: wiring.roles,
         groups,
         group_count,
         channels,
-        ties,
+        uncuttable,
         idle_pins,
         interface,
         routers: Vec::new(),
+        fabric: Vec::new(),
         drivers: wiring.drivers,
         inverted: bundles.iter().flatten().flat_map(Bundle::inverted_slots).collect(),
         bundles,
@@ -103,17 +109,23 @@ impl Recognition<'_> {
         &self.wiring.netlist.blocks[block].name
     }
 
-    /// Ties `block` to `reader`, for the sake of `bit`.
-    pub fn tie(&mut self, block: BlockId, reader: Reader, bit: Bit, reason: &str) {
+    /// Keeps `block` with `reader`, for the sake of `bit`.
+    pub fn keep_together(&mut self, block: BlockId, reader: Reader, bit: Bit, reason: &str) {
         let netlist = self.wiring.netlist;
         let Some(net) = netlist.net_of(bit) else { return };
-        if block != reader.block && self.tied.insert((block.min(reader.block), block.max(reader.block), net))
+        if block != reader.block
+            && self.grouped.insert((block.min(reader.block), block.max(reader.block), net))
         {
             let location = reader
                 .slot
                 .map_or(&netlist.blocks[reader.block].location, |slot| &self.wiring.pin(slot).location);
             let (net, reason) = (netlist.nets[net].path.clone(), reason.to_owned());
-            self.ties.push(Tie { between: [block, reader.block], net, location: location.clone(), reason });
+            self.uncuttable.push(Uncuttable {
+                between: [block, reader.block],
+                net,
+                location: location.clone(),
+                reason,
+            });
         }
     }
 
@@ -130,9 +142,9 @@ impl Recognition<'_> {
         let pins: Vec<_> = uses().filter_map(|(bit, reader)| Some((bit, reader.slot?))).collect();
         let Some(&(_, collector)) = pins.first() else { return Vec::new() };
         for &(bit, slot) in &pins {
-            self.tie(collector.block, slot.into(), bit, "both take an ap_idle");
+            self.keep_together(collector.block, slot.into(), bit, "both take an ap_idle");
         }
-        let mut sampled = HashSet::new();
+        let mut sampled = FxHashSet::default();
         for (bit, reader) in uses() {
             let Some(from) = wiring.driver(bit).filter(|&from| !wiring.is_ports(from)) else { continue };
             let mut pins = wiring.netlist.blocks[from].pins.iter();
@@ -164,10 +176,10 @@ impl Recognition<'_> {
         pins.into_iter().map(|(_, slot)| slot).collect()
     }
 
-    fn tie_the_rest(&mut self) {
+    fn mark_the_rest_uncuttable(&mut self) {
         let wiring = self.wiring;
         for &(bit, first, block) in &wiring.contended {
-            self.tie(first, Reader { block, slot: None }, bit, "both drive it");
+            self.keep_together(first, Reader { block, slot: None }, bit, "both drive it");
         }
         for &(bit, reader) in &wiring.uses {
             let Some(driver) = wiring.driver(bit) else { continue };
@@ -181,47 +193,55 @@ impl Recognition<'_> {
                 }
                 None => "a plain wire, with no handshake".into(),
             };
-            self.tie(driver, reader, bit, &reason);
+            self.keep_together(driver, reader, bit, &reason);
         }
     }
 
-    fn groups(&mut self) -> (Vec<Option<usize>>, usize) {
+    fn groups(&mut self) -> (PerBlock<Option<usize>>, usize) {
         let roles = &self.wiring.roles;
         let mut sets = UnionFind::<usize>::new(roles.len());
-        for tie in &self.ties {
-            sets.union(tie.between[0], tie.between[1]);
+        for blocker in &self.uncuttable {
+            sets.union(blocker.between[0].0, blocker.between[1].0);
         }
-        // Tied blocks may count on a FIFO between them being no deeper than it is, to take turns at what they share.
+        // The blocks of a group may count on a FIFO between them being no deeper than it is, to take turns at what they share.
         let carries_words = |channel: &&Channel| channel.kind != Kind::Status;
-        let feeds: HashMap<_, _> =
+        let feeds: FxHashMap<_, _> =
             self.channels.iter().filter(carries_words).map(|channel| (channel.to, channel.from)).collect();
         let enclosed = self.channels.iter().filter(carries_words).filter(|channel| {
-            let is_loose_fifo = roles[channel.from] == Role::Fifo && !sets.equiv(channel.from, channel.to);
-            is_loose_fifo && feeds.get(&channel.from).is_some_and(|&writer| sets.equiv(writer, channel.to))
+            let is_loose_fifo =
+                roles[channel.from] == Role::Fifo && !sets.equiv(channel.from.0, channel.to.0);
+            is_loose_fifo
+                && feeds.get(&channel.from).is_some_and(|&writer| sets.equiv(writer.0, channel.to.0))
         });
         for (fifo, to, slot) in
             enclosed.map(|found| (found.from, found.to, found.end.valid)).collect::<Vec<_>>()
         {
             let reader = Reader { block: to, slot: Some(slot).filter(|slot| slot.block == to) };
             if let Some(bit) = self.wiring.bit(slot) {
-                self.tie(fifo, reader, bit, "a FIFO between two blocks that are tied stays with them");
-                sets.union(fifo, reader.block);
+                self.keep_together(
+                    fifo,
+                    reader,
+                    bit,
+                    "a FIFO between two blocks of one group stays with them",
+                );
+                sets.union(fifo.0, reader.block.0);
             }
         }
 
-        let mut numbers = HashMap::new();
-        let mut number = |block| {
+        let mut numbers = FxHashMap::default();
+        let mut number = |block: BlockId| {
             let next = numbers.len();
-            *numbers.entry(sets.find(block)).or_insert(next)
+            *numbers.entry(sets.find(block.0)).or_insert(next)
         };
-        let groups = (0..roles.len())
+        let groups = roles
+            .keys()
             .map(|block| (!matches!(roles[block], Role::Dead | Role::Remade)).then(|| number(block)));
         (groups.collect(), numbers.len())
     }
 }
 
 fn make_names_unique(channels: &mut [Channel]) {
-    let mut taken = HashSet::new();
+    let mut taken = FxHashSet::default();
     for channel in channels {
         while !taken.insert(channel.name.clone()) {
             channel.name.push('_');

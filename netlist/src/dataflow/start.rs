@@ -1,15 +1,15 @@
 //! Starts: where each comes from, and who hears its `ap_ready`.
 
-use std::collections::{HashMap, HashSet};
-
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
 use super::cone::Cones;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, Latch, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId};
+use super::{Channel, End, Kind, MAX_WIDTH, StickyStart};
+use crate::handles::BlockId;
+use crate::netlist::{Bit, Slot};
 
 /// A block's `ap_start` that comes from outside it.
 pub(super) struct Start<'a> {
@@ -23,12 +23,12 @@ pub(super) struct Start<'a> {
     pub bystander: Option<Slot>,
     /// Whether it comes from a state machine that waits for the block's own ready and done.
     pub is_sequenced: bool,
-    pub latch: Option<Latch>,
+    pub sticky: Option<StickyStart>,
 }
 
 /// Some of what a start is made of.
 struct Behind<'a> {
-    origins: HashSet<Bit>,
+    origins: FxHashSet<Bit>,
     /// The handshakes whose valids are among those.
     offers: Vec<&'a Bundle>,
     /// Those of them that are starts.
@@ -37,14 +37,14 @@ struct Behind<'a> {
 
 /// Some of what an `ap_ready` reaches.
 struct Ahead {
-    readers: HashSet<Reader>,
+    readers: FxHashSet<Reader>,
     /// The pins among those that take it as something other than a further start.
     strangers: Vec<Slot>,
 }
 
 impl<'a> Recognition<'a> {
     /// The start of each of `blocks` that has one.
-    pub fn starts(&self, blocks: &[BlockId]) -> HashMap<BlockId, Start<'a>> {
+    pub fn starts(&self, blocks: &[BlockId]) -> FxHashMap<BlockId, Start<'a>> {
         let (mut behind, mut ahead) = (Cones::new(), Cones::new());
         blocks
             .iter()
@@ -52,16 +52,16 @@ impl<'a> Recognition<'a> {
             .collect()
     }
 
-    fn behind(&self, origins: HashSet<Bit>) -> Behind<'a> {
+    fn behind(&self, origins: FxHashSet<Bit>) -> Behind<'a> {
         let offers: Vec<_> = origins.iter().filter_map(|bit| self.sources.get(bit).copied()).collect();
         let calls = offers.iter().copied().filter(|offer| offer.kind() == Kind::Start).collect();
         Behind { origins, offers, calls }
     }
 
-    fn ahead(&self, readers: HashSet<Reader>) -> Ahead {
+    fn ahead(&self, readers: FxHashSet<Reader>) -> Ahead {
         let is_token = |bundle: &Bundle| {
             bundle.kind() != Kind::Done
-                && bundle.slack.is_none()
+                && bundle.skid.is_none()
                 && bundle.payload_slots().all(|slot| self.wiring.carried(slot).is_none())
         };
         let takes_starts = |slot: Slot| {
@@ -83,7 +83,7 @@ impl<'a> Recognition<'a> {
         let wiring = self.wiring;
         let bundle = self.bundle(block, Kind::Start, false)?;
         let bit = wiring.carried(bundle.valid)?;
-        let latch = self.latch(bundle, bit);
+        let sticky = self.sticky(bundle, bit);
         let start = Start {
             bundle,
             bit,
@@ -91,9 +91,9 @@ impl<'a> Recognition<'a> {
             is_acknowledged: false,
             bystander: None,
             is_sequenced: false,
-            latch,
+            sticky,
         };
-        if latch.is_some() {
+        if sticky.is_some() {
             return Some(start);
         }
         let behind = behind.behind(wiring, bit, |origins| self.behind(origins));
@@ -112,14 +112,14 @@ impl<'a> Recognition<'a> {
         let ahead =
             ready.map(|ready| ahead.ahead(wiring, ready, |readers| self.ahead(readers))).unwrap_or_default();
         let origins = behind.iter().filter(|_| offers.is_empty()).flat_map(|part| &part.origins);
-        let controllers: HashSet<_> =
+        let controllers: FxHashSet<_> =
             origins.filter_map(|&bit| wiring.driver(bit)).filter(|&maker| !wiring.is_ports(maker)).collect();
         let is_reached = |slot: Slot| ahead.iter().any(|part| part.readers.contains(&slot.into()));
         let is_acknowledged = if offers.is_empty() {
             // A controller of some kind: it must at least see the ready.
             ahead.iter().flat_map(|part| &part.readers).any(|reader| controllers.contains(&reader.block))
         } else {
-            offers.iter().all(|offer| offer.slack.is_none() && offer.ready.is_some_and(is_reached))
+            offers.iter().all(|offer| offer.skid.is_none() && offer.ready.is_some_and(is_reached))
         };
         let is_involved = |slot: &Slot| {
             controllers.contains(&slot.block) || offers.iter().any(|offer| offer.ready == Some(*slot))
@@ -130,9 +130,13 @@ impl<'a> Recognition<'a> {
     }
 
     /// A block that takes the valid of `offer` as a level, so that it matters how long that stays high.
-    pub fn unacknowledged_reader(&self, offer: &Bundle, starts: &HashMap<BlockId, Start>) -> Option<BlockId> {
+    pub fn unacknowledged_reader(
+        &self,
+        offer: &Bundle,
+        starts: &FxHashMap<BlockId, Start>,
+    ) -> Option<BlockId> {
         let is_handshake = |slot: Slot| match starts.get(&slot.block) {
-            Some(start) if start.bundle.valid == slot => start.is_acknowledged || start.latch.is_some(),
+            Some(start) if start.bundle.valid == slot => start.is_acknowledged || start.sticky.is_some(),
             _ => self.bundles[slot.block].iter().any(|bundle| {
                 bundle.ready.is_some() && [Some(bundle.valid), bundle.ready].contains(&Some(slot))
             }),
@@ -168,12 +172,12 @@ impl<'a> Recognition<'a> {
         self.explained.insert((start.bit, start.bundle.valid.into()));
         for reader in wiring.readers(ready) {
             self.explained.insert((ready, reader));
-            self.tie(from, reader, ready, &reason);
+            self.keep_together(from, reader, ready, &reason);
         }
         for &(slot, bit) in scalars {
             self.explained.insert((bit, slot.into()));
             if let Some(driver) = wiring.driver(bit) {
-                self.tie(from, Reader { block: driver, slot: None }, bit, &reason);
+                self.keep_together(from, Reader { block: driver, slot: None }, bit, &reason);
             }
         }
         let Bundle { valid, ready, .. } = *start.bundle;

@@ -1,14 +1,14 @@
 //! Streams: two bundles that are wired to each other, and to nothing else.
 
-use std::collections::{HashMap, HashSet};
-
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH, Slot};
-use crate::netlist::{Bit, BlockId, Netlist};
+use super::{Channel, End, Kind, MAX_WIDTH};
+use crate::handles::{BlockId, ChannelId};
+use crate::netlist::{Bit, Netlist, Slot};
 
 /// One handshake wire, which may pass through an inverter.
 struct Strand {
@@ -33,9 +33,9 @@ impl Strand {
 
 /// A stream that has been made a channel, and what it takes to undo that.
 pub(super) struct Explained {
-    channel: usize,
+    channel: ChannelId,
     /// The receiver's valid.
-    pub taken: Slot,
+    taken: Slot,
     uses: Vec<(Bit, Reader)>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Recognition<'a> {
             match self.stream(source, sink) {
                 Ok((channel, uses)) => {
                     self.explained.extend(uses.iter().copied());
-                    let explained = Explained { channel: self.channels.len(), taken: sink.valid, uses };
+                    let explained = Explained { channel: self.channels.next_key(), taken: sink.valid, uses };
                     self.written.entry(source.block()).or_default().push(explained);
                     self.channels.push(channel);
                 }
@@ -77,25 +77,26 @@ impl<'a> Recognition<'a> {
                 .iter()
                 .filter(|bundle| bundle.kind() == Kind::Stream && bundle.is_source);
             let valids = written.filter_map(|bundle| self.wiring.bit(bundle.valid));
-            let straight =
-                valids.flat_map(|valid| self.wiring.readers(valid)).filter_map(|reader| reader.slot);
-            let known = self.written.get(&writer).into_iter().flatten().map(|stream| stream.taken);
-            for taken in straight.chain(known).collect::<IndexSet<_>>() {
-                let bundles = &self.bundles[taken.block];
-                let mut onward = bundles.iter().filter(|bundle| bundle.is_source);
-                let passes = |bundle: &Bundle| {
-                    self.wiring.insides.follows(
-                        taken.block,
-                        &self.wiring.pin(taken).name,
-                        &self.wiring.pin(bundle.valid).name,
-                    )
+            let mut takers: Vec<_> = valids
+                .flat_map(|valid| self.wiring.forward(valid))
+                .filter_map(|reader| reader.slot)
+                .collect();
+            takers.sort_unstable();
+            for taken in takers {
+                let mut onward = self.bundles[taken.block].iter().filter(|bundle| bundle.is_source);
+                let Some(sink) = self.stream_sinks(taken.block).find(|sink| sink.valid == taken) else {
+                    continue;
                 };
-                let is_plain = !self.wiring.is_ports(taken.block)
-                    && bundles.iter().all(|bundle| bundle.kind() == Kind::Stream);
-                if is_plain && !self.passing.contains(&taken.block) && onward.any(passes) {
+                let passes = |source: &Bundle| source.kind() == Kind::Stream && self.hands_on(sink, source);
+                let is_new = !self.wiring.is_ports(taken.block) && !self.passing.contains(&taken.block);
+                // A done of its own has a fence of its own.
+                let has_done = self
+                    .bundle(taken.block, Kind::Done, true)
+                    .is_some_and(|done| self.wiring.is_heard(done.valid));
+                if is_new && !has_done && onward.any(passes) {
                     self.passing.insert(taken.block);
                     let reason = format!(
-                        "{} stores no word, and {}'s ap_done must wait until its words are taken",
+                        "{} passes words on combinationally, so a link after it would let {}'s done or ready overtake them",
                         self.name(taken.block),
                         self.name(block)
                     );
@@ -106,7 +107,7 @@ impl<'a> Recognition<'a> {
         }
     }
 
-    /// Turns the streams that leave `block` back into ties.
+    /// Turns the streams that leave `block` back into uncuttable nets.
     pub fn keep_streams_with(&mut self, block: BlockId, reason: &str) {
         for Explained { channel, taken, uses } in self.written.remove(&block).unwrap_or_default() {
             self.withdrawn.insert(channel);
@@ -119,9 +120,9 @@ impl<'a> Recognition<'a> {
 
     fn refuse_stream(&mut self, source: BlockId, taken: Slot, bits: Vec<Bit>, reason: &str) {
         self.refusals.extend(bits.into_iter().map(|bit| (bit, reason.to_owned())));
-        // A wire that one end ignores would tie nothing by itself.
+        // A wire that one end ignores would join nothing by itself.
         if let Some(valid) = self.wiring.bit(taken) {
-            self.tie(source, taken.into(), valid, reason);
+            self.keep_together(source, taken.into(), valid, reason);
         }
     }
 
@@ -140,7 +141,7 @@ impl<'a> Recognition<'a> {
     fn handshake(&self, source: &Bundle, sink: &Bundle) -> Result<[Strand; 2], String> {
         let wiring = self.wiring;
         let (from, to) = (self.name(source.block()), self.name(sink.block()));
-        match (source.slack, sink.slack) {
+        match (source.skid, sink.skid) {
             (Some(_), None) if sink.ready.is_some() => {
                 return Err(format!("{from} expects an almost-full flag, and {to} gives a ready"));
             }
@@ -187,10 +188,10 @@ impl<'a> Recognition<'a> {
         // Inside the design, a level that was taken for a sideband shows in the simulation. At its edge nothing would.
         if let Some(pin) = sink.doubtful.filter(|_| at_source && sink.payload.len() > 1) {
             let name = &wiring.netlist.blocks[Netlist::PORTS].pins[pin].name;
-            return Err(format!("the port {name} may be read between words"));
+            return Err(format!("the port {name} may be read while valid is low"));
         }
 
-        let offered: HashMap<_, _> =
+        let offered: FxHashMap<_, _> =
             source.payload_slots().filter_map(|slot| Some((wiring.bit(slot)?, slot))).collect();
         let mut payload = IndexSet::new();
         let (mut taken, mut uses) = (Vec::new(), Vec::new());
@@ -207,7 +208,7 @@ impl<'a> Recognition<'a> {
         }
 
         let on_strands = [&valid, &ready].map(|strand| [strand.first_uses(), strand.last_uses()].concat());
-        let own: HashSet<_> = on_strands.iter().flatten().chain(&uses).copied().collect();
+        let own: FxHashSet<_> = on_strands.iter().flatten().chain(&uses).copied().collect();
         let is_sampled =
             |bit, reader| !at_source && !is_input && bit == valid.sent && wiring.is_status(reader);
         for bit in [valid.sent, valid.seen, ready.sent, ready.seen].into_iter().chain(payload.iter().copied())
@@ -230,7 +231,7 @@ impl<'a> Recognition<'a> {
             let (is_strobe, peeks) = (source.is_strobe[1] || sink.is_strobe[1], sink.peeks.clone());
             End { ready: sink.ready, payload: taken, is_strobe, peeks, ..End::new(false, sink.valid) }
         };
-        let end = End { slack: sink.slack, ..end };
+        let end = End { skid: sink.skid, ..end };
         let name = match source.stem.as_str() {
             "" if is_input => "in".to_owned(),
             stem if is_input => stem.to_owned(),

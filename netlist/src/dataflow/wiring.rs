@@ -1,21 +1,19 @@
 //! Who drives and who reads each bit, with dead logic left out and clocks, resets and constants set apart.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashSet};
 
 use kerf_constraints::Naming;
+use kerf_verilog::Direction;
 
-use super::convention::{Table, is_plain_reset};
-use super::{Reset, Role, Slot};
-use crate::netlist::{Bit, BlockId, Body, Direction, Form, Netlist, Pin};
-use crate::source::insides::Insides;
+use super::{Reset, Role};
+use crate::connectivity::{Clocks, Insides};
+use crate::convention::Table;
+use crate::handles::{BlockId, PerBlock};
+use crate::netlist::{Bit, Body, Form, Netlist, Pin, Slot};
 
 /// Logic behind a reset is made again on each FPGA only if it settles within this many cycles, which the
 /// bridges wait out.
 const MAX_SETTLING: usize = 12;
-
-/// How many blocks are asked about a reset's level.
-const MAX_WITNESSES: usize = 16;
 
 /// A use of a bit: by one pin of an instance or of the ports, or by glue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,17 +32,20 @@ pub(super) struct Wiring<'a> {
     pub netlist: &'a Netlist,
     pub insides: &'a Insides<'a>,
     pub table: &'a Table,
-    pub roles: Vec<Role>,
+    pub roles: PerBlock<Role>,
     pub clocks: Vec<usize>,
     pub resets: Vec<Reset>,
     pub main_reset: Option<Reset>,
     /// Each use of a bit, sorted.
     pub uses: Vec<(Bit, Reader)>,
+    /// For each bit, its first place among those.
+    first_use: Vec<u32>,
     /// Pairs of blocks that drive the same bit.
     pub contended: Vec<(Bit, BlockId, BlockId)>,
     /// Glue that feeds nothing but an `ap_idle`.
-    is_status: Vec<bool>,
-    on_main_clock: Vec<OnceCell<bool>>,
+    is_status: PerBlock<bool>,
+    /// The ports that clock its registers.
+    pub clocked_by: PerBlock<OnceCell<Clocks>>,
     pub drivers: Vec<Option<u32>>,
 }
 
@@ -64,9 +65,10 @@ impl<'a> Wiring<'a> {
             resets: Vec::new(),
             main_reset: None,
             uses: Vec::new(),
+            first_use: vec![u32::MAX; netlist.origins.len()],
             contended: Vec::new(),
-            is_status: vec![false; netlist.blocks.len()],
-            on_main_clock: vec![OnceCell::new(); netlist.blocks.len()],
+            is_status: PerBlock::from(vec![false; netlist.blocks.len()]),
+            clocked_by: PerBlock::from(vec![OnceCell::new(); netlist.blocks.len()]),
             drivers: vec![None; netlist.origins.len()],
         };
         wiring.find_drivers();
@@ -78,11 +80,11 @@ impl<'a> Wiring<'a> {
     }
 
     fn find_drivers(&mut self) {
-        for (id, block) in self.netlist.blocks.iter().enumerate() {
+        for (id, block) in self.netlist.blocks.iter_enumerated() {
             let outputs =
                 block.pins.iter().filter(|pin| pin.direction != Direction::Input).flat_map(|pin| &pin.bits);
             for &bit in outputs.chain(block.glue().into_iter().flat_map(|glue| &glue.writes)) {
-                let first = *self.drivers[bit.index()].get_or_insert(id as u32) as usize;
+                let first = BlockId(*self.drivers[bit.index()].get_or_insert(id.0 as u32) as usize);
                 if first != id {
                     self.contended.push((bit, first, id));
                 }
@@ -92,7 +94,7 @@ impl<'a> Wiring<'a> {
 
     /// Glue is live if a pin that is read depends on it.
     fn find_uses(&mut self) {
-        for (block, owner) in self.netlist.blocks.iter().enumerate() {
+        for (block, owner) in self.netlist.blocks.iter_enumerated() {
             for (pin, Pin { bits, .. }) in owner
                 .pins
                 .iter()
@@ -119,52 +121,15 @@ impl<'a> Wiring<'a> {
         self.uses.retain(|(bit, _)| !bit.is_constant());
         self.uses.sort_unstable();
         self.uses.dedup();
-    }
-
-    /// The first of each is the one that the most pins use. Only that one is made again on each FPGA.
-    fn find_clocks_and_resets(&mut self) {
-        let ports = &self.netlist.blocks[Netlist::PORTS].pins;
-        let mut inputs: Vec<_> = (0..ports.len())
-            .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].bits.len() == 1)
-            .collect();
-        inputs.sort_by_cached_key(|&pin| std::cmp::Reverse(self.forward(ports[pin].bits[0]).len()));
-        for pin in inputs {
-            let inner = self.readers(ports[pin].bits[0]).filter_map(|reader| Some(self.pin(reader.slot?)));
-            let names: Vec<_> = [&ports[pin]].into_iter().chain(inner).map(|pin| pin.name.as_str()).collect();
-            if let Some(level) = names.iter().copied().find_map(|name| self.table.reset_level(name)) {
-                let level = self.level_in_use(ports[pin].bits[0]).unwrap_or(level);
-                self.resets.push(Reset { pin, level });
-            } else if names.into_iter().any(|name| self.table.is(Naming::Clock, name)) {
-                self.clocks.push(pin);
-            }
+        for (index, (bit, _)) in self.uses.iter().enumerate().rev() {
+            self.first_use[bit.index()] = index as u32;
         }
-        // The main reset empties the bridges, which a port such as `sum_rst` that clears one block must not do.
-        let reached = |bit| {
-            self.forward(bit)
-                .into_iter()
-                .filter_map(|reader| Some(reader.slot?.block))
-                .collect::<HashSet<_>>()
-                .len()
-        };
-        let clocked = self.clock().map_or(0, reached);
-        let is_main = |reset: &Reset| {
-            is_plain_reset(&ports[reset.pin].name) || 2 * reached(self.port(reset.pin)) > clocked
-        };
-        self.main_reset = self.resets.first().copied().filter(is_main);
-    }
-
-    /// The level at which the blocks that take `reset` straight from its port act on it, if they all agree.
-    fn level_in_use(&self, reset: Bit) -> Option<bool> {
-        let slots = self.readers(reset).filter_map(|reader| reader.slot).take(MAX_WITNESSES);
-        let levels: BTreeSet<_> =
-            slots.flat_map(|slot| self.insides.reset_levels(slot.block, &self.pin(slot).name)).collect();
-        levels.first().copied().filter(|_| levels.len() == 1)
     }
 
     /// Glue without feedback that reads only the reset settles to the same constant on every FPGA.
     fn find_remade(&mut self) {
-        let mut settling = vec![0; self.roles.len()];
-        let mut pending: Vec<_> = (0..self.roles.len()).collect();
+        let mut settling = PerBlock::from(vec![0; self.roles.len()]);
+        let mut pending: Vec<_> = self.roles.keys().collect();
         while let Some(block) = pending.pop() {
             let Some(glue) = self.netlist.blocks[block].glue().filter(|_| self.roles[block] == Role::Glue)
             else {
@@ -191,7 +156,7 @@ impl<'a> Wiring<'a> {
     }
 
     fn find_status(&mut self) {
-        let mut pending: Vec<_> = (0..self.roles.len()).collect();
+        let mut pending: Vec<_> = self.roles.keys().collect();
         while let Some(block) = pending.pop() {
             let Some(glue) = self.netlist.blocks[block].glue().filter(|_| self.roles[block] == Role::Glue)
             else {
@@ -227,30 +192,12 @@ impl<'a> Wiring<'a> {
         self.bit(slot).filter(|&bit| self.pin(slot).is_read && !self.is_free(bit))
     }
 
-    fn port(&self, pin: usize) -> Bit {
+    pub fn port(&self, pin: usize) -> Bit {
         self.netlist.blocks[Netlist::PORTS].pins[pin].bits[0]
     }
 
     pub fn clock(&self) -> Option<Bit> {
         self.clocks.first().map(|&pin| self.port(pin))
-    }
-
-    /// Whether `block` runs on the rising edge of the main clock, and on no other.
-    pub fn is_on_main_clock(&self, block: BlockId) -> bool {
-        *self.on_main_clock[block].get_or_init(|| self.has_only_main_clock(block))
-    }
-
-    fn has_only_main_clock(&self, block: BlockId) -> bool {
-        let pins = self.netlist.blocks[block]
-            .pins
-            .iter()
-            .filter(|pin| pin.is_read && pin.width == 1 && self.table.is(Naming::Clock, &pin.name));
-        let mut clocked = pins.filter(|pin| !pin.bits.iter().all(|bit| bit.is_constant())).peekable();
-        let is_main = |pin: &Pin| {
-            pin.bits.iter().all(|&bit| Some(bit) == self.clock())
-                && !self.insides.uses_falling_edge(block, &pin.name)
-        };
-        self.is_ports(block) || (self.clocks.len() == 1 || clocked.peek().is_some()) && clocked.all(is_main)
     }
 
     pub fn is_ports(&self, block: BlockId) -> bool {
@@ -275,7 +222,7 @@ impl<'a> Wiring<'a> {
     }
 
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {
-        self.drivers[bit.index()].map(|block| block as usize)
+        self.drivers[bit.index()].map(|block| BlockId(block as usize))
     }
 
     /// Whether every FPGA can have `bit` without a link.
@@ -286,8 +233,8 @@ impl<'a> Wiring<'a> {
     }
 
     pub fn readers(&self, bit: Bit) -> impl Iterator<Item = Reader> {
-        let first = self.uses.partition_point(|&(used, _)| used < bit);
-        self.uses[first..].iter().take_while(move |&&(used, _)| used == bit).map(|&(_, reader)| reader)
+        let from_first = self.uses.iter().skip(self.first_use[bit.index()] as usize);
+        from_first.take_while(move |&&(used, _)| used == bit).map(|&(_, reader)| reader)
     }
 
     /// Whether `reader` takes a bit only to work out an `ap_idle`.

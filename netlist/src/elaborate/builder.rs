@@ -1,12 +1,13 @@
 //! The netlist while it grows: fresh names and bits, aliases, and the passes that finish it.
 
-use std::collections::{HashMap, HashSet};
-
+use kerf_verilog::Direction;
 use petgraph::unionfind::UnionFind;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::Shape;
 use crate::error::{Error, Location, Result};
-use crate::netlist::{Bit, Block, Body, Direction, Form, Net, NetId, Netlist, identifier};
+use crate::netlist::{Bit, Block, Body, Form, Net, NetId, Netlist};
+use crate::token::keyword::identifier;
 
 /// The most bits in the nets of all opened modules together.
 const MAX_BITS: u64 = 1 << 26;
@@ -14,7 +15,7 @@ const MAX_BLOCKS: usize = 1_000_000;
 
 pub(super) struct Builder {
     pub netlist: Netlist,
-    taken: HashSet<String>,
+    taken: FxHashSet<String>,
     /// Bits that keep their declared value unless something drives them.
     defaults: Vec<(Bit, Bit)>,
 }
@@ -25,16 +26,18 @@ impl Builder {
         let netlist = Netlist {
             top: top.to_owned(),
             parameters: Vec::new(),
+            overrides: Vec::new(),
             port_nets: Vec::new(),
             port_blocks: Vec::new(),
-            moved: HashMap::new(),
+            moved: FxHashMap::default(),
             placed: Vec::new(),
             nets: Vec::new(),
-            blocks: vec![ports],
+            blocks: vec![ports].into(),
             helpers: Vec::new(),
             origins: vec![Bit::ZERO, Bit::ONE],
+            regions: FxHashMap::default(),
         };
-        Self { netlist, taken: HashSet::new(), defaults: Vec::new() }
+        Self { netlist, taken: FxHashSet::default(), defaults: Vec::new() }
     }
 
     /// An identifier that nothing else has, as near as can be to `name` in the scope `prefix`.
@@ -148,16 +151,16 @@ impl Builder {
     fn merge_glue(&mut self) {
         let blocks = std::mem::take(&mut self.netlist.blocks);
         let mut same = UnionFind::<usize>::new(blocks.len());
-        let mut writer = HashMap::new();
-        for (id, block) in blocks.iter().enumerate() {
+        let mut writer = FxHashMap::default();
+        for (id, block) in blocks.iter_enumerated() {
             for bit in block.glue().into_iter().flat_map(|glue| &glue.writes) {
-                same.union(*writer.entry(*bit).or_insert(id), id);
+                same.union(*writer.entry(*bit).or_insert(id.0), id.0);
             }
         }
-        let mut kept = HashMap::new();
+        let mut kept = FxHashMap::default();
         for (id, block) in blocks.into_iter().enumerate() {
             let blocks = &mut self.netlist.blocks;
-            let first = *kept.entry(same.find(id)).or_insert(blocks.len());
+            let first = *kept.entry(same.find(id)).or_insert(blocks.next_key());
             match (blocks.get_mut(first), block.body) {
                 (Some(Block { body: Body::Glue(whole), location, .. }), Body::Glue(part)) => {
                     // An `initial` comes first, but the logic is the better place to point at.
@@ -182,8 +185,8 @@ impl Builder {
     }
 
     fn name_glue(&mut self) {
-        let mut uses: HashMap<NetId, usize> = HashMap::new();
-        for id in 0..self.netlist.blocks.len() {
+        let mut uses: FxHashMap<NetId, usize> = FxHashMap::default();
+        for id in self.netlist.blocks.keys() {
             let first = self.netlist.blocks[id].glue().and_then(|glue| glue.writes.first());
             if let Some(net) = first.and_then(|&bit| self.netlist.net_of(bit)) {
                 let count = uses.entry(net).and_modify(|count| *count += 1).or_insert(1);

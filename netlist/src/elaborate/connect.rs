@@ -1,18 +1,19 @@
 //! Matches an instance's parameters and connections to those of its module.
 
+use kerf_verilog::Direction;
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::expand::{Overrides, parameters};
+use super::expand::parameters;
 use super::glue::Target;
 use super::opened::{Opened, Port, extended};
 use super::scope::{Element, ScopeId, Shape};
-use super::value::Size;
 use crate::error::{Error, Result};
-use crate::netlist::{Bit, Direction, Pin};
-use crate::source::library::ModuleId;
+use crate::library::ModuleId;
+use crate::netlist::{Bit, Pin};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Spanned};
+use crate::syntax::value::{Overrides, Size};
 
 impl Opened<'_> {
     /// The parameters that `instance` sets, each once and by name.
@@ -74,14 +75,20 @@ impl Opened<'_> {
 
         let mut pins = Vec::new();
         for (port, connection) in ports.iter().zip(given) {
-            let implied = (instance.wildcard && connection.is_none()).then(|| Spanned {
+            let is_declared = || self.expansion.scopes.lookup(scope, &port.name).is_some();
+            let is_implied =
+                instance.wildcard && connection.is_none() && (port.default.is_none() || is_declared());
+            let implied = is_implied.then(|| Spanned {
                 expr: ast::Expr::Name(port.name.clone()),
                 tokens: instance.at..instance.at,
             });
             let bits = match connection.and_then(|connection| connection.value.as_ref()).or(implied.as_ref())
             {
                 Some(value) => self.connect(builder, scope, instance, port, value)?,
-                None => Vec::new(),
+                // `.port()` is no way to the default.
+                None => {
+                    port.default.clone().filter(|_| connection.is_none()).transpose()?.unwrap_or_default()
+                }
             };
             let location = self.expansion.locate(connection.map_or(instance.at, |connection| connection.at));
             let adapter =

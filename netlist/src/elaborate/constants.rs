@@ -1,12 +1,12 @@
 //! The constants, types and functions of one scope, and the packages that they come from.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::eval::Outcome;
 use super::expand::Expansion;
 use super::scope::{Constant, Scope, ScopeId, Scopes, Symbol};
-use super::value::{Size, Value};
 use crate::syntax::ast::{self, Declaration, Expr, Item, Type, UserType};
+use crate::syntax::value::{Size, Value};
 
 /// How deep packages may use other packages.
 const MAX_PACKAGE_DEPTH: usize = 64;
@@ -51,7 +51,7 @@ impl<'a> Expansion<'a> {
 
     fn share(&mut self, scope: ScopeId, shared: &'a ast::Module, depth: usize) {
         self.load_packages(shared, depth);
-        self.define_constants(scope, &shared.items, &HashMap::new());
+        self.define_constants(scope, &shared.items, &FxHashMap::default());
         self.has_gaps |= shared.items.iter().any(|item| matches!(item, Item::Unsupported { .. }));
     }
 
@@ -60,7 +60,7 @@ impl<'a> Expansion<'a> {
         &mut self,
         scope: ScopeId,
         items: &'a [Item],
-        given: &HashMap<&str, &Value>,
+        given: &FxHashMap<&str, &Value>,
     ) {
         let mut pending = Vec::new();
         for item in items {
@@ -78,6 +78,7 @@ impl<'a> Expansion<'a> {
                 }
                 Item::Typedef(declaration) => {
                     add_members(&declaration.kind, &mut pending);
+                    self.scopes.scopes[scope].typedefs.insert(&declaration.name, declaration);
                     pending.push(Pending::Type(declaration));
                 }
                 Item::Net(declaration) => add_members(&declaration.kind, &mut pending),
@@ -101,7 +102,7 @@ impl<'a> Expansion<'a> {
         &self,
         scope: ScopeId,
         name: &Pending<'a>,
-        given: &HashMap<&str, &Value>,
+        given: &FxHashMap<&str, &Value>,
     ) -> (&'a Declaration, Symbol<'a>) {
         match *name {
             Pending::Type(declaration) => {

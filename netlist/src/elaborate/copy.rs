@@ -1,7 +1,8 @@
 //! Copies tokens as they are written but with flat names, and notes the bits that they read and write.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::opened::Opened;
@@ -9,9 +10,9 @@ use super::scope::{Constant, ScopeId, Symbol};
 use super::shift::Shifts;
 use crate::error::{Error, Result};
 use crate::netlist::{Fragment, Glue, Helper};
-use crate::source::token::Kind;
 use crate::syntax::ast::{Expr, Function};
 use crate::syntax::expr::{qualified_name, reference};
+use crate::token::Kind;
 
 /// One stretch of tokens being copied.
 pub(super) struct Copying<'a> {
@@ -20,13 +21,13 @@ pub(super) struct Copying<'a> {
     pub targets: &'a [usize],
     pub shifts: Shifts,
     /// Names declared inside the stretch, and what they become.
-    pub locals: HashMap<String, String>,
+    pub locals: FxHashMap<String, String>,
     pub text: Vec<Fragment>,
 }
 
 impl<'a> Copying<'a> {
     pub fn new(scope: ScopeId, targets: &'a [usize]) -> Self {
-        Self { scope, targets, shifts: Shifts::default(), locals: HashMap::new(), text: Vec::new() }
+        Self { scope, targets, shifts: Shifts::default(), locals: FxHashMap::default(), text: Vec::new() }
     }
 
     pub fn push(&mut self, words: &str) {
@@ -249,7 +250,7 @@ impl Opened<'_> {
             return Ok(id);
         }
         builder.netlist.helpers[id].text.clear();
-        let locals = HashMap::from([(name.clone(), builder.netlist.helpers[id].identifier.clone())]);
+        let locals = FxHashMap::from_iter([(name.clone(), builder.netlist.helpers[id].identifier.clone())]);
         let mut copying = Copying { locals, ..Copying::new(scope, &function.targets) };
         self.copy(builder, &mut copying, function.tokens.clone(), caller)?;
         builder.netlist.helpers[id].text = copying.text;

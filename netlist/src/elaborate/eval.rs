@@ -1,14 +1,14 @@
 //! Constant expressions, by Verilog's rules for width and sign.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
 use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
 
 use super::place::Base;
 use super::scope::{Constant, ScopeId, Scopes, Symbol};
-use super::value::{MAX_WIDTH, Size, Value};
 use crate::syntax::ast::Expr;
+use crate::syntax::value::{MAX_WIDTH, Size, Value};
 
 /// A result, or the reason why there is none.
 pub(crate) type Outcome<T> = Result<T, String>;
@@ -17,7 +17,7 @@ pub(crate) struct Evaluator<'a> {
     pub scopes: &'a Scopes<'a>,
     pub scope: ScopeId,
     /// The variables of the function being run.
-    pub locals: HashMap<String, Constant>,
+    pub locals: FxHashMap<String, Constant>,
     /// How many function calls are open, and how many statements they have run.
     pub calls: u32,
     pub steps: Cell<u64>,
@@ -29,7 +29,7 @@ const REAL_FUNCTIONS: [&str; 8] = ["$itor", "$ceil", "$floor", "$ln", "$log10", 
 
 impl<'a> Evaluator<'a> {
     pub fn new(scopes: &'a Scopes<'a>, scope: ScopeId) -> Self {
-        Self { scopes, scope, locals: HashMap::new(), calls: 0, steps: Cell::new(0) }
+        Self { scopes, scope, locals: FxHashMap::default(), calls: 0, steps: Cell::new(0) }
     }
 
     /// The value of `expr` at its own size.
@@ -76,6 +76,7 @@ impl<'a> Evaluator<'a> {
             Expr::Cast(width, value) => Size { width: self.count(width)?, ..self.size(value)? },
             Expr::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
                 ("$signed" | "$unsigned", [value]) => Size { signed: name == "$signed", ..self.size(value)? },
+                ("$sformatf", _) => self.format(arguments)?.size(),
                 _ if name.starts_with('$') => Size::INTEGER,
                 _ => self.result_shape(name)?.size(),
             },
@@ -134,6 +135,7 @@ impl<'a> Evaluator<'a> {
                     Value::integer(shape?.size().width as i64)
                 }
                 ("$bits", [value]) => Value::integer(self.size(value)?.width as i64),
+                ("$sformatf", _) => self.format(arguments)?,
                 ("$rtoi", [value]) => Value::integer(self.real(value)? as i64),
                 _ => self.call(name, arguments)?,
             },

@@ -1,20 +1,17 @@
 //! Gives one instance of a module its parameters, and unrolls its generate constructs.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::eval::{Evaluator, Outcome};
 use super::scope::{DeclaredNet, Element, Scope, ScopeId, Scopes, Shape, Symbol};
-use super::value::{Size, Value};
 use crate::error::{Error, Location, Result};
-use crate::source::library::{Library, ModuleId};
+use crate::library::{Library, ModuleId};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Declaration, Expr, GenerateBlock, Item, Statement};
+use crate::syntax::value::{Overrides, Size, Value};
 
 /// The most generate blocks in one instance of a module.
 const MAX_BLOCKS: usize = 100_000;
-
-/// Values for a module's parameters, by name or by position.
-pub(crate) type Overrides = Vec<(Option<String>, Option<Value>)>;
 
 pub(crate) struct Expansion<'a> {
     pub library: &'a Library,
@@ -26,7 +23,7 @@ pub(crate) struct Expansion<'a> {
     /// Whether it imports a package that is absent, or that Kerf could not read all of.
     pub has_gaps: bool,
     /// Each `defparam`, by its scope and instance: the parameter and its value.
-    defparams: HashMap<(ScopeId, &'a str), Vec<(&'a str, &'a ast::Spanned)>>,
+    defparams: FxHashMap<(ScopeId, &'a str), Vec<(&'a str, &'a ast::Spanned)>>,
 }
 
 impl<'a> Expansion<'a> {
@@ -37,10 +34,10 @@ impl<'a> Expansion<'a> {
         overrides: &Overrides,
     ) -> Result<Self> {
         let syntax = library.parse(module, detail)?;
-        let (scopes, items, defparams) = (Scopes::new(), Vec::new(), HashMap::new());
+        let (scopes, items, defparams) = (Scopes::new(), Vec::new(), FxHashMap::default());
         let mut expansion = Self { library, module, syntax, scopes, items, has_gaps: false, defparams };
         expansion.surround();
-        let mut given = HashMap::new();
+        let mut given = FxHashMap::default();
         for (position, (name, value)) in overrides.iter().enumerate() {
             let name = name.as_deref().or_else(|| Some(parameters(syntax).nth(position)?.name.as_str()));
             given.extend(name.zip(value.as_ref()));
@@ -80,7 +77,7 @@ impl<'a> Expansion<'a> {
         self.scopes.scopes[scope].names.insert(name.to_owned(), symbol);
     }
 
-    fn expand(&mut self, scope: ScopeId, items: &'a [Item], given: &HashMap<&str, &Value>) -> Result<()> {
+    fn expand(&mut self, scope: ScopeId, items: &'a [Item], given: &FxHashMap<&str, &Value>) -> Result<()> {
         self.define_constants(scope, items, given);
         for item in items {
             if let Item::Net(declaration) = item {
@@ -105,14 +102,14 @@ impl<'a> Expansion<'a> {
                     for pass in passes.map_err(|cause| self.no_value(*at, "this loop", &cause))? {
                         let inner = self.open(scope, &format!("{label}[{}]", pass.number()), body, *at)?;
                         self.define(inner, variable, Symbol::Constant(Ok(pass.into())));
-                        self.expand(inner, &body.items, &HashMap::new())?;
+                        self.expand(inner, &body.items, &FxHashMap::default())?;
                     }
                 }
                 Item::Choose { at, arms } => {
                     if let Some(block) = self.chosen(scope, *at, arms)? {
                         let label = block.label.clone().unwrap_or_else(|| format!("genblk{constructs}"));
                         let inner = self.open(scope, &label, block, *at)?;
-                        self.expand(inner, &block.items, &HashMap::new())?;
+                        self.expand(inner, &block.items, &FxHashMap::default())?;
                     }
                 }
                 Item::Instance(instance) => {

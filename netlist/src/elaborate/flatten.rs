@@ -1,24 +1,27 @@
 //! Opens the top and the structural modules below it into one netlist.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use kerf_constraints::Diagnostic;
+use kerf_verilog::Direction;
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
-use super::expand::{Expansion, Overrides, parameters};
+use super::expand::{Expansion, parameters};
 use super::glue::Target;
 use super::opened::{Opened, Port, ports};
 use super::placed::placed;
 use super::scope::{ScopeId, Scopes, Symbol};
 use super::unsized_ports::settle_directions;
-use super::value::Value;
 use crate::error::{Error, Result};
-use crate::netlist::{Block, Body, Direction, Instance, Netlist, Pin, identifier};
-use crate::source::library::{Library, ModuleId};
+use crate::library::{Library, ModuleId};
+use crate::netlist::{Block, Body, Instance, Netlist, Pin};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Item};
+use crate::syntax::value::{Overrides, Value};
+use crate::token::keyword::identifier;
 
 /// Where an instance block came from.
 pub(crate) struct Leaf {
@@ -31,20 +34,20 @@ pub(crate) struct Leaf {
 pub(crate) struct Flat {
     pub netlist: Netlist,
     /// By block name.
-    pub leaves: HashMap<String, Leaf>,
+    pub leaves: FxHashMap<String, Leaf>,
     /// The modules that were opened, the top aside.
-    pub open: HashSet<ModuleId>,
+    pub open: FxHashSet<ModuleId>,
     /// The module of each opened instance, by its path.
-    pub regions: HashMap<String, ModuleId>,
+    pub regions: FxHashMap<String, ModuleId>,
     /// Why each structural module that stayed closed did so.
-    pub closed: Vec<String>,
+    pub closed: Vec<Diagnostic>,
 }
 
 /// Flattens `top` through the modules in `open`. One that holds something Kerf cannot follow stays closed.
-pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<ModuleId>) -> Result<Flat> {
+pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: FxHashSet<ModuleId>) -> Result<Flat> {
     let opened = || open.iter().copied().chain([top]);
     let kept = opened().flat_map(|module| library.children(module)).filter(|child| !open.contains(child));
-    let wanted: HashSet<_> =
+    let wanted: FxHashSet<_> =
         opened().map(|module| (module, true)).chain(kept.map(|module| (module, false))).collect();
     // Each result is kept by the library, and a failure is reported when the module is reached.
     wanted.into_par_iter().for_each(|(module, whole)| {
@@ -58,9 +61,9 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
             library,
             open: &open,
             builder,
-            interfaces: HashMap::new(),
-            leaves: HashMap::new(),
-            regions: HashMap::new(),
+            interfaces: FxHashMap::default(),
+            leaves: FxHashMap::default(),
+            regions: FxHashMap::default(),
             inside: Vec::new(),
         };
         match (flattening.top(top), flattening.inside.pop()) {
@@ -70,7 +73,9 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
                 return Ok(Flat { netlist, leaves, open, regions, closed });
             }
             (Err(error), Some(module)) if error.unsupported => {
-                closed.push(format!("module {} is kept whole: {error}", library.name(module)));
+                let message = format!("module {} is kept whole: {error}", library.name(module));
+                let note = Diagnostic::note("kept-whole", message, "move that part into a module of its own");
+                closed.push(note.about(error.place().unwrap_or(library.name(module))));
                 open.remove(&module);
             }
             (Err(error), _) => return Err(error),
@@ -78,8 +83,19 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: HashSet<Module
     }
 }
 
-/// A module's ports, and those of its parameters that are counts.
-type Interface = (Vec<Port>, Arc<[(String, u64)]>);
+/// A module with given parameters, from outside.
+struct Interface {
+    ports: Vec<Port>,
+    /// Those of its parameters that are counts.
+    numbers: Arc<[(String, u64)]>,
+    /// The parameters that it is given, as Verilog.
+    given: Vec<(String, String)>,
+}
+
+fn spelled(expansion: &Expansion, overrides: &Overrides) -> Vec<(String, String)> {
+    let given = overrides.iter().filter_map(|(name, value)| name.as_ref().zip(value.as_ref()));
+    given.map(|(name, value)| (identifier(name), expansion.spelled(name, value))).collect()
+}
 
 /// The value of each parameter that has one.
 fn values<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (&'a str, &'a Value)> {
@@ -93,22 +109,23 @@ fn values<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (&'a str, &'a Va
 
 struct Flattening<'a> {
     library: &'a Library,
-    open: &'a HashSet<ModuleId>,
+    open: &'a FxHashSet<ModuleId>,
     builder: Builder,
-    interfaces: HashMap<(ModuleId, Overrides), Rc<Interface>>,
-    regions: HashMap<String, ModuleId>,
-    leaves: HashMap<String, Leaf>,
+    interfaces: FxHashMap<(ModuleId, Overrides), Rc<Interface>>,
+    regions: FxHashMap<String, ModuleId>,
+    leaves: FxHashMap<String, Leaf>,
     /// The modules below the top that are being opened.
     inside: Vec<ModuleId>,
 }
 
 impl<'a> Flattening<'a> {
     fn top(&mut self, top: ModuleId) -> Result<()> {
-        let expansion = Expansion::new(self.library, top, Detail::Whole, &Overrides::new())?;
+        let expansion = Expansion::new(self.library, top, Detail::Whole, &self.library.parameters)?;
         let ports = ports(&expansion)?;
         let netlist = &mut self.builder.netlist;
         netlist.parameters =
             values(&expansion).map(|(name, value)| (identifier(name), value.to_string())).collect();
+        netlist.overrides = spelled(&expansion, &self.library.parameters);
         netlist.placed.extend(placed(self.library, top, self.library.outline(top).tokens.start, "")?);
         let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(String::new()))?;
         for port in ports {
@@ -181,6 +198,7 @@ impl<'a> Flattening<'a> {
         }
         if self.open.contains(&module) {
             self.regions.insert(name.clone(), module);
+            self.builder.netlist.regions.insert(name.clone(), module);
             library.check_depth(module, self.inside.len() + 1)?;
             self.inside.push(module);
             let expansion = Expansion::new(library, module, Detail::Whole, &overrides)?;
@@ -214,16 +232,15 @@ impl<'a> Flattening<'a> {
             let expansion = Expansion::new(library, module, Detail::Interface, &overrides)?;
             let numbers = values(&expansion)
                 .filter_map(|(name, value)| Some((name.to_owned(), value.number().try_into().ok()?)));
-            self.interfaces.insert(key.clone(), Rc::new((ports(&expansion)?, numbers.collect())));
+            let (ports, given) = (ports(&expansion)?, spelled(&expansion, &overrides));
+            self.interfaces
+                .insert(key.clone(), Rc::new(Interface { ports, numbers: numbers.collect(), given }));
         }
-        let (ports, numbers) = &*self.interfaces[&key].clone();
+        let Interface { ports, numbers, given } = &*self.interfaces[&key].clone();
         let sized = library.outside(module).filter(|outside| !outside.has_widths);
         let sized = sized.map(|outside| parent.sized_ports(scope, instance, ports, outside)).transpose()?;
         let pins =
             parent.pins(&mut self.builder, scope, instance, module, sized.as_ref().unwrap_or(ports))?;
-        let given = overrides
-            .iter()
-            .filter_map(|(name, value)| Some((identifier(name.as_ref()?), value.as_ref()?.to_string())));
         let body = Body::Instance(Instance {
             module: library.name(module).to_owned(),
             identifier: self.builder.identifier(
@@ -231,9 +248,10 @@ impl<'a> Flattening<'a> {
                 &(instance.name.clone() + &index.replace('[', "_").replace(']', "")),
             ),
             attributes: library.tokens(parent.expansion.module).attributes(instance.module),
-            parameters: given.collect(),
+            parameters: given.clone(),
             probe,
             numbers: numbers.clone(),
+            overrides: overrides.clone(),
         });
         let leaf = Leaf { module, overrides, parent: parent.expansion.module, name: instance.name.clone() };
         if self.leaves.insert(name.clone(), leaf).is_some() {

@@ -6,7 +6,7 @@ use crate::netlist::{Bit, Form};
 use crate::syntax::ast::{Expr, Process};
 use crate::syntax::expr::expression;
 
-/// A process with more tokens than this is no latch.
+/// A process with more tokens than this is no sticky flag.
 const MAX_TOKENS: usize = 64;
 
 impl Opened<'_> {
@@ -55,6 +55,6 @@ impl Opened<'_> {
         let events = Some(process.tokens.start + 2).filter(|&at| tokens.get(at - 1) == "@")?;
         let ((clear, _), next) = branch(skip(tokens.after_group(events, end)), Bit::ZERO)?;
         let ((set, level), last) = branch(skip(next + 1), Bit::ONE)?;
-        (tokens.get(next) == "else" && level && last == end).then_some(Form::Latch { clear, set })
+        (tokens.get(next) == "else" && level && last == end).then_some(Form::StickyFlag { clear, set })
     }
 }

@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 
 use super::eval::{Evaluator, Outcome};
 use super::scope::{Constant, ScopeId, Shape, Symbol};
-use super::value::Value;
 use crate::syntax::ast::{Expr, Function, Statement};
+use crate::syntax::value::Value;
 
 const MAX_CALLS: u32 = 100;
 const MAX_STEPS: u64 = 200_000;

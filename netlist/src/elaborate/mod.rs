@@ -1,5 +1,6 @@
 //! From syntax trees to one flat netlist.
 
+pub(crate) mod black_boxes;
 mod builder;
 mod connect;
 mod constants;
@@ -8,9 +9,11 @@ pub(crate) mod eval;
 pub(crate) mod expand;
 pub(crate) mod flatten;
 mod form;
+mod format;
 mod function;
 mod glue;
 mod opened;
+pub(crate) mod parameters;
 mod place;
 pub(crate) mod placed;
 pub(crate) mod reach;
@@ -20,4 +23,3 @@ mod shift;
 pub(crate) mod structure;
 mod unknown;
 mod unsized_ports;
-pub(crate) mod value;

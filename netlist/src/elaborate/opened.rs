@@ -1,15 +1,16 @@
 //! One opened instance of a module: its nets in the flat netlist, and the expressions that merely wire them.
 
-use std::collections::HashMap;
+use kerf_verilog::Direction;
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::expand::Expansion;
 use super::place::{Base, Place};
 use super::scope::{DeclaredNet, ScopeId, Scopes, Shape, Symbol};
-use super::value::{Size, Value};
 use crate::error::{Error, Result};
-use crate::netlist::{Bit, Direction, NetId};
+use crate::netlist::{Bit, NetId};
 use crate::syntax::ast::{Expr, Gate, Item, Spanned};
+use crate::syntax::value::{Size, Value};
 
 pub(super) struct Opened<'a> {
     pub expansion: Expansion<'a>,
@@ -20,7 +21,7 @@ pub(super) struct Opened<'a> {
     /// The flat net for each declared one, and its first bit.
     pub nets: Vec<(NetId, Bit)>,
     /// The parameters and functions that glue has used so far.
-    pub helpers: HashMap<(ScopeId, String), usize>,
+    pub helpers: FxHashMap<(ScopeId, String), usize>,
 }
 
 /// A port of a module with given parameters.
@@ -33,6 +34,8 @@ pub(super) struct Port {
     pub array: Option<Shape>,
     /// An index into the expansion's nets.
     pub net: usize,
+    /// What an input gets that an instance leaves out, or why that is not known.
+    pub default: Option<Result<Vec<Bit>>>,
 }
 
 pub(super) fn ports(expansion: &Expansion) -> Result<Vec<Port>> {
@@ -52,7 +55,15 @@ pub(super) fn ports(expansion: &Expansion) -> Result<Vec<Port>> {
         let direction = direction.ok_or_else(|| {
             Error::at(&here, format!("port {name} has no direction")).help("declare it as input or output")
         })?;
+        let default = declared.declarations.iter().find_map(|declaration| declaration.value.as_ref());
+        let default = default.filter(|_| direction == Direction::Input).map(|default| {
+            let value = expansion.evaluator(Scopes::ROOT).assigned(&default.expr, shape.size());
+            let unknown =
+                |cause: String| expansion.no_value(default.tokens.start, "this port's default", &cause);
+            Ok(constant(&value.map_err(unknown)?).collect())
+        });
         Ok(Port {
+            default,
             name: name.clone(),
             direction,
             size: shape.size(),
@@ -132,7 +143,7 @@ impl<'a> Opened<'a> {
             }
             nets.push((id, Bit(builder.netlist.nets[id].range.start)));
         }
-        Ok(Self { expansion, prefix, probe, nets, helpers: HashMap::new() })
+        Ok(Self { expansion, prefix, probe, nets, helpers: FxHashMap::default() })
     }
 
     /// The path of `scope` below the top, with a dot at its end.

@@ -2,9 +2,9 @@
 
 use super::eval::{Evaluator, Outcome};
 use super::scope::{Constant, ScopeId, Shape, Symbol, bits_in};
-use super::value::Size;
 use crate::netlist::Bounds;
 use crate::syntax::ast::{Expr, Slice};
+use crate::syntax::value::Size;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Base<'a> {

@@ -1,24 +1,13 @@
 //! Placement in the source: `(* kerf_fpga = "f1" *)` on an instance or a module.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
-use crate::error::{Error, Location, Result};
-use crate::source::library::{Library, ModuleId};
-use crate::source::token::{Kind, Tokens};
+use crate::error::{Error, Result};
+use crate::library::{Library, ModuleId};
+use crate::netlist::Placed;
+use crate::token::{Kind, Tokens};
 
 const ATTRIBUTE: &str = "kerf_fpga";
-
-/// An instance that the source puts on an FPGA.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Placed {
-    /// Its path below the top. It may be a region, and is empty for the top itself.
-    pub path: String,
-    /// The FPGA's name, as written.
-    pub fpga: String,
-    /// Where that is written.
-    pub location: Location,
-}
 
 fn is_marked(attributes: &str) -> bool {
     attributes.to_ascii_lowercase().contains(ATTRIBUTE)
@@ -43,9 +32,9 @@ pub(super) fn placed(library: &Library, module: ModuleId, at: usize, path: &str)
 }
 
 /// The modules of `hierarchy`, which lists children first, that must be opened to reach every such attribute.
-pub(crate) fn marked_modules(library: &Library, hierarchy: &[ModuleId]) -> HashSet<ModuleId> {
+pub(crate) fn marked_modules(library: &Library, hierarchy: &[ModuleId]) -> FxHashSet<ModuleId> {
     let has = |module, at| is_marked(&library.tokens(module).attributes(at));
-    let mut marked = HashSet::new();
+    let mut marked = FxHashSet::default();
     for &module in hierarchy {
         let leads = |child| marked.contains(&child) || has(child, library.outline(child).tokens.start);
         if library.outline(module).instances().any(|piece| has(module, piece.tokens.start))

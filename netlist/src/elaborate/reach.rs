@@ -2,24 +2,26 @@
 //!
 //! Only the way down to those modules is elaborated, so a design without any pays nothing.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expand::{Expansion, Overrides};
+use super::expand::Expansion;
 use crate::error::Result;
-use crate::source::library::{Library, ModuleId};
-use crate::source::outline::Piece;
+use crate::library::{Library, ModuleId};
 use crate::syntax::Detail;
 use crate::syntax::ast::Item;
+use crate::syntax::outline::Piece;
+use crate::syntax::value::Overrides;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Reached {
     pub module: ModuleId,
     /// Unless they could not be worked out.
     pub overrides: Option<Overrides>,
-    /// False below an `ifdef`, or a generate construct that could not be worked out.
+    /// False below a generate construct that could not be worked out.
     pub is_certain: bool,
 }
 
@@ -27,21 +29,26 @@ impl Reached {
     pub fn new(module: ModuleId, overrides: Overrides) -> Self {
         Self { module, overrides: Some(overrides), is_certain: true }
     }
+
+    /// The last of `hierarchy`, with the user's parameters.
+    pub fn top(library: &Library, hierarchy: &[ModuleId]) -> Self {
+        Self::new(hierarchy[hierarchy.len() - 1], library.parameters.clone())
+    }
 }
 
 pub(crate) struct Reach<'a> {
     library: &'a Library,
-    wanted: HashSet<ModuleId>,
+    wanted: FxHashSet<ModuleId>,
     /// The wanted modules and all that contain one.
-    on_the_way: HashSet<ModuleId>,
-    known: HashMap<Reached, Rc<BTreeSet<usize>>>,
+    on_the_way: FxHashSet<ModuleId>,
+    known: FxHashMap<Reached, Rc<BTreeSet<usize>>>,
     /// The instances of wanted modules so far.
     pub found: IndexSet<Reached>,
 }
 
 impl<'a> Reach<'a> {
     /// `hierarchy` lists children first.
-    pub fn new(library: &'a Library, hierarchy: &[ModuleId], wanted: HashSet<ModuleId>) -> Self {
+    pub fn new(library: &'a Library, hierarchy: &[ModuleId], wanted: FxHashSet<ModuleId>) -> Self {
         let mut on_the_way = wanted.clone();
         // Modules that instantiate each other take more than one pass.
         let mut counted = 0;
@@ -55,7 +62,7 @@ impl<'a> Reach<'a> {
                 }
             }
         }
-        Self { library, wanted, on_the_way, known: HashMap::new(), found: IndexSet::new() }
+        Self { library, wanted, on_the_way, known: FxHashMap::default(), found: IndexSet::new() }
     }
 
     /// Whether `module` is wanted, or contains one that is.
@@ -93,17 +100,14 @@ impl<'a> Reach<'a> {
         let pieces: Vec<_> =
             outline.instances().filter_map(|piece| Some((piece, child(piece.tokens.start)?))).collect();
         let has_defparam = outline.pieces.iter().any(|piece| tokens.get(piece.tokens.start) == "defparam");
-        let minds_parameters =
-            |module| library.outside(module).is_none() || library.memory_model(module).is_some();
+        let minds_parameters = |module| library.core(library.name(module)).is_none();
         let takes_parameters = |piece: &Piece, child| {
             minds_parameters(child) && (has_defparam || tokens.get(piece.tokens.start + 1) == "#")
         };
-        let has_black_box = pieces.iter().any(|&(_, child)| library.outside(child).is_some());
-        let conditional = if has_black_box { library.conditional_names(parent.module) } else { Vec::new() };
         let reached = |module, overrides: Option<Overrides>, is_certain| Reached {
             module,
             overrides: overrides.filter(|_| minds_parameters(module)),
-            is_certain: is_certain && parent.is_certain && !conditional.contains(&library.name(module)),
+            is_certain: is_certain && parent.is_certain,
         };
 
         let is_needed =

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::value::{Size, Value};
 use crate::netlist::Bounds;
 use crate::syntax::ast::{Declaration, Function};
+use crate::syntax::value::{Size, Value};
 
 pub(crate) type ScopeId = usize;
 
@@ -79,6 +79,7 @@ pub(crate) struct Scope<'a> {
     /// Which one of an array of instances this scope holds, if it is for that alone.
     pub element: Option<Element>,
     pub names: FxHashMap<String, Symbol<'a>>,
+    pub typedefs: FxHashMap<&'a str, &'a Declaration>,
     /// Packages, each with the one name that is taken from it, or none for all.
     pub imports: Vec<(ScopeId, Option<&'a str>)>,
 }

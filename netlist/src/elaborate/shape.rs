@@ -2,9 +2,9 @@
 
 use super::eval::{Evaluator, Outcome};
 use super::scope::{Shape, Symbol};
-use super::value::{MAX_WIDTH, Size};
 use crate::netlist::Bounds;
 use crate::syntax::ast::{Declaration, Dimension, Expr, UserType};
+use crate::syntax::value::{MAX_WIDTH, Size};
 
 impl Evaluator<'_> {
     /// The bounds that a declaration gives.

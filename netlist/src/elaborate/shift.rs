@@ -1,10 +1,10 @@
 //! Finds the shift registers in glue. One reads its own bits, yet has no feedback: behind a reset, it settles.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::opened::Opened;
 use super::scope::ScopeId;
@@ -21,7 +21,7 @@ pub(super) struct Shifts {
     /// The tokens of their right sides.
     pub sources: Vec<Range<usize>>,
     /// The bits that they write.
-    pub targets: HashSet<Bit>,
+    pub targets: FxHashSet<Bit>,
     /// The longest run of them that a bit goes through.
     pub stages: usize,
 }
@@ -31,7 +31,7 @@ impl Opened<'_> {
     pub fn shifts(&self, scope: ScopeId, process: &Process) -> Option<Shifts> {
         let tokens = self.expansion.library.tokens(self.expansion.module);
         let mut shifts = Shifts::default();
-        let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), HashMap::new());
+        let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), FxHashMap::default());
         for &at in &process.targets {
             let arrow = tokens.after_selections(at + 1, process.tokens.end);
             let value = arrow + 1..tokens.after(";", arrow..process.tokens.end).max(arrow + 2) - 1;

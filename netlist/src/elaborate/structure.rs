@@ -1,22 +1,21 @@
 //! Which modules are worth opening, going by their outlines alone.
 
-use std::collections::{HashMap, HashSet};
-
 use kerf_constraints::{Naming, Transfer};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dataflow::convention::Table;
-use crate::source::library::{Library, ModuleId};
-use crate::source::outline::{Part, Piece};
+use crate::convention::Table;
+use crate::library::{Library, ModuleId};
+use crate::syntax::outline::{Part, Piece};
 
 /// What the outlines say of the modules of one design.
 pub(crate) struct Structure {
     /// The modules that join blocks with handshakes and add no more than glue of their own.
-    pub regions: HashSet<ModuleId>,
+    pub regions: FxHashSet<ModuleId>,
     /// The modules that are nothing but glue: they call blocks, or pass a reset on.
-    pub glue: HashSet<ModuleId>,
+    pub glue: FxHashSet<ModuleId>,
     /// The modules that have, at any depth, two parts with streams side by side.
-    pub divisible: HashSet<ModuleId>,
+    pub divisible: FxHashSet<ModuleId>,
 }
 
 impl Structure {
@@ -32,8 +31,12 @@ impl Structure {
             let whole = table.matches(&ports, |_, _| true).into_iter().filter(|found| found.ready.is_some());
             (module, whole.map(|found| found.row.transfer).collect())
         };
-        let transfers: HashMap<_, Vec<_>> = hierarchy.par_iter().map(transfers).collect();
-        let mut found = Self { regions: HashSet::new(), glue: HashSet::new(), divisible: HashSet::new() };
+        let transfers: FxHashMap<_, Vec<_>> = hierarchy.par_iter().map(transfers).collect();
+        let mut found = Self {
+            regions: FxHashSet::default(),
+            glue: FxHashSet::default(),
+            divisible: FxHashSet::default(),
+        };
         for &module in hierarchy.iter().filter(|&&module| !is_kept(module)) {
             let (tokens, outline) = (library.tokens(module), library.outline(module));
             let (mut handshakes, mut streams, mut is_called) = (0, 0, false);

@@ -2,8 +2,8 @@
 
 use super::eval::Evaluator;
 use super::place::Base;
-use super::value::{Size, Value};
 use crate::syntax::ast::Expr;
+use crate::syntax::value::{Size, Value};
 
 impl Evaluator<'_> {
     /// The value of `expr`, at its own size or as given to a variable of `size`, if it only moves bits about.

@@ -1,13 +1,14 @@
 //! Instances of black boxes whose ports' widths, and perhaps directions, are not declared anywhere.
 
-use std::collections::HashMap;
+use kerf_verilog::Direction;
+use rustc_hash::FxHashMap;
 
 use super::opened::{Opened, Port};
 use super::scope::ScopeId;
 use crate::error::{Error, Result};
-use crate::netlist::{Bit, Direction, Netlist};
-use crate::source::library::Library;
-use crate::source::outside::{Nature, Outside};
+use crate::library::Library;
+use crate::library::black_box::{Nature, Outside};
+use crate::netlist::{Bit, Netlist};
 use crate::syntax::ast::Instance;
 
 impl Opened<'_> {
@@ -57,7 +58,7 @@ impl Opened<'_> {
 }
 
 /// Gives a direction to each port that has none: an input if something else drives it, and an output if nothing
-/// else could. Between two such ports it stays an `inout`, which ties them.
+/// else could. Between two such ports it stays an `inout`, which keeps them together.
 pub(super) fn settle_directions(library: &Library, mut netlist: Netlist) -> Netlist {
     let is_unknown = |module: &str| {
         library
@@ -74,7 +75,7 @@ pub(super) fn settle_directions(library: &Library, mut netlist: Netlist) -> Netl
         return netlist;
     }
     // For each bit: whether it is surely driven, and how many ports may drive it.
-    let mut drivers: HashMap<Bit, (bool, usize)> = HashMap::new();
+    let mut drivers: FxHashMap<Bit, (bool, usize)> = FxHashMap::default();
     for block in &netlist.blocks {
         let pins = block.pins.iter().filter(|pin| pin.direction != Direction::Input);
         let bits = pins.flat_map(|pin| pin.bits.iter().map(|bit| (bit, pin.direction == Direction::Output)));

@@ -7,7 +7,6 @@ use super::{Bit, NetId};
 pub enum Fragment {
     /// To be written as it is.
     Text(String),
-    /// The name of a net.
     Net(NetId),
     /// The name of one of [`Netlist::helpers`](super::Netlist::helpers).
     Helper(usize),
@@ -15,7 +14,6 @@ pub enum Fragment {
 
 /// A parameter or function that glue refers to.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Helper {
     /// A Verilog identifier that is unique in the flat design.
     pub identifier: String,
@@ -25,13 +23,11 @@ pub struct Helper {
 
 /// The `assign`, `always` and `initial` constructs that drive one set of bits.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Glue {
     /// The Verilog of each.
     pub texts: Vec<Vec<Fragment>>,
     /// The nets that it writes in procedural code, which must be declared as variables.
     pub variables: Vec<NetId>,
-    /// The bits that it drives.
     pub writes: Vec<Bit>,
     /// The bits whose value it reads, each followed back through every alias. Bits of its own that it only
     /// shifts along are left out.
@@ -49,7 +45,7 @@ pub(crate) enum Form {
     Inverse(Bit),
     Either([Bit; 2]),
     /// A register that becomes 0 at one level of `clear`, and otherwise 1 when `set` is high.
-    Latch {
+    StickyFlag {
         clear: Bit,
         set: Bit,
     },
@@ -59,7 +55,7 @@ impl Form {
     pub fn inputs(&mut self) -> Vec<&mut Bit> {
         match self {
             Self::Inverse(bit) => vec![bit],
-            Self::Either([a, b]) | Self::Latch { clear: a, set: b } => vec![a, b],
+            Self::Either([a, b]) | Self::StickyFlag { clear: a, set: b } => vec![a, b],
         }
     }
 }

@@ -10,12 +10,9 @@ use crate::error::Location;
 pub struct Bit(pub(crate) u32);
 
 impl Bit {
-    /// Constant 0.
     pub const ZERO: Self = Self(0);
-    /// Constant 1.
     pub const ONE: Self = Self(1);
 
-    /// Whether this is 0 or 1.
     pub fn is_constant(self) -> bool {
         self <= Self::ONE
     }
@@ -57,15 +54,12 @@ impl fmt::Display for Bounds {
 
 /// A wire or a variable of the top, or of a module that was opened.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Net {
     /// Its path below the top, such as `core.data`.
     pub path: String,
     /// A Verilog identifier for it that is unique in the flat design.
     pub identifier: String,
-    /// Where it is declared.
     pub location: Location,
-    /// The attributes written on its declaration.
     pub attributes: String,
     /// The value that its declaration gives it at power-on.
     pub initial: Option<String>,

@@ -1,26 +1,37 @@
 //! What each block costs, and where that figure comes from.
 
 mod estimate;
-mod ledger;
 pub(crate) mod report;
+mod rollup;
 mod synthesis;
 
 use std::fmt;
 
-use kerf_constraints::Resources;
+use kerf_constraints::{Diagnostic, Resources};
 use rayon::prelude::*;
 
 use crate::elaborate::flatten::Flat;
 use crate::error::Result;
-use crate::reading::Reading;
-use crate::source::library::Library;
-use ledger::{Ledger, Site};
+use crate::handles::PerBlock;
+use crate::library::{Library, ModuleId};
+use crate::options::ReadSettings;
 use report::Reports;
+use rollup::{Rollup, Site};
 use synthesis::Yosys;
+
+/// What the HLS tool said of the whole design.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Target {
+    /// The clock period that it aimed for.
+    pub clock_ns: Option<f64>,
+    /// The most cycles from a start to its done.
+    pub latency: Option<u64>,
+    /// The most cycles from one start to the next.
+    pub interval: Option<u64>,
+}
 
 /// Where a figure comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Origin {
     /// `resources:` in `kerf.yaml`.
     User,
@@ -45,14 +56,14 @@ impl fmt::Display for Origin {
 
 /// The figures for one block.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Cost {
-    /// What it takes on an FPGA.
     pub resources: Resources,
     /// Where that, or most of it, comes from.
     pub origin: Origin,
     /// The most cycles from its start to its done, if its report says.
     pub latency: Option<u64>,
+    /// A black box in it that these figures leave out.
+    pub(crate) unknown: Option<ModuleId>,
 }
 
 /// The cost of each block, and a warning for each module that Yosys could not cost.
@@ -60,14 +71,16 @@ pub(crate) fn costs(
     library: &Library,
     flat: &Flat,
     reports: &Reports,
-    reading: &Reading,
-) -> Result<(Vec<Cost>, Vec<String>)> {
+    reading: &ReadSettings,
+) -> Result<(PerBlock<Cost>, Vec<Diagnostic>)> {
     let blocks = &flat.netlist.blocks;
-    let glue = blocks.par_iter().map(|block| block.glue().map(|glue| estimate::glue(&flat.netlist, glue)));
-    let mut costs: Vec<_> =
+    let glue =
+        blocks.raw.par_iter().map(|block| block.glue().map(|glue| estimate::glue(&flat.netlist, glue)));
+    let costs: Vec<_> =
         glue.map(|glue| Cost { resources: glue.unwrap_or_default(), ..Cost::default() }).collect();
+    let mut costs = PerBlock::from(costs);
 
-    let leaves = blocks.iter().enumerate().filter_map(|(id, block)| {
+    let leaves = blocks.iter_enumerated().filter_map(|(id, block)| {
         let leaf = block.instance().and(flat.leaves.get(&block.name))?;
         Some((
             id,
@@ -76,15 +89,16 @@ pub(crate) fn costs(
     });
     let (ids, sites): (Vec<_>, Vec<_>) = leaves.unzip();
     let yosys = reading.synthesise.then(Yosys::find).transpose()?;
-    let ledger = Ledger::new(library, reports, reading);
-    for ((id, site), tally) in ids.into_iter().zip(&sites).zip(ledger.instances(&sites, 1, yosys.as_ref())?) {
+    let rollup = Rollup::new(library, reports, reading);
+    for ((id, site), tally) in ids.into_iter().zip(&sites).zip(rollup.instances(&sites, 1, yosys.as_ref())?) {
         let latency = reports.latency(site.module)?;
-        costs[id] = Cost { resources: tally.resources, origin: tally.origin(), latency };
+        costs[id] =
+            Cost { resources: tally.resources, origin: tally.origin(), latency, unknown: tally.unknown };
     }
     if let Some(luts) = reports.design_luts {
-        share_out(luts, &mut costs);
+        share_out(luts, &mut costs.raw);
     }
-    Ok((costs, ledger.warnings.into_inner().expect("no thread panics").into_iter().collect()))
+    Ok((costs, rollup.warnings.into_inner().expect("no thread panics").into_iter().collect()))
 }
 
 /// Scales the estimated LUTs so that all blocks add up to `luts`, if the other figures leave room for that.

@@ -7,15 +7,15 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use kerf_constraints::Resources;
-use sha2::{Digest, Sha256};
 use wait_timeout::ChildExt;
 
-use crate::cache::cache_folder;
-use crate::elaborate::expand::Overrides;
+use crate::cache::CacheKey;
 use crate::error::{Error, Result};
-use crate::netlist::identifier;
-use crate::source::export::export;
-use crate::source::library::{Library, ModuleId};
+use crate::export::export;
+use crate::library::{Library, ModuleId};
+use crate::syntax::value::Overrides;
+use crate::token::keyword::identifier;
+use crate::vendor::primitive::Primitive;
 use crate::vendor::{CELLS, intel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -28,36 +28,10 @@ synth_xilinx -family xcup -flatten -noiopad -noclkbuf
 tee -q -o kerf_cells.json stat -json
 ";
 
-/// How the names of cells start, and their LUTs, flip-flops, multipliers, block RAMs and UltraRAMs. The first match
-/// counts. Carry chains, wide multiplexers and inverters take no LUT of their own.
-const CELL_COSTS: [(&str, [u64; 5]); 20] = [
-    ("LUT", [1, 0, 0, 0, 0]),
-    ("SRL", [1, 0, 0, 0, 0]),
-    ("FD", [0, 1, 0, 0, 0]),
-    ("LD", [0, 1, 0, 0, 0]),
-    ("DSP48", [0, 0, 1, 0, 0]),
-    ("RAMB18", [0, 0, 0, 1, 0]),
-    ("RAMB36", [0, 0, 0, 2, 0]),
-    ("URAM", [0, 0, 0, 0, 1]),
-    ("RAM32X1S", [1, 0, 0, 0, 0]),
-    ("RAM64X1S", [1, 0, 0, 0, 0]),
-    ("RAM32X1D", [2, 0, 0, 0, 0]),
-    ("RAM64X1D", [2, 0, 0, 0, 0]),
-    ("RAM128X1S", [2, 0, 0, 0, 0]),
-    ("RAM32M16", [8, 0, 0, 0, 0]),
-    ("RAM64M8", [8, 0, 0, 0, 0]),
-    ("RAM32X16", [8, 0, 0, 0, 0]),
-    ("RAM64X8", [8, 0, 0, 0, 0]),
-    ("RAM256X1D", [8, 0, 0, 0, 0]),
-    ("RAM512X1S", [8, 0, 0, 0, 0]),
-    ("RAM", [4, 0, 0, 0, 0]),
-];
-
 type Outcome<T> = Result<T, Box<dyn Cause>>;
 
 pub(super) struct Yosys {
     version: Vec<u8>,
-    cache: Option<PathBuf>,
 }
 
 impl Yosys {
@@ -65,27 +39,21 @@ impl Yosys {
         let output = Command::new("yosys").arg("-V").output().map_err(|cause| {
             Error::new(format!("cannot run yosys: {cause}")).help("install Yosys, or leave out --synth")
         })?;
-        Ok(Self { version: output.stdout, cache: cache_folder("yosys") })
+        Ok(Self { version: output.stdout })
     }
 
     pub fn cost(&self, library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Resources> {
         let files = inputs(library, module, overrides)?;
-        let mut hash = Sha256::new_with_prefix(&self.version);
-        for part in files.iter().flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]) {
-            hash.update(Sha256::digest(part));
+        let mut key = CacheKey::new("yosys").with(&self.version);
+        for (name, bytes) in &files {
+            key = key.with(name.as_os_str().as_encoded_bytes()).with(bytes);
         }
-        let key: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        let entry = self.cache.as_ref().map(|folder| folder.join(key));
-        let cached = entry.as_ref().and_then(|entry| count(library, &fs::read(entry).ok()?).ok());
-        if let Some(resources) = cached {
-            return Ok(resources);
+        if let Some(cells) = key.get() {
+            return count(library, &cells);
         }
         let cells = run(&files)?;
         let resources = count(library, &cells)?;
-        // Without a cache the figures are as good, and an entry that is cut short is not read.
-        if let Some((folder, entry)) = self.cache.as_ref().zip(entry) {
-            fs::create_dir_all(folder).and_then(|()| fs::write(entry, cells)).ok();
-        }
+        key.put(&cells);
         Ok(resources)
     }
 }
@@ -93,7 +61,7 @@ impl Yosys {
 /// Every file that Yosys reads, by its relative path.
 fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
     let values = overrides.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    let set = export(library, &[module], None, None);
+    let set = export(library, &[module], None);
     let parameters: Vec<_> = values
         .map(|(name, value)| {
             name.as_ref().map_or(value.to_string(), |name| format!(".{}({value})", identifier(name)))
@@ -107,7 +75,7 @@ fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome
 
     // Of a vendor's core Yosys reads only the ports, since its model is not what will be built.
     let is_core = |file: &str| {
-        CELLS.iter().chain(intel::CELLS).all(|(cell, _)| *cell != file)
+        CELLS.files().chain(intel::cells()).all(|(cell, _)| cell != file)
             && intel::model(file.trim_end_matches(".v")).is_none()
     };
     let cores = set.models.into_iter().filter(|(name, _)| is_core(name));
@@ -128,7 +96,7 @@ fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome
 
 /// Returns Yosys's count of cells.
 fn run(files: &[(PathBuf, Vec<u8>)]) -> Outcome<Vec<u8>> {
-    let folder = tempfile::tempdir()?;
+    let folder = crate::private_folder("kerf-yosys")?;
     for (name, bytes) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
@@ -154,11 +122,8 @@ fn run(files: &[(PathBuf, Vec<u8>)]) -> Outcome<Vec<u8>> {
 fn count(library: &Library, statistics: &[u8]) -> Outcome<Resources> {
     let statistics: serde_json::Value = serde_json::from_slice(statistics)?;
     let cells = statistics["design"]["num_cells_by_type"].as_object().ok_or("it counted no cells")?;
-    let cost = |name: &str| {
-        let cell = CELL_COSTS.iter().find(|(start, _)| name.starts_with(start));
-        let cell = cell.map(|(_, counts)| Resources::from_fn(|kind| counts[kind as usize]));
-        library.core(name).map(|core| core.resources).or(cell)
-    };
+    let cost =
+        |name: &str| library.core(name).map(|core| core.resources).or_else(|| Primitive::named(name)?.fixed);
     let costs = cells.iter().filter_map(|(name, count)| Some(cost(name)? * count.as_u64()?));
     Ok(costs.sum())
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::elaborate::value::Value;
-use crate::netlist::Direction;
+use kerf_verilog::Direction;
+
+use super::value::Value;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expr {
@@ -211,7 +212,6 @@ pub(crate) enum Item {
 
 #[derive(Debug, Default)]
 pub(crate) struct Module {
-    /// The ports' names, in order.
     pub ports: Vec<String>,
     /// The packages that it names.
     pub packages: Vec<String>,

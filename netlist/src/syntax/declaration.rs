@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use kerf_verilog::Direction;
+
 use super::ast::{Declaration, Dimension, Expr, Spanned, Type, UserType};
 use super::expr::{expression, qualified_name};
 use super::tree::{Node, Tag};
-use crate::elaborate::value::Value;
-use crate::netlist::Direction;
-use crate::source::token::{Kind, Tokens};
+use super::value::Value;
+use crate::token::{Kind, Tokens};
 
 pub(super) fn spanned(tokens: &Tokens, range: Range<usize>) -> Spanned {
     Spanned { expr: expression(tokens, range.clone()), tokens: range }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Detail;
 use super::ast::Expr;
 use super::expr::expression;
-use crate::source::outline::{Outline, Part, Piece, block_nesting, closer};
-use crate::source::token::{Kind, Tokens};
+use super::outline::{Outline, Part, Piece, block_nesting, closer};
+use crate::token::{Kind, Tokens};
 
 /// Brackets and blocks may nest this deep in text that goes to the parser.
 pub(super) const MAX_NESTING: i32 = 200;

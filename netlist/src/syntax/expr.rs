@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
+
 use super::ast::{Expr, Slice};
-use crate::elaborate::value::Value;
-use crate::source::token::{Kind, Tokens};
+use super::value::Value;
+use crate::token::{Kind, Tokens};
 
 /// The operator that `word` is, and how tightly it binds.
 pub(super) fn binary_operator(word: &str) -> Option<(&'static str, usize)> {
@@ -192,4 +194,11 @@ impl<'a> Reader<'a> {
         }
         None
     }
+}
+
+/// The names that stand before `::` in `range`.
+pub(crate) fn mentioned(tokens: &Tokens, range: Range<usize>) -> Vec<String> {
+    let scopes = range.filter(|&at| tokens.kind(at) == Kind::Name && tokens.get(at + 1) == "::");
+    let names: IndexSet<_> = scopes.map(|at| tokens.name(at)).collect();
+    names.into_iter().map(String::from).collect()
 }

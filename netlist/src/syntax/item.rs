@@ -1,27 +1,27 @@
 //! Lowers the items of a module.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::ast::{
     Argument, Declaration, Expr, Gate, GenerateBlock, Instance, Item, Module, Spanned, Statement,
 };
 use super::declaration::{declarations, dimension, spanned};
-use super::expr::expression;
+use super::expr::{expression, mentioned};
+use super::outline::{after_assertion, after_imports, header_end};
 use super::procedure;
 use super::tree::{Node, Tag};
-use crate::source::outline::{after_assertion, after_imports, header_end};
-use crate::source::package::mentioned;
-use crate::source::token::{Kind, Tokens};
+use crate::token::{Kind, Tokens};
 
 struct Lowering<'a> {
     tokens: &'a Tokens,
     /// How many processes write each name, with its declaration's initial value as one.
-    writers: HashMap<&'a str, usize>,
+    writers: FxHashMap<&'a str, usize>,
 }
 
 pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
-    let mut writers = HashMap::new();
+    let mut writers = FxHashMap::default();
     for process in [Tag::Always, Tag::Initial].into_iter().flat_map(|tag| root.below(tag)) {
         let mut names: Vec<_> =
             procedure::targets(tokens, process).into_iter().map(|at| tokens.name(at)).collect();
@@ -59,7 +59,7 @@ pub(super) fn module(tokens: &Tokens, root: &Node) -> Module {
 
 /// An item that is no process.
 pub(super) fn lone_item(tokens: &Tokens, node: &Node) -> Vec<Item> {
-    Lowering { tokens, writers: HashMap::new() }.item(node)
+    Lowering { tokens, writers: FxHashMap::default() }.item(node)
 }
 
 fn gate_operator(word: &str) -> Option<&'static str> {

@@ -7,19 +7,22 @@ mod declaration;
 mod excerpt;
 pub(crate) mod expr;
 mod item;
+pub(crate) mod outline;
 mod procedure;
 mod quick;
+pub(crate) mod suspect;
 mod tree;
+pub(crate) mod value;
 
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::source::outline::{self, Outline, Piece};
-use crate::source::package::mentioned;
-use crate::source::preprocess::Source;
-use crate::source::token::Tokens;
+use crate::preprocess::Source;
+use crate::token::Tokens;
 pub(crate) use excerpt::plain_declaration;
 use excerpt::{Excerpt, MAX_NESTING};
+use expr::mentioned;
+use outline::{Outline, Piece};
 use tree::Node;
 
 /// How much of a module is parsed.
@@ -89,6 +92,8 @@ fn parse_thoroughly(
                 (at.min(outline.tokens.end - 1), "this module has no `endmodule`; the file may be cut short")
             }
         };
-        Error::at(&source.locate(place), format!("syntax error at `{}`", tokens.get(place))).help(help)
+        Error::at(&source.locate(place), format!("syntax error at `{}`", tokens.get(place)))
+            .coded("syntax-error")
+            .help(help)
     })
 }

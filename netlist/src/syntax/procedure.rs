@@ -1,12 +1,12 @@
 //! Lowers procedural code: what an `always` or `initial` writes, and the bodies of functions.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::ast::{Expr, Function, Item, Process, Statement};
 use super::declaration::{declarations, number, spanned};
 use super::expr::{compound_operator, expression};
 use super::tree::{Node, Tag};
-use crate::source::token::{Kind, Tokens};
+use crate::token::{Kind, Tokens};
 
 /// The tokens that name what `node` assigns to.
 pub(super) fn targets(tokens: &Tokens, node: &Node) -> Vec<usize> {
@@ -85,7 +85,7 @@ pub(super) fn initial(tokens: &Tokens, node: &Node) -> Vec<Item> {
     let process = |prefix, part: &Node, end| {
         Item::Process(Process { prefix, tokens: part.tokens.start..end, targets: targets(tokens, part) })
     };
-    let written: HashSet<_> = targets(tokens, node).into_iter().map(|at| tokens.name(at)).collect();
+    let written: FxHashSet<_> = targets(tokens, node).into_iter().map(|at| tokens.name(at)).collect();
     let is_independent =
         |part: &&Node| tokens.names(part.children[1].tokens.clone()).all(|name| !written.contains(name));
     match plain_assignments(tokens, node).filter(|parts| parts.iter().all(is_independent)) {

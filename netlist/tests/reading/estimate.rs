@@ -84,3 +84,33 @@ fn a_row_of_registers_becomes_a_shift_register_where_nothing_taps_it() {
     assert_eq!(estimate(&format!("{row} end")), [16, 32, 0, 0, 0]);
     assert_eq!(estimate(&format!("{row} q[63:16] <= {{r1, r2, r3}}; end")), [0, 128, 0, 0, 0]);
 }
+
+#[test]
+fn vendors_primitives_count_as_what_they_are() {
+    for (instance, each) in [
+        ("DSP48E2", [0, 0, 1, 0, 0]),
+        ("RAMB36E2", [0, 0, 0, 2, 0]),
+        ("URAM288", [0, 0, 0, 0, 1]),
+        ("LUT6", [1, 0, 0, 0, 0]),
+        ("FDRE", [0, 1, 0, 0, 0]),
+        ("BUFG", [0; 5]),
+        ("BRAM_TDP_MACRO #(.BRAM_SIZE(\"36Kb\"))", [0, 0, 0, 2, 0]),
+        (
+            "xpm_memory_spram #(.MEMORY_SIZE(72 * 8192), .READ_DATA_WIDTH_A(72), .MEMORY_PRIMITIVE(\"ultra\"))",
+            [0, 0, 0, 0, 2],
+        ),
+        ("twentynm_fp_mac", [0, 0, 1, 0, 0]),
+        ("fourteennm_ram_block", [0, 0, 0, 1, 0]),
+        ("lpm_mult #(.lpm_widtha(18), .lpm_widthb(18))", [0, 0, 1, 0, 0]),
+        ("dffeas", [0, 1, 0, 0, 0]),
+        ("MULT18X18D", [0, 0, 1, 0, 0]),
+        ("DP16KD", [0, 0, 0, 1, 0]),
+        ("SB_LUT4", [1, 0, 0, 0, 0]),
+        ("SB_DFFESR", [0, 1, 0, 0, 0]),
+    ] {
+        let body = format!(
+            "genvar g; for (g = 0; g < N; g = g + 1) begin : row {instance} pair [1:0] (.CLK(clk)); end"
+        );
+        assert_eq!(estimate(&body), each.map(|count| 8 * count), "{instance}");
+    }
+}

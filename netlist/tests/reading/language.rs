@@ -1,5 +1,7 @@
 //! What a module may hold and still be opened, kept whole, or at least read.
 
+use kerf_netlist::BlockId;
+
 use crate::{read, refusal};
 
 const TOP: &str = "module top(input clk, input [7:0] a, output [7:0] b); leaf u(clk, a, b); endmodule";
@@ -42,7 +44,7 @@ fn an_error_inside_a_generate_block_is_found_at_its_own_line() {
 fn an_interface_inside_a_whole_module_goes_with_its_copy() {
     let bus = "interface bus #(W = 1); logic [W-1:0] data; modport source(output data); endinterface";
     let design = read(&[("top.v", TOP), ("leaf.sv", &leaf("bus #(8) link();")), ("bus.sv", bus)]).unwrap();
-    assert!(design.sources([1]).verilog.iter().any(|(name, _)| name == "bus.sv"));
+    assert!(design.sources([BlockId(1)]).verilog.iter().any(|(name, _)| name == "bus.sv"));
 }
 
 #[test]
@@ -54,7 +56,7 @@ fn packages_are_copied_if_needed_and_before_their_users() {
         ("spare.sv", "package spare; endpackage"),
         ("z_base.sv", "package z_base; localparam W = 8; endpackage"),
     ];
-    let copies = read(&files).unwrap().sources([1]).verilog;
+    let copies = read(&files).unwrap().sources([BlockId(1)]).verilog;
     let names: Vec<_> = copies.iter().map(|(name, _)| name.as_str()).collect();
     assert_eq!(names, ["z_base.sv", "a_user.sv", "leaf.sv"]);
 }

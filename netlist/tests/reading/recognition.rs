@@ -2,7 +2,7 @@
 
 use kerf_netlist::Design;
 
-use crate::{are_tied, read};
+use crate::{are_grouped, read};
 
 const STAGE: &str = "
 module stage(input clk, rst, input in_valid, output in_ready, input [7:0] in_data,
@@ -27,8 +27,8 @@ fn pair(glue: &str, edits: &[(&str, &str)]) -> Design {
     read(&[("top.sv", &edited(&top)), ("stage.v", &edited(STAGE))]).unwrap()
 }
 
-fn is_tied(design: &Design) -> bool {
-    are_tied(design, "a", "b")
+fn is_grouped(design: &Design) -> bool {
+    are_grouped(design, "a", "b")
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn wiring_that_only_moves_bits_leaves_a_stream_a_stream() {
             (".rst(rst)", ".rst(later)"),
         ),
     ] {
-        assert!(!is_tied(&pair(glue, &[edit])), "{glue} {edit:?}");
+        assert!(!is_grouped(&pair(glue, &[edit])), "{glue} {edit:?}");
     }
 }
 
@@ -62,25 +62,25 @@ fn anything_else_on_its_wires_makes_it_a_tie() {
         ("", (".clk(clk)", ".clk(other_clk)")),
         ("", (".clk(clk)", ".clk(!clk)")),
     ] {
-        assert!(is_tied(&pair(glue, &[edit])), "{glue} {edit:?}");
+        assert!(is_grouped(&pair(glue, &[edit])), "{glue} {edit:?}");
     }
 }
 
 #[test]
 fn a_counter_is_never_made_again_on_another_fpga() {
     let glue = "reg [3:0] age; always @(posedge clk) age <= rst ? 0 : age + 1;";
-    assert!(is_tied(&pair(glue, &[(".rst(rst)", ".rst(age[3])"), ("a(clk, rst", "a(clk, age[3]")])));
+    assert!(is_grouped(&pair(glue, &[(".rst(rst)", ".rst(age[3])"), ("a(clk, rst", "a(clk, age[3]")])));
 }
 
 #[test]
 fn a_reset_synchroniser_is_made_again_unless_it_runs_in_a_ring() {
     let edits = [(".rst(rst)", ".rst(late[2])"), ("a(clk, rst", "a(clk, late[2]")];
-    assert!(!is_tied(&pair("reg [2:0] late; always @(posedge clk) late <= {late[1:0], rst};", &edits)));
-    assert!(is_tied(&pair(
+    assert!(!is_grouped(&pair("reg [2:0] late; always @(posedge clk) late <= {late[1:0], rst};", &edits)));
+    assert!(is_grouped(&pair(
         "reg [2:0] late; always @(posedge clk) if (rst) late <= 1; else late <= {late[1:0], late[2]};",
         &edits
     )));
-    assert!(is_tied(&pair("reg [40:0] late; always @(posedge clk) late <= {rst, late[40:1]};", &edits)));
+    assert!(is_grouped(&pair("reg [40:0] late; always @(posedge clk) late <= {rst, late[40:1]};", &edits)));
 }
 
 #[test]
@@ -101,9 +101,9 @@ fn a_resets_level_goes_by_its_use_and_one_that_clears_a_single_block_is_a_wire()
 
 #[test]
 fn a_falling_edge_or_a_level_named_after_the_stream_makes_a_tie() {
-    assert!(is_tied(&pair("", &[("posedge", "negedge")])));
-    assert!(is_tied(&pair("", &[("_data", "_count")])));
-    assert!(!is_tied(&pair("", &[("_data", "_colour")])));
+    assert!(is_grouped(&pair("", &[("posedge", "negedge")])));
+    assert!(is_grouped(&pair("", &[("_data", "_count")])));
+    assert!(!is_grouped(&pair("", &[("_data", "_colour")])));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Figures from each kind of report. The layouts are the tools', and the figures are made up.
 
 use kerf_constraints::Resources;
-use kerf_netlist::{Design, Origin, Reading};
+use kerf_netlist::{Design, Origin, ReadSettings};
 
 use crate::{read, refusal};
 
@@ -22,7 +22,7 @@ endmodule";
 
 /// The origin of a block's figures, and its LUTs, flip-flops, multipliers, block RAMs and UltraRAMs.
 pub fn cost(design: &Design, block: &str) -> (Origin, [u64; 5]) {
-    let cost = design.costs[design.netlist.blocks.iter().position(|found| found.name == block).expect(block)];
+    let cost = design.costs[design.netlist.blocks.position(|found| found.name == block).expect(block)];
     (cost.origin, cost.resources.to_array())
 }
 
@@ -104,9 +104,9 @@ fn the_users_figures_count_inside_a_module_that_has_a_report() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("top.v"), DESIGN).unwrap();
     std::fs::write(folder.path().join("outer_csynth.xml"), profile("outer", 20, "")).unwrap();
-    let mut reading = Reading::default();
+    let mut reading = ReadSettings::default();
     reading.resources.insert("top_first".into(), Resources { dsp: 5, ..Resources::default() });
-    let design = Design::read_with(folder.path(), &reading).unwrap();
+    let design = Design::read(folder.path(), &reading).unwrap();
     assert_eq!(cost(&design, "outer_U0"), (Origin::User, [0, 0, 10, 0, 0]));
 }
 

@@ -1,5 +1,7 @@
 //! Files, macros, the top, and the copies that go to an FPGA.
 
+use kerf_netlist::BlockId;
+
 use crate::{read, refusal};
 
 const TOP: &str = "module top(input clk, input [7:0] a, output [7:0] b);\n  leaf u(clk, a, b);\nendmodule\n";
@@ -60,7 +62,7 @@ fn an_include_loop_is_refused_unless_it_is_guarded() {
 fn a_file_of_macros_comes_before_the_copies_that_use_it() {
     let leaf = LEAF.replace("a + 1", "a + `STEP");
     let design = read(&[("top.v", TOP), ("leaf.v", &leaf), ("zz_macros.v", "`define STEP 2\n")]).unwrap();
-    let copies = design.sources([1]).verilog;
+    let copies = design.sources([BlockId(1)]).verilog;
     assert_eq!(copies.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(), ["zz_macros.v", "leaf.v"]);
     assert_eq!(copies[1].1, leaf);
 }
@@ -68,7 +70,7 @@ fn a_file_of_macros_comes_before_the_copies_that_use_it() {
 #[test]
 fn a_copy_leaves_out_the_modules_that_its_fpga_does_not_need() {
     let design = read(&[("all.v", &format!("{TOP}{LEAF}"))]).unwrap();
-    assert_eq!(design.sources([1]).verilog[0].1.trim(), LEAF.trim());
+    assert_eq!(design.sources([BlockId(1)]).verilog[0].1.trim(), LEAF.trim());
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn a_module_with_the_name_of_the_drop_in_is_renamed_in_its_copy() {
             .unwrap();
     let name = design.exported_name("top_split");
     assert_ne!(name, "top_split");
-    assert!(design.sources([1]).verilog[0].1.starts_with(&format!("module {name}(")));
+    assert!(design.sources([BlockId(1)]).verilog[0].1.starts_with(&format!("module {name}(")));
 }
 
 #[test]
@@ -111,22 +113,17 @@ fn benches_spare_leaves_and_broken_strays_do_not_hide_the_top() {
 }
 
 #[test]
-fn a_library_s_leftovers_hide_only_a_small_top() {
-    let with = |cells: usize| {
-        let modules: String =
-            (0..cells).map(|cell| format!("module c{cell}(input a); endmodule\n")).collect();
-        let instances: String = (0..cells).map(|cell| format!("c{cell} u{cell}(clk);\n")).collect();
-        let top = TOP.replace("endmodule", &(instances + "endmodule"));
-        let leftover = "module leftover(input a); c0 u(a); endmodule";
-        read(&[("top.v", &top), ("leaf.v", LEAF), ("cells.v", &modules), ("leftover.v", leftover)])
+fn only_the_leftovers_of_intel_s_library_are_passed_over_for_the_top() {
+    let with = |file, module| {
+        let leftover = format!("module {module}(input a); leaf u(a, , ); endmodule");
+        read(&[("top.v", TOP), ("leaf.v", LEAF), (file, &leftover)])
     };
-    assert!(with(2).err().unwrap().to_string().contains("2 modules could be the top"));
-    let design = with(12).unwrap();
-    assert!(design.netlist.top == "top" && design.warnings[0].contains("leftover"));
+    assert!(with("ip/old.v", "old").err().unwrap().to_string().contains("2 modules could be the top"));
+    assert_eq!(with("ip/acl_spare.v", "acl_spare").unwrap().netlist.top, "top");
 }
 
 #[test]
-fn a_data_file_is_found_by_its_name_or_else_missed_aloud() {
+fn a_data_file_is_found_by_its_name_or_else_refused() {
     let rom = |path: &str| {
         LEAF.replace(
             "  reg [7:0] c;",
@@ -135,16 +132,12 @@ fn a_data_file_is_found_by_its_name_or_else_missed_aloud() {
     };
     let design =
         read(&[("top.v", TOP), ("leaf.v", &rom("/home/elsewhere/rom.dat")), ("data/rom.dat", "0")]).unwrap();
-    let copies = design.sources([1]);
+    let copies = design.sources([BlockId(1)]);
     assert!(design.warnings.is_empty() && copies.verilog[0].1.contains("(\"rom.dat\", rom)"));
     assert_eq!(copies.data.keys().collect::<Vec<_>>(), ["rom.dat"]);
 
-    let design = read(&[("top.v", TOP), ("leaf.v", &rom("./rom.dat"))]).unwrap();
-    assert!(
-        design.warnings[0].contains("leaf.v:3") && design.warnings[0].contains("rom.dat"),
-        "{:?}",
-        design.warnings
-    );
+    let message = refusal(&[("top.v", TOP), ("leaf.v", &rom("./rom.dat"))]);
+    assert!(message.contains("leaf.v:3") && message.contains("rom.dat"), "{message}");
 }
 
 #[test]
@@ -158,8 +151,8 @@ fn an_opened_module_is_read_as_synthesis_sees_it() {
     let chosen = "`ifdef SYNTHESIS\n leaf real_one(clk, w, b);\n`else\n leaf model(clk, a, b);\n`endif\n";
     let top = TOP.replace("  leaf u(clk, a, b);\n", &format!("wire [7:0] w;\n{chosen}"));
     let design = read(&[("top.v", &top), ("leaf.v", LEAF)]).unwrap();
-    assert_eq!(design.netlist.blocks[1].name, "real_one");
-    assert!(design.warnings[0].contains("top.v:2: w is read"), "{:?}", design.warnings);
+    assert_eq!(design.netlist.blocks[BlockId(1)].name, "real_one");
+    assert!(design.warnings[0].message.contains("top.v:2: w is read"), "{:?}", design.warnings);
 }
 
 #[test]
@@ -168,7 +161,7 @@ fn a_whole_module_may_import_a_package_in_its_header() {
     let design =
         read(&[("top.v", TOP), ("leaf.sv", &leaf), ("steps.sv", "package steps; endpackage")]).unwrap();
     assert_eq!(
-        design.sources([1]).verilog.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(),
+        design.sources([BlockId(1)]).verilog.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(),
         ["steps.sv", "leaf.sv"]
     );
 }

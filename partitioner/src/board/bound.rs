@@ -7,26 +7,26 @@ use std::cmp::Reverse;
 
 use petgraph::unionfind::UnionFind;
 
-use super::fabric::{Fabric, PartSet, members, set_of};
 use super::hypergraph::Hypergraph;
+use super::topology::{PartSet, Topology, members, set_of};
 use super::weight::{Amounts, RESOURCES, plus};
 
 /// For splits within the resources and, if `is_fair`, within the fair share.
-pub(crate) fn least_cost(graph: &Hypergraph, fabric: &Fabric, is_fair: bool) -> u64 {
-    let limit = |part: usize| if is_fair { fabric.aim(part) } else { fabric.limits[part] };
+pub(crate) fn least_cost(graph: &Hypergraph, topology: &Topology, is_fair: bool) -> u64 {
+    let limit = |part: usize| if is_fair { topology.aim(part) } else { topology.limits[part] };
     let most: Amounts =
-        std::array::from_fn(|r| members(fabric.reachable).map(|part| limit(part)[r]).fold(1, u64::max));
-    let hops = |(weight, pinned): (Amounts, PartSet)| {
+        std::array::from_fn(|r| members(topology.reachable).map(|part| limit(part)[r]).fold(1, u64::max));
+    let hops = |(weight, fixed): (Amounts, PartSet)| {
         (0..RESOURCES)
             .map(|r| weight[r].div_ceil(most[r]))
-            .fold(pinned.count_ones().into(), u64::max)
+            .fold(fixed.count_ones().into(), u64::max)
             .saturating_sub(1)
     };
     let mut groups: Vec<_> =
         graph.vertices.iter().map(|vertex| (vertex.weight, set_of(vertex.pin))).collect();
     let mut leaders = UnionFind::new(groups.len());
     let mut edges: Vec<_> = graph.edges.iter().collect();
-    edges.sort_by_key(|edge| Reverse(edge.toll.cost));
+    edges.sort_by_key(|edge| Reverse(edge.hop_cost.cost));
 
     let (mut bound, mut forced, mut count) = (0, 0, groups.len());
     for (index, edge) in edges.iter().enumerate() {
@@ -39,8 +39,8 @@ pub(crate) fn least_cost(graph: &Hypergraph, fabric: &Fabric, is_fair: bool) -> 
                 count -= 1;
             }
         }
-        let step = edge.toll.cost - edges.get(index + 1).map_or(0, |next| next.toll.cost);
-        bound += step * forced.max(fabric.anchored.saturating_sub(count) as u64);
+        let step = edge.hop_cost.cost - edges.get(index + 1).map_or(0, |next| next.hop_cost.cost);
+        bound += step * forced.max(topology.anchored.saturating_sub(count) as u64);
     }
     bound
 }

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::fabric::Fabric;
-use super::hypergraph::Node;
-use super::hypergraph::{Edge, Hypergraph, Toll};
+use super::hypergraph::{Edge, HopCost, Hypergraph, Node};
+use super::topology::Topology;
 use super::weight::{self, Amounts, RESOURCES, plus};
 
 /// A cluster may weigh this many times the average of the coarsest level.
@@ -36,13 +35,13 @@ impl Level {
 /// Ever coarser levels, down to about `target` free vertices. Vertices merge only if their `sides` are equal.
 pub(crate) fn coarsen(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     target: usize,
     sides: &[usize],
     rng: &mut ChaCha8Rng,
 ) -> Vec<Level> {
-    let share = weight::fullness(graph.total, fabric.largest) * CLUSTER_SLACK / target as f64;
-    let heaviest = fabric.largest.map(|limit| (limit as f64 * share) as u64);
+    let share = weight::fullness(graph.total, topology.largest) * CLUSTER_SLACK / target as f64;
+    let heaviest = topology.largest.map(|limit| (limit as f64 * share) as u64);
 
     let mut levels: Vec<Level> = Vec::new();
     let mut sides = sides.to_vec();
@@ -51,12 +50,12 @@ pub(crate) fn coarsen(
         if graph.free.len() <= target {
             return levels;
         }
-        let mut clusters = Clusters::new(graph, &sides, heaviest, 2 * fabric.anchored);
-        clusters.merge_down_to(target.max(graph.free.len() / 2), fabric, rng);
+        let mut clusters = Clusters::new(graph, &sides, heaviest, 2 * topology.anchored);
+        clusters.merge_down_to(target.max(graph.free.len() / 2), topology, rng);
         if clusters.count * 20 > graph.free.len() * 19 {
             return levels;
         }
-        let level = contract(graph, fabric, &clusters.leader);
+        let level = contract(graph, topology, &clusters.leader);
         sides = level.gather(&sides);
         levels.push(level);
     }
@@ -91,10 +90,10 @@ impl<'a> Clusters<'a> {
         }
     }
 
-    fn merge_down_to(&mut self, goal: usize, fabric: &Fabric, rng: &mut ChaCha8Rng) {
+    fn merge_down_to(&mut self, goal: usize, topology: &Topology, rng: &mut ChaCha8Rng) {
         let mut order = self.graph.free.clone();
         order.shuffle(rng);
-        let average = weight::fullness(self.graph.total, fabric.largest) / order.len() as f64 + 1e-12;
+        let average = weight::fullness(self.graph.total, topology.largest) / order.len() as f64 + 1e-12;
         let mut bonds = vec![0.0; self.leader.len()];
         let mut neighbours = Vec::new();
         let mut left_out = Vec::new();
@@ -111,7 +110,7 @@ impl<'a> Clusters<'a> {
             }
             // Heavy clusters rate lower, so that all grow at about the same pace.
             let size =
-                |cluster: usize| weight::fullness(self.merged[cluster].weight, fabric.largest) / average;
+                |cluster: usize| weight::fullness(self.merged[cluster].weight, topology.largest) / average;
             let rating = |cluster: usize| (bonds[cluster] / (1.0 + size(cluster)).sqrt()).to_bits();
             let favourite = neighbours.iter().copied().max_by_key(|&cluster| bonds[cluster].to_bits());
             let open = neighbours.iter().copied().filter(|&cluster| self.may_join(vertex, cluster));
@@ -162,8 +161,8 @@ fn absorb(cluster: &mut Node, vertex: &Node) {
     cluster.anchor |= vertex.anchor;
 }
 
-/// One vertex for the free vertices of each `leader`, and one for all that is pinned to each part.
-pub(crate) fn contract(graph: &Hypergraph, fabric: &Fabric, leader: &[usize]) -> Level {
+/// One vertex for the free vertices of each `leader`, and one for all that is fixed to each part.
+pub(crate) fn contract(graph: &Hypergraph, topology: &Topology, leader: &[usize]) -> Level {
     let mut vertices = Vec::new();
     let mut numbers = HashMap::new();
     let mut cluster_of = Vec::with_capacity(leader.len());
@@ -177,20 +176,20 @@ pub(crate) fn contract(graph: &Hypergraph, fabric: &Fabric, leader: &[usize]) ->
     }
 
     let lift = |edge: &Edge| {
-        Edge::new(cluster_of[edge.source], edge.sinks.iter().map(|&v| cluster_of[v]), edge.toll)
+        Edge::new(cluster_of[edge.source], edge.sinks.iter().map(|&v| cluster_of[v]), edge.hop_cost)
     };
     let mut edges: Vec<Edge> = graph.edges.iter().map(lift).filter(|edge| !edge.sinks.is_empty()).collect();
-    edges.sort_by(|a, b| (a.source, &a.sinks, a.toll.load).cmp(&(b.source, &b.sinks, b.toll.load)));
+    edges.sort_by(|a, b| (a.source, &a.sinks, a.hop_cost.load).cmp(&(b.source, &b.sinks, b.hop_cost.load)));
     // A merged edge takes one route, so it must stay light enough not to need several.
-    let most_load = fabric.ways.iter().map(|way| way.capacity / 8).min().unwrap_or(0);
+    let most_load = topology.ways.iter().map(|way| way.capacity / 8).min().unwrap_or(0);
     edges.dedup_by(|next, kept| {
-        let (a, b) = (kept.toll, next.toll);
+        let (a, b) = (kept.hop_cost, next.hop_cost);
         let (load, back_load) = (a.load + b.load, a.back_load + b.back_load);
         let merge =
             kept.source == next.source && kept.sinks == next.sinks && load.max(back_load) <= most_load;
         if merge {
             let (sender, receiver) = (plus(a.sender, b.sender), plus(a.receiver, b.receiver));
-            kept.toll = Toll { cost: a.cost + b.cost, load, back_load, sender, receiver };
+            kept.hop_cost = HopCost { cost: a.cost + b.cost, load, back_load, sender, receiver };
         }
         merge
     });

@@ -2,44 +2,44 @@
 
 use std::cmp::Reverse;
 
-use super::fabric::{Fabric, members, set_of};
 use super::hypergraph::Node;
-use super::ledger::Ledger;
+use super::topology::{Topology, members, set_of};
+use super::usage::Usage;
 use super::weight::{self, Amounts, RESOURCES, plus};
 use crate::problem::Goal;
 use crate::solution::Failure;
 
 /// Fails if counting alone proves that there is no solution.
-pub(crate) fn check(goal: Goal, nodes: &[Node], fabric: &Fabric) -> Result<(), Failure> {
-    if let Some(part) = members(fabric.required & !fabric.reachable).next() {
+pub(crate) fn check(goal: Goal, nodes: &[Node], topology: &Topology) -> Result<(), Failure> {
+    if let Some(part) = members(topology.required & !topology.reachable).next() {
         return Err(Failure::Unreachable { part });
     }
     let parts = match goal {
-        Goal::Fewest => fabric.reachable.count_ones() as usize,
-        Goal::Exactly(wanted) => check_part_count(fabric, wanted).map(|()| wanted)?,
+        Goal::Fewest => topology.reachable.count_ones() as usize,
+        Goal::Exactly(wanted) => check_part_count(topology, wanted).map(|()| wanted)?,
     };
-    check_vertices(nodes, fabric)?;
-    let pinned = check_pins(nodes, fabric)?;
-    check_totals(nodes, fabric, parts)?;
-    check_anchors(nodes, fabric, pinned[fabric.host])
+    check_vertices(nodes, topology)?;
+    let fixed = check_pins(nodes, topology)?;
+    check_totals(nodes, topology, parts)?;
+    check_anchors(nodes, topology, fixed[topology.host])
 }
 
-fn check_part_count(fabric: &Fabric, wanted: usize) -> Result<(), Failure> {
-    let (available, pinned) = (fabric.limits.len(), fabric.required.count_ones() as usize);
+fn check_part_count(topology: &Topology, wanted: usize) -> Result<(), Failure> {
+    let (available, fixed) = (topology.limits.len(), topology.required.count_ones() as usize);
     if wanted > available {
         Err(Failure::TooFewParts { available, wanted })
-    } else if wanted > fabric.reachable.count_ones() as usize {
-        Err(Failure::Unreachable { part: fabric.reachable.trailing_ones() as usize })
-    } else if pinned > wanted {
-        Err(Failure::TooManyPinnedParts { pinned, wanted })
+    } else if wanted > topology.reachable.count_ones() as usize {
+        Err(Failure::Unreachable { part: topology.reachable.trailing_ones() as usize })
+    } else if fixed > wanted {
+        Err(Failure::TooManyFixedParts { fixed, wanted })
     } else {
         Ok(())
     }
 }
 
-fn check_vertices(nodes: &[Node], fabric: &Fabric) -> Result<(), Failure> {
+fn check_vertices(nodes: &[Node], topology: &Topology) -> Result<(), Failure> {
     for (vertex, need) in nodes.iter().map(|vertex| vertex.weight).enumerate() {
-        let limits = members(fabric.reachable).map(|part| fabric.limits[part]);
+        let limits = members(topology.reachable).map(|part| topology.limits[part]);
         let closest = limits.min_by_key(|&limit| weight::fullness(need, limit).to_bits());
         if let Some((resource, need, limit)) = closest.and_then(|limit| shortage(need, limit)) {
             return Err(Failure::VertexTooBig { vertex, resource, need, limit });
@@ -48,26 +48,26 @@ fn check_vertices(nodes: &[Node], fabric: &Fabric) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Gives the weight pinned to each part.
-fn check_pins(nodes: &[Node], fabric: &Fabric) -> Result<Vec<Amounts>, Failure> {
-    let mut pinned = vec![[0; RESOURCES]; fabric.limits.len()];
+/// Gives the weight fixed to each part.
+fn check_pins(nodes: &[Node], topology: &Topology) -> Result<Vec<Amounts>, Failure> {
+    let mut fixed = vec![[0; RESOURCES]; topology.limits.len()];
     for vertex in nodes {
-        vertex.pin.into_iter().for_each(|part| pinned[part] = plus(pinned[part], vertex.weight));
+        vertex.pin.into_iter().for_each(|part| fixed[part] = plus(fixed[part], vertex.weight));
     }
-    for (part, (&need, &limit)) in pinned.iter().zip(&fabric.limits).enumerate() {
+    for (part, (&need, &limit)) in fixed.iter().zip(&topology.limits).enumerate() {
         if let Some((resource, need, limit)) = shortage(need, limit) {
-            return Err(Failure::PinnedTooBig { part, resource, need, limit });
+            return Err(Failure::FixedTooBig { part, resource, need, limit });
         }
     }
-    Ok(pinned)
+    Ok(fixed)
 }
 
 /// Fails if no choice of that many parts has enough of some resource.
-pub(crate) fn check_totals(nodes: &[Node], fabric: &Fabric, parts: usize) -> Result<(), Failure> {
+pub(crate) fn check_totals(nodes: &[Node], topology: &Topology, parts: usize) -> Result<(), Failure> {
     let most = std::array::from_fn(|r| {
-        let mut optional: Vec<usize> = members(fabric.reachable & !fabric.required).collect();
-        optional.sort_by_key(|&part| Reverse(fabric.limits[part][r]));
-        members(fabric.required).chain(optional).take(parts).map(|part| fabric.limits[part][r]).sum()
+        let mut optional: Vec<usize> = members(topology.reachable & !topology.required).collect();
+        optional.sort_by_key(|&part| Reverse(topology.limits[part][r]));
+        members(topology.required).chain(optional).take(parts).map(|part| topology.limits[part][r]).sum()
     });
     match shortage(weight::sum(nodes.iter().map(|vertex| vertex.weight)), most) {
         Some((resource, need, available)) => Err(Failure::NotEnough { resource, need, available, parts }),
@@ -75,26 +75,26 @@ pub(crate) fn check_totals(nodes: &[Node], fabric: &Fabric, parts: usize) -> Res
     }
 }
 
-fn check_anchors(nodes: &[Node], fabric: &Fabric, on_host: Amounts) -> Result<(), Failure> {
+fn check_anchors(nodes: &[Node], topology: &Topology, on_host: Amounts) -> Result<(), Failure> {
     let all = nodes.iter().filter(|vertex| vertex.anchor);
     let served = set_of(all.clone().filter_map(|vertex| vertex.pin));
     let free = all.clone().filter(|vertex| vertex.pin.is_none()).count();
     let host_can_have_one = all.clone().any(|vertex| match vertex.pin {
-        Some(part) => part == fabric.host,
-        None => weight::fits(plus(on_host, vertex.weight), fabric.limits[fabric.host]),
+        Some(part) => part == topology.host,
+        None => weight::fits(plus(on_host, vertex.weight), topology.limits[topology.host]),
     });
-    let wanted = fabric.anchored;
+    let wanted = topology.anchored;
     let most = if host_can_have_one { wanted } else { wanted.saturating_sub(1) };
     let anchors = most.min(served.count_ones() as usize + free);
     if anchors < wanted { Err(Failure::TooFewAnchors { anchors, wanted }) } else { Ok(()) }
 }
 
 /// The worst excess of an attempt that does not fit.
-pub(crate) fn none_found(fabric: &Fabric, attempt: &Ledger) -> Failure {
-    let fullness = |part: usize| weight::fullness(attempt.used[part], fabric.limits[part]);
-    let part = (0..fabric.limits.len())
+pub(crate) fn none_found(topology: &Topology, attempt: &Usage) -> Failure {
+    let fullness = |part: usize| weight::fullness(attempt.used[part], topology.limits[part]);
+    let part = (0..topology.limits.len())
         .fold(0, |worst, part| if fullness(part) > fullness(worst) { part } else { worst });
-    let (need, limit) = (attempt.used[part], fabric.limits[part]);
+    let (need, limit) = (attempt.used[part], topology.limits[part]);
     let resource = weight::tightest(need, limit);
     Failure::NoneFound { part, resource, need: need[resource], limit: limit[resource] }
 }

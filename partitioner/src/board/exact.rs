@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::fabric::{Fabric, PartSet, set_of};
 use super::hypergraph::Hypergraph;
 use super::program::{Aim, Outcome, Program, Scope};
 use super::state::Split;
+use super::topology::{PartSet, Topology, set_of};
 use super::{bound, exhaustive};
 use crate::Effort;
 
@@ -40,7 +40,7 @@ pub(crate) enum Known {
 
 pub(crate) struct Exact<'a> {
     pub graph: &'a Hypergraph,
-    pub fabric: &'a Fabric,
+    pub topology: &'a Topology,
     /// How many parts may be used.
     pub count: usize,
     pub effort: Effort,
@@ -48,34 +48,34 @@ pub(crate) struct Exact<'a> {
 
 impl Exact<'_> {
     pub fn improve(&self, split: Split) -> (Split, Known) {
-        let (graph, fabric) = (self.graph, self.fabric);
+        let (graph, topology) = (self.graph, self.topology);
         let steps = match graph.free.len() {
             1..=TINY => STEPS_FOR_TINY,
             ..=SMALL if !split.score.is_legal() => exhaustive::THOROUGH * self.factor(),
             _ => exhaustive::QUICK * self.factor(),
         };
-        let (mut split, has_finished) = exhaustive::improve(graph, fabric, self.count, split, steps);
+        let (mut split, has_finished) = exhaustive::improve(graph, topology, self.count, split, steps);
         if has_finished {
             return (split, Known::Best);
         }
         split = self.reroute(split);
         let everything = self.everything();
         let mut known = Known::CostsAtLeast(0);
-        if everything.size(graph, fabric) <= LARGEST_PROGRAM {
+        if everything.size(graph, topology) <= LARGEST_PROGRAM {
             (split, known) = self.solve(split, &everything);
         }
         let Known::CostsAtLeast(least) = known else { return (split, known) };
         for window in self.windows(&split) {
             split = self.solve(split, &window).0;
         }
-        let least = least.max(bound::least_cost(graph, fabric, split.score.unfair == 0));
+        let least = least.max(bound::least_cost(graph, topology, split.score.unfair == 0));
         let is_best = split.score.is_faultless() && least >= split.score.cost;
         (split, if is_best { Known::Best } else { Known::CostsAtLeast(least) })
     }
 
     fn everything(&self) -> Scope {
         let edges = (0..self.graph.edges.len()).collect();
-        Scope { vertices: self.graph.free.clone(), edges, parts: self.fabric.reachable }
+        Scope { vertices: self.graph.free.clone(), edges, parts: self.topology.reachable }
     }
 
     fn factor(&self) -> usize {
@@ -103,10 +103,10 @@ impl Exact<'_> {
 
     /// Betters `split` if it can, and gives a lower bound on the aim; none if the program has no solution.
     fn minimise(&self, aim: Aim, split: &mut Split, scope: &Scope) -> Option<f64> {
-        let pivots = (PROGRAM_WORK * self.factor() / scope.size(self.graph, self.fabric).max(100)) as u64;
+        let pivots = (PROGRAM_WORK * self.factor() / scope.size(self.graph, self.topology).max(100)) as u64;
         let mut least = 0_f64;
         for whole_routes in [false, true] {
-            let program = Program::new(self.graph, self.fabric, split, scope, whole_routes);
+            let program = Program::new(self.graph, self.topology, split, scope, whole_routes);
             let Outcome::Searched { found, bound } = program.solve(aim, self.count, pivots) else {
                 return None;
             };
@@ -132,11 +132,11 @@ impl Exact<'_> {
             let edge = &self.graph.edges[index];
             let root = split.part_of[edge.source];
             let far = set_of(edge.ends().map(|end| split.part_of[end])) & !(1 << root);
-            split.trees[index].len() as u64 == self.fabric.fewest_links(root, far)
+            split.trees[index].len() as u64 == self.topology.fewest_links(root, far)
         };
         let is_settled = split.score.is_legal() && edges.iter().all(is_direct);
         let scope = Scope { vertices: Vec::new(), edges, parts: self.in_use(&split) };
-        if is_settled || scope.size(self.graph, self.fabric) > LARGEST_PROGRAM {
+        if is_settled || scope.size(self.graph, self.topology) > LARGEST_PROGRAM {
             split
         } else {
             self.solve(split, &scope).0
@@ -144,7 +144,7 @@ impl Exact<'_> {
     }
 
     fn in_use(&self, split: &Split) -> PartSet {
-        set_of(split.part_of.iter().copied()) | self.fabric.required
+        set_of(split.part_of.iter().copied()) | self.topology.required
     }
 
     /// Pieces of the boundary, each grown round one of the dearest cut edges that no piece before it holds.
@@ -152,7 +152,7 @@ impl Exact<'_> {
         let graph = self.graph;
         let mut cut: Vec<usize> =
             (0..split.trees.len()).filter(|&edge| !split.trees[edge].is_empty()).collect();
-        cut.sort_by_key(|&edge| Reverse(graph.edges[edge].toll.cost * split.trees[edge].len() as u64));
+        cut.sort_by_key(|&edge| Reverse(graph.edges[edge].hop_cost.cost * split.trees[edge].len() as u64));
         let mut windows: Vec<Scope> = Vec::new();
         for seed in cut.into_iter().take(8 * WINDOWS * self.factor()) {
             if windows.iter().all(|window| !window.edges.contains(&seed)) {
@@ -176,7 +176,7 @@ impl Exact<'_> {
             edges.sort_unstable();
             edges.dedup();
             let wider = Scope { vertices: [&scope.vertices[..], &[vertex]].concat(), edges, parts };
-            if wider.size(graph, self.fabric) <= LARGEST_PROGRAM / 2 {
+            if wider.size(graph, self.topology) <= LARGEST_PROGRAM / 2 {
                 scope = wider;
                 waiting.extend(graph.bonds(vertex).map(|(neighbour, _)| neighbour));
             }

@@ -1,10 +1,10 @@
 //! Branch and bound over placements. It finishes on small problems, and stops early on the rest.
 
 use super::exhaustive_routing::best_routes;
-use super::fabric::{Fabric, PartSet, members, set_of};
 use super::hypergraph::Hypergraph;
-use super::ledger::{Ledger, Score, overload};
 use super::state::Split;
+use super::topology::{PartSet, Topology, members, set_of};
+use super::usage::{Score, Usage, overload};
 use super::weight::{self, Amounts, plus};
 
 /// With more, no affordable number of steps gets anywhere.
@@ -19,7 +19,7 @@ const STEPS_TO_ROUTE: usize = 20_000;
 /// finished, so that there is no better one within the resources.
 pub(crate) fn improve(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     count: usize,
     best: Split,
     steps: usize,
@@ -28,33 +28,33 @@ pub(crate) fn improve(
         return (best, false);
     }
     // Each step scores the whole board.
-    let step_size = (fabric.limits.len() + fabric.ways.len()).div_ceil(32);
+    let step_size = (topology.limits.len() + topology.ways.len()).div_ceil(32);
     let steps = steps / step_size;
-    let order = placing_order(graph, fabric);
+    let order = placing_order(graph, topology);
     let mut depth_of = vec![0; graph.vertices.len()];
     order.iter().enumerate().for_each(|(index, &vertex)| depth_of[vertex] = index + 1);
     let mut closing = vec![Vec::new(); order.len() + 1];
     for (index, edge) in graph.edges.iter().enumerate() {
         closing[edge.ends().map(|end| depth_of[end]).fold(0, usize::max)].push(index);
     }
-    let mut ledger = Ledger::new(fabric);
+    let mut usage = Usage::new(topology);
     for vertex in &graph.vertices {
-        vertex.pin.into_iter().for_each(|part| ledger.add_vertex(vertex, part));
+        vertex.pin.into_iter().for_each(|part| usage.add_vertex(vertex, part));
     }
-    let part_of = graph.vertices.iter().map(|vertex| vertex.pin.unwrap_or(fabric.host)).collect();
+    let part_of = graph.vertices.iter().map(|vertex| vertex.pin.unwrap_or(topology.host)).collect();
     let floors =
-        vec![Floor { cost: 0, parts: vec![Traffic::default(); fabric.limits.len()] }; order.len() + 1];
+        vec![Floor { cost: 0, parts: vec![Traffic::default(); topology.limits.len()] }; order.len() + 1];
     let mut search =
-        Search { graph, count, order, closing, ledger, part_of, floors, steps, best, has_skipped: false };
-    search.descend(0, fabric.required);
+        Search { graph, count, order, closing, usage, part_of, floors, steps, best, has_skipped: false };
+    search.descend(0, topology.required);
     (search.best, search.steps > 0 && !search.has_skipped)
 }
 
 /// Heavy vertices, and those bound to the ones before, go first: their choices fail soonest.
-fn placing_order(graph: &Hypergraph, fabric: &Fabric) -> Vec<usize> {
+fn placing_order(graph: &Hypergraph, topology: &Topology) -> Vec<usize> {
     let mut waiting = graph.free.clone();
     let mut order = Vec::new();
-    let size = |weight| weight::fullness(weight, fabric.largest);
+    let size = |weight| weight::fullness(weight, topology.largest);
     let heaviest = waiting.iter().map(|&vertex| size(graph.vertices[vertex].weight)).fold(1e-12, f64::max);
     let mut is_waiting: Vec<bool> = graph.vertices.iter().map(|vertex| vertex.pin.is_none()).collect();
     let urgency = |vertex: usize, is_waiting: &[bool]| {
@@ -93,7 +93,7 @@ struct Search<'a> {
     /// By how many free vertices are placed: the edges whose last end that places, and the floor.
     closing: Vec<Vec<usize>>,
     floors: Vec<Floor>,
-    ledger: Ledger<'a>,
+    usage: Usage<'a>,
     part_of: Vec<usize>,
     steps: usize,
     best: Split,
@@ -113,12 +113,12 @@ impl Search<'_> {
         let Some(&index) = self.order.get(depth) else { return self.route(bound) };
         let vertex = &self.graph.vertices[index];
         let full = in_use.count_ones() as usize >= self.count;
-        for part in members(if full { in_use } else { self.ledger.fabric.reachable }) {
+        for part in members(if full { in_use } else { self.usage.topology.reachable }) {
             if self.steps > 0 {
                 self.part_of[index] = part;
-                self.ledger.add_vertex(vertex, part);
+                self.usage.add_vertex(vertex, part);
                 self.descend(depth + 1, in_use | 1 << part);
-                self.ledger.remove_vertex(vertex, part);
+                self.usage.remove_vertex(vertex, part);
             }
         }
     }
@@ -131,11 +131,12 @@ impl Search<'_> {
             floor.parts.copy_from_slice(&previous.parts);
         }
         for edge in self.closing[depth].iter().map(|&edge| &self.graph.edges[edge]) {
-            let (root, toll) = (self.part_of[edge.source], &edge.toll);
+            let (root, hop_cost) = (self.part_of[edge.source], &edge.hop_cost);
             let far = set_of(edge.sinks.iter().map(|&sink| self.part_of[sink])) & !(1 << root);
-            floor.cost += toll.cost * self.ledger.fabric.fewest_links(root, far);
-            let sending = (far != 0).then_some((root, toll.sender, toll.load, toll.back_load));
-            let receiving = members(far).map(|part| (part, toll.receiver, toll.back_load, toll.load));
+            floor.cost += hop_cost.cost * self.usage.topology.fewest_links(root, far);
+            let sending = (far != 0).then_some((root, hop_cost.sender, hop_cost.load, hop_cost.back_load));
+            let receiving =
+                members(far).map(|part| (part, hop_cost.receiver, hop_cost.back_load, hop_cost.load));
             for (part, bridge, leaving, entering) in receiving.chain(sending) {
                 let traffic = &mut floor.parts[part];
                 traffic.bridges = plus(traffic.bridges, bridge);
@@ -148,16 +149,16 @@ impl Search<'_> {
 
     /// No split that goes on from here scores lower.
     fn bound(&self, depth: usize) -> Score {
-        let (fabric, floor) = (self.ledger.fabric, &self.floors[depth]);
-        let mut score = Score { cost: floor.cost, ..self.ledger.score() };
+        let (topology, floor) = (self.usage.topology, &self.floors[depth]);
+        let mut score = Score { cost: floor.cost, ..self.usage.score() };
         if score.bare > 0 {
             let to_come = self.order[depth..].iter().filter(|&&vertex| self.graph.vertices[vertex].anchor);
             score.bare -= to_come.take(score.bare).count();
         }
         for (part, traffic) in floor.parts.iter().enumerate() {
             score.excess +=
-                weight::excess(plus(self.ledger.used[part], traffic.bridges), fabric.limits[part]);
-            let capacities = fabric.leaving[part].iter().map(|&way| fabric.ways[way].capacity);
+                weight::excess(plus(self.usage.used[part], traffic.bridges), topology.limits[part]);
+            let capacities = topology.leaving[part].iter().map(|&way| topology.ways[way].capacity);
             let together = overload(
                 traffic.leaving.max(traffic.entering),
                 capacities.clone().fold(0, u64::saturating_add),
@@ -176,7 +177,7 @@ impl Search<'_> {
         };
         let mut left = granted;
         let found =
-            best_routes(self.graph, &mut self.ledger, &self.part_of, bound, self.best.score, &mut left);
+            best_routes(self.graph, &mut self.usage, &self.part_of, bound, self.best.score, &mut left);
         self.steps -= granted - left;
         self.has_skipped |= left == 0;
         if let Some(split) = found {

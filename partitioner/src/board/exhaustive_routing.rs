@@ -2,20 +2,20 @@
 
 use std::cmp::Reverse;
 
-use super::fabric::{PartSet, contains, members, set_of};
 use super::hypergraph::Hypergraph;
-use super::ledger::{Ledger, Score};
 use super::state::Split;
+use super::topology::{PartSet, contains, members, set_of};
+use super::usage::{Score, Usage};
 
 /// The search recurses for each hop that it lays, so this bounds the stack.
 const MAX_HOPS: usize = 400;
 
 /// The best routes within the resources that score below `bar`, as far as `steps` go. None are left if it gave up.
 ///
-/// The ledger holds the vertices and no hops, before and after. No routes can score below `floor`.
+/// The usage holds the vertices and no hops, before and after. No routes can score below `floor`.
 pub(crate) fn best_routes(
     graph: &Hypergraph,
-    ledger: &mut Ledger,
+    usage: &mut Usage,
     part_of: &[usize],
     floor: Score,
     bar: Score,
@@ -30,14 +30,16 @@ pub(crate) fn best_routes(
         }
     }
     *steps = steps.saturating_sub(graph.edges.len() / 8);
-    cuts.sort_by_key(|cut| Reverse((graph.edges[cut.edge].toll.load, graph.edges[cut.edge].toll.cost)));
+    cuts.sort_by_key(|cut| {
+        Reverse((graph.edges[cut.edge].hop_cost.load, graph.edges[cut.edge].hop_cost.cost))
+    });
     let mut later_cost = 0;
     for cut in cuts.iter_mut().rev() {
         cut.later_cost = later_cost;
-        later_cost += graph.edges[cut.edge].toll.cost * ledger.fabric.fewest_links(cut.root, cut.far);
+        later_cost += graph.edges[cut.edge].hop_cost.cost * usage.topology.fewest_links(cut.root, cut.far);
     }
 
-    let mut search = Search { graph, ledger, cuts, laid: Vec::new(), best: None, floor, bar, steps };
+    let mut search = Search { graph, usage, cuts, laid: Vec::new(), best: None, floor, bar, steps };
     search.next_cut(0);
     let mut trees = vec![Vec::new(); search.best.as_ref().map(|_| graph.edges.len())?];
     search.best?.into_iter().for_each(|(edge, way)| trees[edge].push(way));
@@ -55,7 +57,7 @@ struct Cut {
 
 struct Search<'s, 'a> {
     graph: &'s Hypergraph,
-    ledger: &'s mut Ledger<'a>,
+    usage: &'s mut Usage<'a>,
     cuts: Vec<Cut>,
     /// Each hop so far, as its edge and way.
     laid: Vec<(usize, usize)>,
@@ -69,8 +71,8 @@ impl Search<'_, '_> {
     fn next_cut(&mut self, index: usize) {
         if let Some(cut) = self.cuts.get(index) {
             self.next_sink(index, 1 << cut.root);
-        } else if self.ledger.score() < self.bar {
-            self.bar = self.ledger.score();
+        } else if self.usage.score() < self.bar {
+            self.bar = self.usage.score();
             self.best = Some(self.laid.clone());
         }
     }
@@ -84,12 +86,12 @@ impl Search<'_, '_> {
 
     /// Extends `path` backwards from `part` until it meets `tree`. This gives every tree exactly once.
     fn walk_back(&mut self, index: usize, tree: PartSet, path: PartSet, part: usize) {
-        let (fabric, cut) = (self.ledger.fabric, self.cuts[index]);
-        let toll = &self.graph.edges[cut.edge].toll;
-        let entering = fabric.leaving[part].iter().map(|way| (way ^ 1, fabric.ways[way ^ 1].from));
+        let (topology, cut) = (self.usage.topology, self.cuts[index]);
+        let hop_cost = &self.graph.edges[cut.edge].hop_cost;
+        let entering = topology.leaving[part].iter().map(|way| (way ^ 1, topology.ways[way ^ 1].from));
         let mut options: Vec<_> = entering
             .filter(|&(_, from)| !contains(path, from))
-            .map(|(way, from)| (fabric.distance(tree, from), way, from))
+            .map(|(way, from)| (topology.distance(tree, from), way, from))
             .collect();
         options.sort_unstable();
         for (distance, way, from) in options {
@@ -98,10 +100,10 @@ impl Search<'_, '_> {
                 return;
             }
             *self.steps -= 1;
-            self.ledger.add_hop(toll, way);
+            self.usage.add_hop(hop_cost, way);
             self.laid.push((cut.edge, way));
-            let mut bound = self.ledger.score();
-            bound.cost += toll.cost * distance + cut.later_cost;
+            let mut bound = self.usage.score();
+            bound.cost += hop_cost.cost * distance + cut.later_cost;
             bound.overload = bound.overload.max(self.floor.overload);
             if bound.fits() && bound < self.bar {
                 if distance == 0 {
@@ -111,7 +113,7 @@ impl Search<'_, '_> {
                 }
             }
             self.laid.pop();
-            self.ledger.remove_hop(toll, way);
+            self.usage.remove_hop(hop_cost, way);
         }
     }
 }

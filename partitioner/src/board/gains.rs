@@ -8,16 +8,16 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-use super::fabric::{Fabric, PartSet, members};
 use super::hypergraph::Hypergraph;
 use super::placement::Placement;
+use super::topology::{PartSet, Topology, members};
 
 /// The best gain first, then a random rank, then the vertex.
 type Key = (Reverse<i64>, u32, usize);
 
 pub(crate) struct Gains<'a> {
     graph: &'a Hypergraph,
-    fabric: &'a Fabric,
+    topology: &'a Topology,
     allowed: PartSet,
     placement: Placement,
     /// What a vertex's edges would cost with it on each part, by vertex and then part.
@@ -33,15 +33,15 @@ impl<'a> Gains<'a> {
     /// `allowed` holds at least two parts.
     pub fn new(
         graph: &'a Hypergraph,
-        fabric: &'a Fabric,
+        topology: &'a Topology,
         allowed: PartSet,
         placement: Placement,
         rng: &mut ChaCha8Rng,
     ) -> Self {
-        let (vertices, parts) = (graph.vertices.len(), fabric.limits.len());
+        let (vertices, parts) = (graph.vertices.len(), topology.limits.len());
         let mut gains = Self {
             graph,
-            fabric,
+            topology,
             allowed,
             placement,
             costs: vec![0; vertices * parts],
@@ -113,10 +113,10 @@ impl<'a> Gains<'a> {
 
     /// Adds or removes one edge's share of a vertex's costs, given the parts of its other ends.
     fn count(&mut self, edge: usize, vertex: usize, others: PartSet, sign: i64) {
-        let cost = sign * self.graph.edges[edge].toll.cost as i64;
+        let cost = sign * self.graph.edges[edge].hop_cost.cost as i64;
         let costs = &mut self.costs[vertex * self.queues.len()..];
         for part in members(self.allowed) {
-            costs[part] += cost * self.fabric.distance(others, part) as i64;
+            costs[part] += cost * self.topology.distance(others, part) as i64;
         }
     }
 }

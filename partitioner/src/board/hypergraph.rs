@@ -26,7 +26,7 @@ impl Node {
 
 /// What a net pays on each link that it crosses.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Toll {
+pub(crate) struct HopCost {
     pub cost: u64,
     pub load: u64,
     pub back_load: u64,
@@ -39,15 +39,15 @@ pub(crate) struct Edge {
     pub source: usize,
     /// Sorted, distinct, and without the source.
     pub sinks: Vec<usize>,
-    pub toll: Toll,
+    pub hop_cost: HopCost,
 }
 
 impl Edge {
-    pub fn new(source: usize, sinks: impl Iterator<Item = usize>, toll: Toll) -> Self {
+    pub fn new(source: usize, sinks: impl Iterator<Item = usize>, hop_cost: HopCost) -> Self {
         let mut sinks: Vec<usize> = sinks.filter(|&sink| sink != source).collect();
         sinks.sort_unstable();
         sinks.dedup();
-        Self { source, sinks, toll }
+        Self { source, sinks, hop_cost }
     }
 
     pub fn ends(&self) -> impl Iterator<Item = usize> {
@@ -65,7 +65,7 @@ pub(crate) struct Hypergraph {
     pub edges: Vec<Edge>,
     /// The edges at each vertex.
     pub incident: Vec<Vec<usize>>,
-    /// The vertices that are not pinned.
+    /// The vertices that are not fixed.
     pub free: Vec<usize>,
     pub total: Amounts,
     /// Vertices plus the ends of edges: the work of one sweep.
@@ -94,14 +94,14 @@ impl Hypergraph {
         let load_scale = load_scale(problem);
         let vertices = nodes.iter().map(|v| Node { weight: weight::capped(v.weight), ..*v });
         let edges = problem.nets.iter().map(|net| {
-            let toll = Toll {
+            let hop_cost = HopCost {
                 cost: ((net.cost * cost_scale) as u64).max(1),
                 load: (net.load * load_scale).ceil() as u64,
                 back_load: (net.back_load * load_scale).ceil() as u64,
                 sender: weight::capped(weight::widened(net.sender, [])),
                 receiver: weight::capped(weight::widened(net.receiver, [])),
             };
-            Edge::new(net.source, net.sinks.iter().copied(), toll)
+            Edge::new(net.source, net.sinks.iter().copied(), hop_cost)
         });
         Self::new(vertices.collect(), edges.collect())
     }
@@ -110,7 +110,7 @@ impl Hypergraph {
     pub fn bonds(&self, vertex: usize) -> impl Iterator<Item = (usize, f64)> {
         let edges = self.incident[vertex].iter().map(|&edge| &self.edges[edge]);
         edges.filter(|edge| !edge.is_wide()).flat_map(move |edge| {
-            let bond = edge.toll.cost as f64 / edge.sinks.len() as f64;
+            let bond = edge.hop_cost.cost as f64 / edge.sinks.len() as f64;
             edge.ends().filter(move |&end| end != vertex).map(move |end| (end, bond))
         })
     }

@@ -7,10 +7,10 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::fabric::{Fabric, PartSet, members};
 use super::hypergraph::Hypergraph;
-use super::ledger::Ledger;
 use super::state::State;
+use super::topology::{PartSet, Topology, members};
+use super::usage::Usage;
 use super::weight::{self, plus};
 
 /// A random placement on the `allowed` parts that obeys pins and anchors, but perhaps not the limits.
@@ -19,12 +19,12 @@ use super::weight::{self, plus};
 /// better where room is short.
 pub(crate) fn place(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     allowed: PartSet,
     rng: &mut ChaCha8Rng,
 ) -> Vec<usize> {
     let mut draft =
-        Draft { graph, allowed, ledger: Ledger::new(fabric), part_of: vec![None; graph.vertices.len()] };
+        Draft { graph, allowed, usage: Usage::new(topology), part_of: vec![None; graph.vertices.len()] };
     for (index, vertex) in graph.vertices.iter().enumerate() {
         vertex.pin.into_iter().for_each(|part| draft.put(index, part));
     }
@@ -66,16 +66,16 @@ pub(crate) fn exchange_parts(state: &mut State, allowed: PartSet) {
 struct Draft<'a> {
     graph: &'a Hypergraph,
     allowed: PartSet,
-    ledger: Ledger<'a>,
+    usage: Usage<'a>,
     part_of: Vec<Option<usize>>,
 }
 
 impl Draft<'_> {
     fn put(&mut self, vertex: usize, part: usize) {
         if let Some(from) = self.part_of[vertex].replace(part) {
-            self.ledger.remove_vertex(&self.graph.vertices[vertex], from);
+            self.usage.remove_vertex(&self.graph.vertices[vertex], from);
         }
-        self.ledger.add_vertex(&self.graph.vertices[vertex], part);
+        self.usage.add_vertex(&self.graph.vertices[vertex], part);
     }
 
     fn unplaced(&self) -> Vec<usize> {
@@ -83,20 +83,20 @@ impl Draft<'_> {
     }
 
     fn fullness_with(&self, vertex: usize, part: usize) -> f64 {
-        let weight = plus(self.ledger.held[part], self.graph.vertices[vertex].weight);
-        weight::fullness(weight, self.ledger.fabric.aim(part))
+        let weight = plus(self.usage.held[part], self.graph.vertices[vertex].weight);
+        weight::fullness(weight, self.usage.topology.aim(part))
     }
 
     /// Fills the parts one after another along a walk of the board, so that a pipeline follows the links.
     fn grow(&mut self, rng: &mut ChaCha8Rng) {
-        let fabric = self.ledger.fabric;
-        let room = weight::sum(members(self.allowed).map(|part| fabric.aim(part)));
+        let topology = self.usage.topology;
+        let room = weight::sum(members(self.allowed).map(|part| topology.aim(part)));
         let even = weight::fullness(self.graph.total, room).min(1.0);
         let fill = even + (1.0 - even) * rng.random::<f64>().powi(2);
         let mut waiting: Vec<usize> = members(self.allowed).collect();
         waiting.shuffle(rng);
-        let mut last = if rng.random_bool(0.7) { fabric.host } else { waiting[0] };
-        while let Some(next) = (0..waiting.len()).min_by_key(|&index| fabric.hops[last][waiting[index]]) {
+        let mut last = if rng.random_bool(0.7) { topology.host } else { waiting[0] };
+        while let Some(next) = (0..waiting.len()).min_by_key(|&index| topology.hops[last][waiting[index]]) {
             let part = waiting.remove(next);
             self.grow_part(part, last, if waiting.is_empty() { 1.0 } else { fill }, rng);
             last = part;
@@ -126,9 +126,8 @@ impl Draft<'_> {
             (scales[vertex], ranks[vertex]) = (rng.random_range(0.8..1.2) / all, rank);
             heap.push(((pulls[vertex] * scales[vertex]).to_bits(), rank));
         }
-        let aim = self.ledger.fabric.aim(part);
-        while let Some((_, rank)) =
-            heap.pop().filter(|_| weight::fullness(self.ledger.held[part], aim) < fill)
+        let aim = self.usage.topology.aim(part);
+        while let Some((_, rank)) = heap.pop().filter(|_| weight::fullness(self.usage.held[part], aim) < fill)
         {
             let vertex = unplaced[rank];
             if self.part_of[vertex].is_some() || self.fullness_with(vertex, part) > 1.0 {
@@ -153,19 +152,19 @@ impl Draft<'_> {
         for vertex in unplaced {
             let roomiest =
                 members(self.allowed).min_by_key(|&part| self.fullness_with(vertex, part).to_bits());
-            self.put(vertex, roomiest.unwrap_or(self.ledger.fabric.host));
+            self.put(vertex, roomiest.unwrap_or(self.usage.topology.host));
         }
     }
 
     /// Gives each part that needs an anchor the lightest one that another part can spare.
     fn spread_anchors(&mut self) {
         for part in members(self.allowed) {
-            if self.ledger.fabric.anchored == 0 || self.ledger.anchors[part] > 0 {
+            if self.usage.topology.anchored == 0 || self.usage.anchors[part] > 0 {
                 continue;
             }
             let is_spare = |&vertex: &usize| {
                 self.graph.vertices[vertex].anchor
-                    && self.part_of[vertex].is_some_and(|home| self.ledger.anchors[home] > 1)
+                    && self.part_of[vertex].is_some_and(|home| self.usage.anchors[home] > 1)
             };
             let spare = self.graph.free.iter().copied().filter(is_spare);
             if let Some(vertex) = spare.min_by_key(|&vertex| self.size(vertex).to_bits()) {
@@ -175,6 +174,6 @@ impl Draft<'_> {
     }
 
     fn size(&self, vertex: usize) -> f64 {
-        weight::fullness(self.graph.vertices[vertex].weight, self.ledger.fabric.largest)
+        weight::fullness(self.graph.vertices[vertex].weight, self.usage.topology.largest)
     }
 }

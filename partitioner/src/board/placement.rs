@@ -1,7 +1,7 @@
 //! Where each vertex is, and so which parts each edge has to reach.
 
-use super::fabric::PartSet;
 use super::hypergraph::Hypergraph;
+use super::topology::PartSet;
 
 #[derive(Clone)]
 pub(crate) struct Placement {

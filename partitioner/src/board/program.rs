@@ -9,10 +9,10 @@ use good_lp::{
     Constraint, Expression, IntoAffineExpression, ProblemVariables, SolverModel, Variable, variable,
 };
 
-use super::fabric::{Fabric, PartSet, contains, members, set_of};
 use super::hypergraph::Hypergraph;
-use super::ledger::Ledger;
 use super::state::Split;
+use super::topology::{PartSet, Topology, contains, members, set_of};
+use super::usage::Usage;
 use super::weight::RESOURCES;
 
 /// What the solver may change. All else stays as in the split that it starts from.
@@ -26,9 +26,9 @@ pub(crate) struct Scope {
 
 impl Scope {
     /// About how many variables its program has.
-    pub fn size(&self, graph: &Hypergraph, fabric: &Fabric) -> usize {
+    pub fn size(&self, graph: &Hypergraph, topology: &Topology) -> usize {
         let flows: usize = self.edges.iter().map(|&edge| 2 * graph.edges[edge].sinks.len().max(1) - 1).sum();
-        self.vertices.len() * self.parts.count_ones() as usize + flows * fabric.ways.len()
+        self.vertices.len() * self.parts.count_ones() as usize + flows * topology.ways.len()
     }
 }
 
@@ -52,7 +52,7 @@ pub(crate) enum Outcome {
 
 pub(crate) struct Program<'a> {
     graph: &'a Hypergraph,
-    fabric: &'a Fabric,
+    topology: &'a Topology,
     start: &'a Split,
     scope: &'a Scope,
     variables: ProblemVariables,
@@ -67,7 +67,7 @@ impl<'a> Program<'a> {
     /// Without `whole_routes` an edge may take several routes in part. That is quicker, and the bound still holds.
     pub fn new(
         graph: &'a Hypergraph,
-        fabric: &'a Fabric,
+        topology: &'a Topology,
         start: &'a Split,
         scope: &'a Scope,
         whole_routes: bool,
@@ -75,11 +75,11 @@ impl<'a> Program<'a> {
         let mut variables = ProblemVariables::new();
         let mut place = |part| contains(scope.parts, part).then(|| variables.add(variable().binary()));
         let places =
-            scope.vertices.iter().map(|_| (0..fabric.limits.len()).map(&mut place).collect()).collect();
+            scope.vertices.iter().map(|_| (0..topology.limits.len()).map(&mut place).collect()).collect();
         let take = if whole_routes { variable().binary() } else { variable().clamp(0, 1) };
         let takes =
-            scope.edges.iter().map(|_| variables.add_vector(take.clone(), fabric.ways.len())).collect();
-        Self { graph, fabric, start, scope, variables, rows: Vec::new(), places, takes }
+            scope.edges.iter().map(|_| variables.add_vector(take.clone(), topology.ways.len())).collect();
+        Self { graph, topology, start, scope, variables, rows: Vec::new(), places, takes }
     }
 
     /// Searches for a legal split on at most `count` parts, through about so many `pivots`.
@@ -95,7 +95,7 @@ impl<'a> Program<'a> {
             Aim::Fairness => (unfair * (share / unit), 0.0),
             Aim::Cost => {
                 self.rows.push(unfair.leq(self.start.score.unfair as f64 / share));
-                let cost = self.over_ways(|edge, _| self.graph.edges[edge].toll.cost as f64 / unit);
+                let cost = self.over_ways(|edge, _| self.graph.edges[edge].hop_cost.cost as f64 / unit);
                 (cost, rest.score().cost as f64)
             }
         };
@@ -123,17 +123,17 @@ impl<'a> Program<'a> {
     }
 
     /// What lies outside the scope.
-    fn rest(&self) -> Ledger<'a> {
-        let mut ledger = self.start.ledger(self.graph, self.fabric);
+    fn rest(&self) -> Usage<'a> {
+        let mut usage = self.start.usage(self.graph, self.topology);
         for &vertex in &self.scope.vertices {
-            ledger.remove_vertex(&self.graph.vertices[vertex], self.start.part_of[vertex]);
+            usage.remove_vertex(&self.graph.vertices[vertex], self.start.part_of[vertex]);
         }
         for &edge in &self.scope.edges {
             self.start.trees[edge]
                 .iter()
-                .for_each(|&way| ledger.remove_hop(&self.graph.edges[edge].toll, way));
+                .for_each(|&way| usage.remove_hop(&self.graph.edges[edge].hop_cost, way));
         }
-        ledger
+        usage
     }
 
     fn is_on(&self, vertex: usize, part: usize) -> Expression {
@@ -173,9 +173,9 @@ impl<'a> Program<'a> {
                     let takes = std::mem::replace(flow, self.variables.add(variable().clamp(0, 1)));
                     self.rows.push((*flow - takes).leq(0));
                 }
-                for part in members(self.fabric.reachable) {
+                for part in members(self.topology.reachable) {
                     let net: Expression =
-                        self.fabric.leaving[part].iter().map(|&way| flows[way] - flows[way ^ 1]).sum();
+                        self.topology.leaving[part].iter().map(|&way| flows[way] - flows[way ^ 1]).sum();
                     self.rows.push(net.eq(self.is_on(edge.source, part) - self.is_on(sink, part)));
                 }
             }
@@ -183,35 +183,36 @@ impl<'a> Program<'a> {
     }
 
     /// Keeps parts and links within their limits.
-    fn require_room(&mut self, rest: &Ledger) {
-        let (graph, fabric) = (self.graph, self.fabric);
-        let opens = self.variables.add_vector(variable().clamp(0, 1), fabric.ways.len() / 2);
-        let is_charged = |way: usize| rest.is_idle(way) && fabric.ways[way].endpoint != [0; RESOURCES];
+    fn require_room(&mut self, rest: &Usage) {
+        let (graph, topology) = (self.graph, self.topology);
+        let opens = self.variables.add_vector(variable().clamp(0, 1), topology.ways.len() / 2);
+        let is_charged = |way: usize| rest.is_idle(way) && topology.ways[way].endpoint != [0; RESOURCES];
         for (way, &takes) in
             self.takes.iter().flat_map(|takes| takes.iter().enumerate()).filter(|&(way, _)| is_charged(way))
         {
             self.rows.push((takes - opens[way / 2]).leq(0));
         }
-        for (part, r) in members(fabric.reachable).flat_map(|part| (0..RESOURCES).map(move |r| (part, r))) {
+        for (part, r) in members(topology.reachable).flat_map(|part| (0..RESOURCES).map(move |r| (part, r))) {
             let bridges = self.over_ways(|edge, way| {
-                let (toll, way) = (&graph.edges[edge].toll, &fabric.ways[way]);
-                (u64::from(way.from == part) * toll.sender[r] + u64::from(way.to == part) * toll.receiver[r])
-                    as f64
+                let (hop_cost, way) = (&graph.edges[edge].hop_cost, &topology.ways[way]);
+                (u64::from(way.from == part) * hop_cost.sender[r]
+                    + u64::from(way.to == part) * hop_cost.receiver[r]) as f64
             });
-            let idle = fabric.leaving[part].iter().filter(|&&way| is_charged(way));
+            let idle = topology.leaving[part].iter().filter(|&&way| is_charged(way));
             let endpoints: Expression =
-                idle.map(|&way| opens[way / 2] * fabric.ways[way].endpoint[r] as f64).sum();
+                idle.map(|&way| opens[way / 2] * topology.ways[way].endpoint[r] as f64).sum();
             let used = self.over_vertices(part, |vertex| graph.vertices[vertex].weight[r] as f64)
                 + bridges
                 + endpoints;
-            self.require_at_most(used, fabric.limits[part][r], rest.used[part][r]);
+            self.require_at_most(used, topology.limits[part][r], rest.used[part][r]);
         }
-        for way in 0..fabric.ways.len() {
+        for way in 0..topology.ways.len() {
             let load = self.over_ways(|edge, taken| {
-                let toll = &graph.edges[edge].toll;
-                (u64::from(taken == way) * toll.load + u64::from(taken == way ^ 1) * toll.back_load) as f64
+                let hop_cost = &graph.edges[edge].hop_cost;
+                (u64::from(taken == way) * hop_cost.load + u64::from(taken == way ^ 1) * hop_cost.back_load)
+                    as f64
             });
-            self.require_at_most(load, fabric.ways[way].capacity, rest.loads[way]);
+            self.require_at_most(load, topology.ways[way].capacity, rest.loads[way]);
         }
     }
 
@@ -225,24 +226,24 @@ impl<'a> Program<'a> {
     }
 
     /// Keeps to `count` parts, each with an anchor if the goal wants that.
-    fn require_parts(&mut self, rest: &Ledger, count: usize) {
+    fn require_parts(&mut self, rest: &Usage, count: usize) {
         let mut in_use = Expression::default();
         for part in members(self.scope.parts) {
             let is_certain = rest.residents[part] > 0
-                || contains(self.fabric.required, part)
-                || self.fabric.anchored == self.scope.parts.count_ones() as usize;
+                || contains(self.topology.required, part)
+                || self.topology.anchored == self.scope.parts.count_ones() as usize;
             let is_used: Expression =
                 if is_certain { 1.into() } else { self.variables.add(variable().binary()).into() };
             for place in self.places.iter().filter_map(|places| places[part]).filter(|_| !is_certain) {
                 self.rows.push((place - is_used.clone()).leq(0));
             }
-            if self.fabric.anchored > 0 && rest.anchors[part] == 0 {
+            if self.topology.anchored > 0 && rest.anchors[part] == 0 {
                 let anchors = self.over_vertices(part, |vertex| self.graph.vertices[vertex].anchor.into());
                 self.rows.push(anchors.geq(is_used.clone()));
             }
             in_use += is_used;
         }
-        self.rows.push(if self.fabric.anchored > 0 {
+        self.rows.push(if self.topology.anchored > 0 {
             in_use.eq(count as f64)
         } else {
             in_use.leq(count as f64)
@@ -250,8 +251,8 @@ impl<'a> Program<'a> {
     }
 
     /// How far the parts pass the fair share, in shares, and what a share is.
-    fn unfairness(&mut self, rest: &Ledger) -> (Expression, f64) {
-        let Some(share) = self.fabric.share else { return (Expression::default(), 1.0) };
+    fn unfairness(&mut self, rest: &Usage) -> (Expression, f64) {
+        let Some(share) = self.topology.share else { return (Expression::default(), 1.0) };
         let (r, unit) = (share.resource, share.most.max(1) as f64);
         let parts = members(self.scope.parts);
         let over = |part: usize| {
@@ -271,7 +272,7 @@ impl<'a> Program<'a> {
                 places.iter().position(|place| place.is_some_and(|place| values[&place] > 0.5))?;
         }
         for (&index, takes) in self.scope.edges.iter().zip(&self.takes) {
-            let (edge, ways) = (&self.graph.edges[index], &self.fabric.ways);
+            let (edge, ways) = (&self.graph.edges[index], &self.topology.ways);
             let mut wanted = set_of(edge.ends().map(|end| part_of[end]));
             let (mut reached, mut tree): (PartSet, _) = (1 << part_of[edge.source], Vec::new());
             while wanted & !reached != 0 {
@@ -289,7 +290,7 @@ impl<'a> Program<'a> {
             });
             trees[index] = tree;
         }
-        Some(Split::new(self.graph, self.fabric, part_of, trees))
+        Some(Split::new(self.graph, self.topology, part_of, trees))
     }
 }
 

@@ -1,7 +1,7 @@
 //! From the search's split to the caller's solution.
 
-use super::fabric::Fabric;
 use super::state::Split;
+use super::topology::Topology;
 use crate::problem::{Problem, Weight};
 use crate::solution::{Route, Solution};
 
@@ -11,7 +11,7 @@ fn plus(a: Weight, b: Weight) -> Weight {
 
 impl Solution {
     /// Counts everything again from the problem's own figures, free of the search's rounding.
-    pub(crate) fn new(problem: &Problem, fabric: &Fabric, split: &Split) -> Self {
+    pub(crate) fn new(problem: &Problem, topology: &Topology, split: &Split) -> Self {
         let mut solution = Self {
             part_of: split.part_of.clone(),
             used: vec![[0; 5]; problem.parts.len()],
@@ -27,8 +27,8 @@ impl Solution {
         for (net, tree) in problem.nets.iter().zip(&split.trees) {
             for &way in tree {
                 let (link, direction) = (way / 2, way % 2);
-                charge(fabric.ways[way].from, net.sender);
-                charge(fabric.ways[way].to, net.receiver);
+                charge(topology.ways[way].from, net.sender);
+                charge(topology.ways[way].to, net.receiver);
                 in_use[link] = true;
                 solution.loads[link][direction] += net.load;
                 solution.loads[link][1 - direction] += net.back_load;
@@ -36,7 +36,7 @@ impl Solution {
             }
             solution
                 .routes
-                .push(net.sinks.iter().map(|&sink| route(fabric, tree, split.part_of[sink])).collect());
+                .push(net.sinks.iter().map(|&sink| route(topology, tree, split.part_of[sink])).collect());
         }
         for (link, _) in problem.links.iter().zip(in_use).filter(|&(_, in_use)| in_use) {
             link.between.into_iter().for_each(|part| charge(part, link.endpoint));
@@ -46,11 +46,11 @@ impl Solution {
 }
 
 /// The links from the root of `tree` to `part`.
-fn route(fabric: &Fabric, tree: &[usize], mut part: usize) -> Route {
+fn route(topology: &Topology, tree: &[usize], mut part: usize) -> Route {
     let mut links = Vec::new();
-    while let Some(&way) = tree.iter().find(|&&way| fabric.ways[way].to == part) {
+    while let Some(&way) = tree.iter().find(|&&way| topology.ways[way].to == part) {
         links.push(way / 2);
-        part = fabric.ways[way].from;
+        part = topology.ways[way].from;
     }
     links.reverse();
     links

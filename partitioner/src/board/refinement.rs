@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 
 use rand::rngs::ChaCha8Rng;
 
-use super::fabric::{PartSet, members};
 use super::gains::Gains;
-use super::ledger::{Guide, Score};
 use super::state::State;
+use super::topology::{PartSet, members};
+use super::usage::{Guide, Score};
 use super::weight::{self, plus};
 
 const MAX_ROUNDS: usize = 8;
@@ -33,7 +33,7 @@ pub(crate) fn refine(state: &mut State, allowed: PartSet, rng: &mut ChaCha8Rng) 
     if allowed.is_power_of_two() || state.graph.free.is_empty() {
         return state.reroute();
     }
-    let gains = Gains::new(state.graph, state.ledger.fabric, allowed, state.placement.clone(), rng);
+    let gains = Gains::new(state.graph, state.usage.topology, allowed, state.placement.clone(), rng);
     let pass_work = state.graph.size / 2 + 1000;
     let most_work = state.work + state.graph.size.min(40_000) + 20_000;
     let patience = (state.graph.free.len() / 8).clamp(12, 200);
@@ -129,7 +129,7 @@ impl Refiner<'_, '_> {
             if after.faults() <= goal {
                 return Some((vertex, from));
             }
-            let guide = self.state.ledger.guide(after);
+            let guide = self.state.usage.guide(after);
             if closest.is_none_or(|(least, ..)| guide < least) {
                 closest = Some((guide, vertex, to));
             }
@@ -143,7 +143,7 @@ impl Refiner<'_, '_> {
 
     /// Moves that may mend the highest-ranking fault, as gain, vertex and target, best gain first.
     fn remedies(&self, score: Score) -> Vec<(i64, usize, usize)> {
-        let (vertices, ledger) = (&self.state.graph.vertices, &self.state.ledger);
+        let (vertices, usage) = (&self.state.graph.vertices, &self.state.usage);
         let crowded = self.crowded(score);
         let mut moves = Vec::new();
         for part in members(self.allowed) {
@@ -151,7 +151,7 @@ impl Refiner<'_, '_> {
             let queue = || self.gains.queue(part).take(1000);
             if score.bare > 0 {
                 for vertex in queue().filter(|&vertex| vertices[vertex].anchor).take(2) {
-                    let bare = self.gains.targets(vertex).filter(|&(_, to)| ledger.anchors[to] == 0);
+                    let bare = self.gains.targets(vertex).filter(|&(_, to)| usage.anchors[to] == 0);
                     moves.extend(bare.map(|(gain, to)| (gain, vertex, to)));
                 }
             } else if let Some((_, resource)) = crowded.filter(|&(crowded, _)| crowded == part) {
@@ -179,15 +179,14 @@ impl Refiner<'_, '_> {
 
     /// The part and resource to relieve, unless the highest-ranking fault is a link's.
     fn crowded(&self, score: Score) -> Option<(usize, usize)> {
-        let ledger = &self.state.ledger;
+        let usage = &self.state.usage;
         if score.excess > 0.0 {
-            let part =
-                members(self.allowed).max_by(|&a, &b| ledger.excess(a).total_cmp(&ledger.excess(b)))?;
-            let resource = weight::tightest(ledger.used[part], ledger.fabric.limits[part]);
-            (ledger.excess(part) > 0.0).then_some((part, resource))
+            let part = members(self.allowed).max_by(|&a, &b| usage.excess(a).total_cmp(&usage.excess(b)))?;
+            let resource = weight::tightest(usage.used[part], usage.topology.limits[part]);
+            (usage.excess(part) > 0.0).then_some((part, resource))
         } else if score.overload == 0 {
-            let part = members(self.allowed).max_by_key(|&part| ledger.unfair(part))?;
-            Some((part, ledger.fabric.share?.resource))
+            let part = members(self.allowed).max_by_key(|&part| usage.unfair(part))?;
+            Some((part, usage.topology.share?.resource))
         } else {
             None
         }
@@ -204,8 +203,8 @@ impl Refiner<'_, '_> {
 
     /// How full a part would be with the vertex, as bits that sort like the number.
     fn fullness(&self, vertex: usize, part: usize) -> u64 {
-        let (ledger, added) = (&self.state.ledger, self.state.graph.vertices[vertex].weight);
-        let hard = weight::fullness(plus(ledger.used[part], added), ledger.fabric.limits[part]);
-        hard.max(weight::fullness(plus(ledger.held[part], added), ledger.fabric.aim(part))).to_bits()
+        let (usage, added) = (&self.state.usage, self.state.graph.vertices[vertex].weight);
+        let hard = weight::fullness(plus(usage.used[part], added), usage.topology.limits[part]);
+        hard.max(weight::fullness(plus(usage.held[part], added), usage.topology.aim(part))).to_bits()
     }
 }

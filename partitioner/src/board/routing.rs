@@ -1,8 +1,8 @@
 //! Finding a tree of links for one edge, around whatever is full.
 
-use super::fabric::{PartSet, Way, contains, members};
-use super::hypergraph::Toll;
-use super::ledger::{Ledger, strain};
+use super::hypergraph::HopCost;
+use super::topology::{PartSet, Way, contains, members};
+use super::usage::{Usage, strain};
 use super::weight::{self, Amounts, plus};
 
 /// What a path adds to the split, in the order of the score.
@@ -31,11 +31,11 @@ pub(crate) struct Router {
 }
 
 impl Router {
-    /// Grows `tree` from `root` until it reaches all of `parts`, and charges it to the ledger.
+    /// Grows `tree` from `root` until it reaches all of `parts`, and charges it to the usage.
     pub fn route(
         &mut self,
-        ledger: &mut Ledger,
-        toll: &Toll,
+        usage: &mut Usage,
+        hop_cost: &HopCost,
         root: usize,
         parts: PartSet,
         tree: &mut Vec<usize>,
@@ -43,12 +43,12 @@ impl Router {
         let mut reached: PartSet = 1 << root;
         while parts & !reached != 0 {
             let grown = tree.len();
-            if !easy_path(ledger, toll, reached, parts & !reached, tree) {
-                self.cheapest_path(ledger, toll, reached, parts & !reached, tree);
+            if !easy_path(usage, hop_cost, reached, parts & !reached, tree) {
+                self.cheapest_path(usage, hop_cost, reached, parts & !reached, tree);
             }
             for &way in &tree[grown..] {
-                ledger.add_hop(toll, way);
-                reached |= 1 << ledger.fabric.ways[way].to;
+                usage.add_hop(hop_cost, way);
+                reached |= 1 << usage.topology.ways[way].to;
             }
         }
     }
@@ -56,16 +56,16 @@ impl Router {
     /// Dijkstra's search from any of `reached` to the nearest of `wanted`. Appends the path's ways.
     fn cheapest_path(
         &mut self,
-        ledger: &Ledger,
-        toll: &Toll,
+        usage: &Usage,
+        hop_cost: &HopCost,
         reached: PartSet,
         wanted: PartSet,
         path: &mut Vec<usize>,
     ) {
-        let fabric = ledger.fabric;
+        let topology = usage.topology;
         let arrivals = &mut self.arrivals;
         arrivals.clear();
-        arrivals.extend(ledger.used.iter().map(|&used| Arrival { price: Price::default(), by: None, used }));
+        arrivals.extend(usage.used.iter().map(|&used| Arrival { price: Price::default(), by: None, used }));
         let (mut open, mut settled) = (reached, reached);
         let mut part = loop {
             let cheaper = |a: usize, b: usize| if arrivals[b].price < arrivals[a].price { b } else { a };
@@ -75,10 +75,10 @@ impl Router {
             }
             open &= !(1 << part);
             settled |= 1 << part;
-            for &way in &fabric.leaving[part] {
-                let to = fabric.ways[way].to;
+            for &way in &topology.leaving[part] {
+                let to = topology.ways[way].to;
                 if !contains(settled, to) {
-                    let arrival = extend(ledger, toll, &arrivals[part], way);
+                    let arrival = extend(usage, hop_cost, &arrivals[part], way);
                     if !contains(open, to) || arrival.price < arrivals[to].price {
                         arrivals[to] = arrival;
                         open |= 1 << to;
@@ -88,60 +88,68 @@ impl Router {
         };
         while let Some(way) = arrivals[part].by {
             path.push(way);
-            part = fabric.ways[way].from;
+            part = topology.ways[way].from;
         }
     }
 }
 
 /// Appends a path that no other can beat, if it finds one at once: a shortest one to the nearest of `wanted`, with
 /// room on its links and on the parts between its ends, and with no endpoint to pay for.
-fn easy_path(ledger: &Ledger, toll: &Toll, reached: PartSet, wanted: PartSet, path: &mut Vec<usize>) -> bool {
-    let (fabric, first) = (ledger.fabric, path.len());
+fn easy_path(
+    usage: &Usage,
+    hop_cost: &HopCost,
+    reached: PartSet,
+    wanted: PartSet,
+    path: &mut Vec<usize>,
+) -> bool {
+    let (topology, first) = (usage.topology, path.len());
     let pairs = members(wanted).flat_map(|goal| members(reached).map(move |part| (part, goal)));
-    let Some((mut part, goal)) = pairs.min_by_key(|&(part, goal)| fabric.hops[goal][part]) else {
+    let Some((mut part, goal)) = pairs.min_by_key(|&(part, goal)| topology.hops[goal][part]) else {
         return true;
     };
-    let has_room = |part: usize, added| weight::has_room(ledger.used[part], added, fabric.limits[part]);
+    let has_room = |part: usize, added| weight::has_room(usage.used[part], added, topology.limits[part]);
     let is_easy = |&way: &usize| {
-        let Way { from, to, capacity, endpoint } = &fabric.ways[way];
-        fabric.hops[goal][*to] < fabric.hops[goal][*from]
-            && (!ledger.is_idle(way) || *endpoint == Amounts::default())
-            && ledger.loads[way] + toll.load <= *capacity
-            && ledger.loads[way ^ 1] + toll.back_load <= *capacity
-            && (*to == goal || has_room(*to, plus(toll.sender, toll.receiver)))
+        let Way { from, to, capacity, endpoint } = &topology.ways[way];
+        topology.hops[goal][*to] < topology.hops[goal][*from]
+            && (!usage.is_idle(way) || *endpoint == Amounts::default())
+            && usage.loads[way] + hop_cost.load <= *capacity
+            && usage.loads[way ^ 1] + hop_cost.back_load <= *capacity
+            && (*to == goal || has_room(*to, plus(hop_cost.sender, hop_cost.receiver)))
     };
     // A tree that is more than its root could send from elsewhere.
-    let may_send = reached.is_power_of_two() || has_room(part, toll.sender);
+    let may_send = reached.is_power_of_two() || has_room(part, hop_cost.sender);
     while part != goal {
-        let Some(way) = fabric.leaving[part].iter().copied().find(is_easy).filter(|_| may_send) else {
+        let Some(way) = topology.leaving[part].iter().copied().find(is_easy).filter(|_| may_send) else {
             path.truncate(first);
             return false;
         };
         path.push(way);
-        part = fabric.ways[way].to;
+        part = topology.ways[way].to;
     }
     true
 }
 
-fn extend(ledger: &Ledger, toll: &Toll, start: &Arrival, way: usize) -> Arrival {
-    let Way { from, to, capacity, .. } = ledger.fabric.ways[way];
-    let [sender, receiver] = ledger.bridges(toll, way);
+fn extend(usage: &Usage, hop_cost: &HopCost, start: &Arrival, way: usize) -> Arrival {
+    let Way { from, to, capacity, .. } = usage.topology.ways[way];
+    let [sender, receiver] = usage.bridges(hop_cost, way);
     let more_excess = |part: usize, used, added| {
-        let limit = ledger.fabric.limits[part];
+        let limit = usage.topology.limits[part];
         if weight::has_room(used, added, limit) {
             return 0.0;
         }
         weight::excess(plus(used, added), limit) - weight::excess(used, limit)
     };
     let more_strain =
-        |way: usize, added| strain(ledger.loads[way] + added, capacity) - strain(ledger.loads[way], capacity);
-    let excess = more_excess(from, start.used, sender) + more_excess(to, ledger.used[to], receiver);
+        |way: usize, added| strain(usage.loads[way] + added, capacity) - strain(usage.loads[way], capacity);
+    let excess = more_excess(from, start.used, sender) + more_excess(to, usage.used[to], receiver);
     let price = Price {
         // Rounded, so that noise in equal excesses does not outrank the other fields.
         excess: start.price.excess + (excess * 1e9 - 1e-4).ceil().max(0.0),
-        strain: start.price.strain + more_strain(way, toll.load) + more_strain(way ^ 1, toll.back_load),
+        strain: start.price.strain
+            + more_strain(way, hop_cost.load)
+            + more_strain(way ^ 1, hop_cost.back_load),
         hops: start.price.hops + 1,
-        opened: start.price.opened + u32::from(ledger.is_idle(way)),
+        opened: start.price.opened + u32::from(usage.is_idle(way)),
     };
-    Arrival { price, by: Some(way), used: plus(ledger.used[to], receiver) }
+    Arrival { price, by: Some(way), used: plus(usage.used[to], receiver) }
 }

@@ -1,34 +1,29 @@
 //! From a problem to its answer: which numbers of parts to try, and when to stop.
 
 use super::exact::{Exact, Known, SMALL};
-use super::fabric::Fabric;
 use super::hypergraph::{Hypergraph, Node, cost_scale};
-use super::ledger::Score;
 use super::state::Split;
+use super::topology::Topology;
+use super::usage::Score;
 use super::{diagnosis, multilevel, subsets};
 use crate::problem::{Goal, Options, Problem};
 use crate::solution::{Answer, Failure, Solution};
 
-/// Places every vertex and routes every net, or says why that cannot be done.
+/// Places every vertex and routes every net, or says why that cannot be done. The answer says what is proved.
 ///
 /// # Panics
 ///
 /// If the problem is malformed: an index out of range, more than 64 parts, a link from a part to
 /// itself, a capacity that is not positive, or a cost or load that is negative or not finite.
-pub fn partition(problem: &Problem) -> Result<Solution, Failure> {
-    solve(problem, &Options::default()).outcome
-}
-
-/// Like [`partition`], with options, and with what is proved about the outcome.
 pub fn solve(problem: &Problem, options: &Options) -> Answer {
     problem.assert_well_formed(options);
     let nodes = Node::all(problem, options);
-    let fabric = Fabric::of(problem, options, &nodes);
-    if let Err(proof) = diagnosis::check(problem.goal, &nodes, &fabric) {
+    let topology = Topology::of(problem, options, &nodes);
+    if let Err(proof) = diagnosis::check(problem.goal, &nodes, &topology) {
         return Answer { outcome: Err(proof), is_proved: true, lower_bound: 0.0 };
     }
     let graph = Hypergraph::of(problem, &nodes);
-    let solution = |split: &Split| Solution::new(problem, &fabric, split);
+    let solution = |split: &Split| Solution::new(problem, &topology, split);
 
     // The first split that fits, or while there is none, the nearest miss.
     let mut fallback: Option<Split> = None;
@@ -38,14 +33,14 @@ pub fn solve(problem: &Problem, options: &Options) -> Answer {
     let patience = if graph.free.len() <= SMALL { 7 } else { 2 };
     // Whether it is proved that fewer parts than now will not do.
     let mut needs_more = true;
-    for count in part_counts(problem.goal, &graph, &fabric) {
+    for count in part_counts(problem.goal, &graph, &topology) {
         if fruitless == patience {
             needs_more = false;
             break;
         }
-        let subsets = subsets::candidates(&graph, &fabric, count);
-        let split = multilevel::search(&graph, &fabric, &subsets, options.effort, problem.seed);
-        let exact = Exact { graph: &graph, fabric: &fabric, count, effort: options.effort };
+        let subsets = subsets::candidates(&graph, &topology, count);
+        let split = multilevel::search(&graph, &topology, &subsets, options.effort, problem.seed);
+        let exact = Exact { graph: &graph, topology: &topology, count, effort: options.effort };
         let (split, known) = exact.improve(split);
         if split.score.is_legal() || split.score.fits() && problem.allow_overload {
             let solution = solution(&split);
@@ -75,7 +70,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Answer {
     let failure = if split.score.fits() {
         Failure::Overloaded(Box::new(solution(&split)))
     } else {
-        diagnosis::none_found(&fabric, &split.ledger(&graph, &fabric))
+        diagnosis::none_found(&topology, &split.usage(&graph, &topology))
     };
     Answer { outcome: Err(failure), is_proved: needs_more, lower_bound: 0.0 }
 }
@@ -90,13 +85,13 @@ fn is_progress(before: Score, now: Score) -> bool {
 }
 
 /// The numbers of parts worth trying, fewest first.
-fn part_counts(goal: Goal, graph: &Hypergraph, fabric: &Fabric) -> Vec<usize> {
+fn part_counts(goal: Goal, graph: &Hypergraph, topology: &Topology) -> Vec<usize> {
     if let Goal::Exactly(count) = goal {
         return vec![count];
     }
-    let least = fabric.required.count_ones() as usize;
-    let most = (least + graph.free.len()).min(fabric.reachable.count_ones() as usize);
+    let least = topology.required.count_ones() as usize;
+    let most = (least + graph.free.len()).min(topology.reachable.count_ones() as usize);
     (least..=most)
-        .filter(|&count| count == most || diagnosis::check_totals(&graph.vertices, fabric, count).is_ok())
+        .filter(|&count| count == most || diagnosis::check_totals(&graph.vertices, topology, count).is_ok())
         .collect()
 }

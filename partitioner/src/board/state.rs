@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::fabric::Fabric;
 use super::hypergraph::Hypergraph;
-use super::ledger::{Ledger, Score};
 use super::placement::Placement;
 use super::routing::Router;
+use super::topology::Topology;
+use super::usage::{Score, Usage};
 
 /// A finished split of one hypergraph.
 #[derive(Clone)]
@@ -19,18 +19,18 @@ pub(crate) struct Split {
 
 impl Split {
     /// Counts a placement and its routes.
-    pub fn new(graph: &Hypergraph, fabric: &Fabric, part_of: Vec<usize>, trees: Vec<Vec<usize>>) -> Self {
+    pub fn new(graph: &Hypergraph, topology: &Topology, part_of: Vec<usize>, trees: Vec<Vec<usize>>) -> Self {
         let split = Self { part_of, trees, score: Score::default() };
-        Self { score: split.ledger(graph, fabric).score(), ..split }
+        Self { score: split.usage(graph, topology).score(), ..split }
     }
 
-    pub fn ledger<'a>(&self, graph: &Hypergraph, fabric: &'a Fabric) -> Ledger<'a> {
-        let mut ledger = Ledger::new(fabric);
-        graph.vertices.iter().zip(&self.part_of).for_each(|(vertex, &part)| ledger.add_vertex(vertex, part));
+    pub fn usage<'a>(&self, graph: &Hypergraph, topology: &'a Topology) -> Usage<'a> {
+        let mut usage = Usage::new(topology);
+        graph.vertices.iter().zip(&self.part_of).for_each(|(vertex, &part)| usage.add_vertex(vertex, part));
         for (edge, tree) in graph.edges.iter().zip(&self.trees) {
-            tree.iter().for_each(|&way| ledger.add_hop(&edge.toll, way));
+            tree.iter().for_each(|&way| usage.add_hop(&edge.hop_cost, way));
         }
-        ledger
+        usage
     }
 
     /// A tie goes to `self`, so that the order of the candidates decides, and not that of the threads.
@@ -47,7 +47,7 @@ enum Change {
 pub(crate) struct State<'a> {
     pub graph: &'a Hypergraph,
     pub placement: Placement,
-    pub ledger: Ledger<'a>,
+    pub usage: Usage<'a>,
     /// Edges routed so far. It stands in for time, which would not be reproducible.
     pub work: usize,
     trees: Vec<Vec<usize>>,
@@ -58,13 +58,13 @@ pub(crate) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub fn new(graph: &'a Hypergraph, fabric: &'a Fabric, part_of: Vec<usize>) -> Self {
-        let mut ledger = Ledger::new(fabric);
-        graph.vertices.iter().zip(&part_of).for_each(|(vertex, &part)| ledger.add_vertex(vertex, part));
+    pub fn new(graph: &'a Hypergraph, topology: &'a Topology, part_of: Vec<usize>) -> Self {
+        let mut usage = Usage::new(topology);
+        graph.vertices.iter().zip(&part_of).for_each(|(vertex, &part)| usage.add_vertex(vertex, part));
         let mut state = Self {
             graph,
-            placement: Placement::new(graph, fabric.limits.len(), part_of),
-            ledger,
+            placement: Placement::new(graph, topology.limits.len(), part_of),
+            usage,
             work: 0,
             trees: vec![Vec::new(); graph.edges.len()],
             router: Router::default(),
@@ -76,7 +76,7 @@ impl<'a> State<'a> {
     }
 
     pub fn score(&self) -> Score {
-        self.ledger.score()
+        self.usage.score()
     }
 
     pub fn into_split(self) -> Split {
@@ -113,10 +113,10 @@ impl<'a> State<'a> {
             match self.journal.pop() {
                 Some(Change::Moved { vertex, from }) => self.place(vertex, from),
                 Some(Change::Lifted { edge, hops }) => {
-                    let (toll, tree) = (&self.graph.edges[edge].toll, &mut self.trees[edge]);
-                    tree.drain(..).for_each(|way| self.ledger.remove_hop(toll, way));
+                    let (hop_cost, tree) = (&self.graph.edges[edge].hop_cost, &mut self.trees[edge]);
+                    tree.drain(..).for_each(|way| self.usage.remove_hop(hop_cost, way));
                     tree.extend(self.lifted.drain(self.lifted.len() - hops..));
-                    tree.iter().for_each(|&way| self.ledger.add_hop(toll, way));
+                    tree.iter().for_each(|&way| self.usage.add_hop(hop_cost, way));
                 }
                 None => {}
             }
@@ -156,20 +156,20 @@ impl<'a> State<'a> {
         let is_cut = |&edge: &usize| !self.placement.touched[edge].is_power_of_two();
         let mut edges: Vec<usize> = (0..self.trees.len()).filter(is_cut).collect();
         edges.sort_by_key(|&edge| {
-            Reverse((self.graph.edges[edge].toll.load, self.graph.edges[edge].toll.cost))
+            Reverse((self.graph.edges[edge].hop_cost.load, self.graph.edges[edge].hop_cost.cost))
         });
         edges
     }
 
     fn place(&mut self, vertex: usize, to: usize) {
-        self.ledger.remove_vertex(&self.graph.vertices[vertex], self.placement.part_of[vertex]);
-        self.ledger.add_vertex(&self.graph.vertices[vertex], to);
+        self.usage.remove_vertex(&self.graph.vertices[vertex], self.placement.part_of[vertex]);
+        self.usage.add_vertex(&self.graph.vertices[vertex], to);
         self.placement.shift(self.graph, vertex, to);
     }
 
     fn lift(&mut self, edge: usize) {
         let tree = &mut self.trees[edge];
-        tree.iter().for_each(|&way| self.ledger.remove_hop(&self.graph.edges[edge].toll, way));
+        tree.iter().for_each(|&way| self.usage.remove_hop(&self.graph.edges[edge].hop_cost, way));
         self.journal.push(Change::Lifted { edge, hops: tree.len() });
         self.lifted.append(tree);
     }
@@ -177,7 +177,7 @@ impl<'a> State<'a> {
     fn lay(&mut self, index: usize) {
         let edge = &self.graph.edges[index];
         let (root, parts) = (self.placement.part_of[edge.source], self.placement.touched[index]);
-        self.router.route(&mut self.ledger, &edge.toll, root, parts, &mut self.trees[index]);
+        self.router.route(&mut self.usage, &edge.hop_cost, root, parts, &mut self.trees[index]);
         self.work += 1;
     }
 }

@@ -2,40 +2,41 @@
 
 use std::cmp::Reverse;
 
-use super::fabric::{Fabric, PartSet, members, set_of};
 use super::hypergraph::Hypergraph;
+use super::topology::{PartSet, Topology, members, set_of};
 use super::weight::{self, RESOURCES};
 
 /// Enough for every choice on a board of eight.
 const MAX_COMBINATIONS: usize = 35;
 
 /// Sets of `count` reachable parts that include the required ones, nearest the host first. Never empty.
-pub(crate) fn candidates(graph: &Hypergraph, fabric: &Fabric, count: usize) -> Vec<PartSet> {
-    let extra = count - fabric.required.count_ones() as usize;
-    let mut optional: Vec<usize> = members(fabric.reachable & !fabric.required).collect();
-    optional.sort_by_key(|&part| fabric.remoteness(part));
+pub(crate) fn candidates(graph: &Hypergraph, topology: &Topology, count: usize) -> Vec<PartSet> {
+    let extra = count - topology.required.count_ones() as usize;
+    let mut optional: Vec<usize> = members(topology.reachable & !topology.required).collect();
+    optional.sort_by_key(|&part| topology.remoteness(part));
 
     let near = (extra..=optional.len()).take_while(|&near| binomial(near, extra) <= MAX_COMBINATIONS).last();
     let mut subsets = combinations(&optional[..near.unwrap_or(extra)], extra);
     // On a big board, the parts with most room or the best path for a pipeline may lie further out.
     for resource in 0..RESOURCES {
         let mut roomiest = optional.clone();
-        roomiest.sort_by_key(|&part| Reverse(fabric.limits[part][resource]));
+        roomiest.sort_by_key(|&part| Reverse(topology.limits[part][resource]));
         subsets.push(set_of(roomiest.into_iter().take(extra)));
     }
-    subsets.push(walk(fabric, optional, extra));
+    subsets.push(walk(topology, optional, extra));
 
-    subsets.iter_mut().for_each(|subset| *subset |= fabric.required);
-    subsets.sort_by_key(|&subset| (members(subset).map(|part| fabric.remoteness(part)).sum::<u64>(), subset));
+    subsets.iter_mut().for_each(|subset| *subset |= topology.required);
+    subsets
+        .sort_by_key(|&subset| (members(subset).map(|part| topology.remoteness(part)).sum::<u64>(), subset));
     subsets.dedup();
-    if subsets.iter().any(|&subset| may_hold(graph, fabric, subset)) {
-        subsets.retain(|&subset| may_hold(graph, fabric, subset));
+    if subsets.iter().any(|&subset| may_hold(graph, topology, subset)) {
+        subsets.retain(|&subset| may_hold(graph, topology, subset));
     }
     subsets
 }
 
-fn may_hold(graph: &Hypergraph, fabric: &Fabric, subset: PartSet) -> bool {
-    let limits = members(subset).map(|part| fabric.limits[part]);
+fn may_hold(graph: &Hypergraph, topology: &Topology, subset: PartSet) -> bool {
+    let limits = members(subset).map(|part| topology.limits[part]);
     weight::fits(graph.total, weight::sum(limits.clone()))
         && graph.vertices.iter().all(|vertex| limits.clone().any(|limit| weight::fits(vertex.weight, limit)))
 }
@@ -56,10 +57,10 @@ fn combinations(parts: &[usize], count: usize) -> Vec<PartSet> {
 }
 
 /// Steps `count` times from the host to the nearest part not yet visited.
-fn walk(fabric: &Fabric, mut unvisited: Vec<usize>, count: usize) -> PartSet {
-    let mut last = fabric.host;
+fn walk(topology: &Topology, mut unvisited: Vec<usize>, count: usize) -> PartSet {
+    let mut last = topology.host;
     set_of((0..count).filter_map(|_| {
-        let nearest = (0..unvisited.len()).min_by_key(|&index| fabric.hops[last][unvisited[index]])?;
+        let nearest = (0..unvisited.len()).min_by_key(|&index| topology.hops[last][unvisited[index]])?;
         last = unvisited.remove(nearest);
         Some(last)
     }))

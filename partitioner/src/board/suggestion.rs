@@ -6,8 +6,8 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::fabric::{Fabric, PartSet, contains, members, set_of};
 use super::hypergraph::Hypergraph;
+use super::topology::{PartSet, Topology, contains, members, set_of};
 use super::weight::{self, RESOURCES};
 use crate::{Effort, mincut};
 
@@ -18,30 +18,30 @@ const ARRANGEMENTS: usize = 20;
 
 pub(crate) fn afresh(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     allowed: PartSet,
     effort: Effort,
     rng: &mut ChaCha8Rng,
 ) -> Vec<usize> {
-    let pieces = suggest(graph, fabric, allowed, None, effort, rng);
-    let homes = arrange(graph, fabric, allowed, &pieces, rng);
+    let pieces = suggest(graph, topology, allowed, None, effort, rng);
+    let homes = arrange(graph, topology, allowed, &pieces, rng);
     pieces.into_iter().map(|piece| homes[piece]).collect()
 }
 
 /// `part_of` after a V-cycle and refinement by flows.
 pub(crate) fn improved(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     allowed: PartSet,
     part_of: &[usize],
     rng: &mut ChaCha8Rng,
 ) -> Vec<usize> {
-    suggest(graph, fabric, allowed, Some(part_of), Effort::High, rng)
+    suggest(graph, topology, allowed, Some(part_of), Effort::High, rng)
 }
 
 fn suggest(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     allowed: PartSet,
     start: Option<&[usize]>,
     effort: Effort,
@@ -50,7 +50,7 @@ fn suggest(
     let parts: Vec<usize> = members(allowed).collect();
     let rank = |part: usize| (allowed & ((1 << part) - 1)).count_ones() as usize;
     // The one weight blends the resources, and follows the scarcest most.
-    let room = weight::sum(parts.iter().map(|&part| fabric.aim(part)));
+    let room = weight::sum(parts.iter().map(|&part| topology.aim(part)));
     let total = graph.total.map(|count| count as f64);
     let scarcity: [f64; RESOURCES] = std::array::from_fn(|r| (total[r] / room[r].max(1) as f64).powi(4));
     let all = scarcity.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -61,11 +61,11 @@ fn suggest(
     for (index, vertex) in graph.vertices.iter().enumerate() {
         vertex.pin.into_iter().for_each(|part| plain.fix(index, rank(part)));
     }
-    let costs = graph.edges.iter().map(|edge| edge.toll.cost as f64).sum::<f64>();
+    let costs = graph.edges.iter().map(|edge| edge.hop_cost.cost as f64).sum::<f64>();
     for edge in &graph.edges {
-        plain.add_net((edge.toll.cost as f64 / costs * SCALE).ceil() as u32, edge.ends());
+        plain.add_net((edge.hop_cost.cost as f64 / costs * SCALE).ceil() as u32, edge.ends());
     }
-    let share = |&part: &usize| 1.0 / weight::fullness(graph.total, fabric.aim(part)).max(1.0);
+    let share = |&part: &usize| 1.0 / weight::fullness(graph.total, topology.aim(part)).max(1.0);
     let shares: Vec<f64> = parts.iter().map(share).collect();
     // Parts that are short of different resources may still hold everything between them.
     let stretch = (1.0 / shares.iter().sum::<f64>()).max(1.0);
@@ -79,27 +79,27 @@ fn suggest(
 /// Only parts with equal limits and no pins change places.
 fn arrange(
     graph: &Hypergraph,
-    fabric: &Fabric,
+    topology: &Topology,
     allowed: PartSet,
     pieces: &[usize],
     rng: &mut ChaCha8Rng,
 ) -> Vec<usize> {
-    let count = fabric.limits.len();
+    let count = topology.limits.len();
     let mut traffic = vec![vec![0.0; count]; count];
     for edge in &graph.edges {
         let root = pieces[edge.source];
         for far in members(set_of(edge.sinks.iter().map(|&sink| pieces[sink])) & !(1 << root)) {
-            traffic[root][far] += edge.toll.cost as f64;
-            traffic[far][root] += edge.toll.cost as f64;
+            traffic[root][far] += edge.hop_cost.cost as f64;
+            traffic[far][root] += edge.hop_cost.cost as f64;
         }
     }
     let open = allowed & !set_of(graph.vertices.iter().filter_map(|vertex| vertex.pin));
     let pairs = members(open).flat_map(|a| (0..a).map(move |b| (a, b)));
     let mut pairs: Vec<_> =
-        pairs.filter(|&(a, b)| contains(open, b) && fabric.limits[a] == fabric.limits[b]).collect();
+        pairs.filter(|&(a, b)| contains(open, b) && topology.limits[a] == topology.limits[b]).collect();
     let cost_of = |homes: &[usize], piece: usize| -> f64 {
         members(allowed)
-            .map(|other| traffic[piece][other] * fabric.hops[homes[piece]][homes[other]] as f64)
+            .map(|other| traffic[piece][other] * topology.hops[homes[piece]][homes[other]] as f64)
             .sum()
     };
     let mut settle = || {

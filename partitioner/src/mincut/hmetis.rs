@@ -10,13 +10,10 @@ const LAYOUT: &str = "the first line is `nets vertices [format]`; then comes a l
 
 /// What is wrong with a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FormatError {
     /// Counted from 1.
     pub line: usize,
-    /// What was found.
     pub cause: String,
-    /// What to do.
     pub help: String,
 }
 

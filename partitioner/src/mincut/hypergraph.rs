@@ -36,7 +36,6 @@ impl Hypergraph {
         }
     }
 
-    /// How many vertices it has.
     pub fn vertex_count(&self) -> usize {
         self.weights.len()
     }

@@ -5,7 +5,7 @@ use kerf_partitioner::*;
 use crate::judge::*;
 use crate::problems::*;
 
-fn pinned(luts: u64, part: usize) -> Vertex {
+fn fixed(luts: u64, part: usize) -> Vertex {
     Vertex { pin: Some(part), ..block(luts) }
 }
 
@@ -37,19 +37,19 @@ fn totals_are_held_against_the_host_and_the_largest_other_parts() {
 #[test]
 fn pins_can_ask_too_much() {
     assert_eq!(
-        failure(&[pinned(60, 1); 2], Goal::Fewest, |_| ()),
-        Failure::PinnedTooBig { part: 1, resource: 0, need: 120, limit: 100 }
+        failure(&[fixed(60, 1); 2], Goal::Fewest, |_| ()),
+        Failure::FixedTooBig { part: 1, resource: 0, need: 120, limit: 100 }
     );
     assert_eq!(
-        failure(&[pinned(1, 1), pinned(1, 2)], Goal::Exactly(2), |_| ()),
-        Failure::TooManyPinnedParts { pinned: 3, wanted: 2 }
+        failure(&[fixed(1, 1), fixed(1, 2)], Goal::Exactly(2), |_| ()),
+        Failure::TooManyFixedParts { fixed: 3, wanted: 2 }
     );
 }
 
 #[test]
 fn anchors_can_be_too_few_too_bunched_or_too_big_for_the_host() {
     let fifo = Vertex { anchor: false, ..block(1) };
-    for vertices in [[block(1), fifo], [pinned(1, 1); 2], [block(50); 2]] {
+    for vertices in [[block(1), fifo], [fixed(1, 1); 2], [block(50); 2]] {
         assert_eq!(
             failure(&vertices, Goal::Exactly(2), |problem| problem.parts[0].limit[0] = 40),
             Failure::TooFewAnchors { anchors: 1, wanted: 2 }
@@ -60,7 +60,7 @@ fn anchors_can_be_too_few_too_bunched_or_too_big_for_the_host() {
 #[test]
 fn a_board_can_be_too_small_or_in_pieces() {
     let cut_off = |problem: &mut Problem| problem.links.truncate(1);
-    assert_eq!(failure(&[pinned(1, 2)], Goal::Fewest, cut_off), Failure::Unreachable { part: 2 });
+    assert_eq!(failure(&[fixed(1, 2)], Goal::Fewest, cut_off), Failure::Unreachable { part: 2 });
     assert_eq!(failure(&[block(1); 3], Goal::Exactly(3), cut_off), Failure::Unreachable { part: 2 });
     assert_eq!(
         failure(&[block(1); 4], Goal::Exactly(4), |_| ()),
@@ -73,7 +73,7 @@ fn a_bridge_can_be_what_does_not_fit() {
     let bridged =
         |problem: &mut Problem| problem.nets.push(Net { receiver: [15, 0, 0, 0, 0], ..net(0, 1, 1.0, 0.0) });
     assert_eq!(
-        failure(&[pinned(90, 0), block(90)], Goal::Fewest, bridged),
+        failure(&[fixed(90, 0), block(90)], Goal::Fewest, bridged),
         Failure::NoneFound { part: 1, resource: 0, need: 105, limit: 100 }
     );
 }

@@ -96,3 +96,7 @@ pub fn solved(problem: &Problem) -> Solution {
     assert!(audit(problem, &solution).overload == 1.0 || problem.allow_overload);
     solution
 }
+
+pub fn partition(problem: &Problem) -> Result<Solution, Failure> {
+    solve(problem, &Options::default()).outcome
+}

@@ -105,9 +105,12 @@ fn five_resources_filled_nearly_to_the_limit_are_packed() {
 fn further_resources_count_like_the_first_five() {
     let nets = (0..149).map(|index| net(index, index + 1, 1.0, 0.0)).collect();
     let problem = Problem { vertices: vec![block(1); 150], nets, ..ring(4, 1000, 1.0) };
-    let mut options = Options::default();
-    options.further =
-        [1000, 1000, 100].map(|limit| Resource { needs: vec![2; 150], limits: vec![limit; 4] }).into();
+    let mut options = Options {
+        further: [1000, 1000, 100]
+            .map(|limit| Resource { needs: vec![2; 150], limits: vec![limit; 4] })
+            .into(),
+        ..Default::default()
+    };
     let part_of = solve(&problem, &options).outcome.unwrap().part_of;
     let mut counts = [0, 1, 2, 3].map(|part| part_of.iter().filter(|&&home| home == part).count());
     counts.sort_unstable();
@@ -132,8 +135,7 @@ fn a_long_even_pipeline_is_proved_best_and_a_tangle_is_not() {
 
 #[test]
 fn high_effort_keeps_every_limit_and_costs_less_on_the_whole() {
-    let mut options = Options::default();
-    options.effort = Effort::High;
+    let options = Options { effort: Effort::High, ..Default::default() };
     let (mut default, mut high) = (0.0, 0.0);
     for problem in (0..2).map(|seed| tight(seed + 1, 120)) {
         default += solved(&problem).cost;

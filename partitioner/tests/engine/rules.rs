@@ -5,7 +5,7 @@ use kerf_partitioner::*;
 use crate::judge::*;
 use crate::problems::*;
 
-fn two_pinned(problem: Problem, parts: [usize; 2], nets: Vec<Net>) -> Problem {
+fn two_fixed(problem: Problem, parts: [usize; 2], nets: Vec<Net>) -> Problem {
     Problem { vertices: parts.map(|part| Vertex { pin: Some(part), ..block(10) }).into(), nets, ..problem }
 }
 
@@ -18,7 +18,7 @@ fn what_fits_on_the_host_stays_there() {
 
 #[test]
 fn a_full_link_sends_the_cheaper_net_the_long_way_or_over_a_parallel_link() {
-    let mut problem = two_pinned(ring(4, 100, 10.0), [0, 1], vec![net(0, 1, 1.0, 7.0), net(0, 1, 5.0, 6.0)]);
+    let mut problem = two_fixed(ring(4, 100, 10.0), [0, 1], vec![net(0, 1, 1.0, 7.0), net(0, 1, 5.0, 6.0)]);
     assert_eq!(solved(&problem).routes, [[vec![3, 2, 1]], [vec![0]]]);
     problem.links.push(link(1, 0, 6.0));
     assert_eq!(solved(&problem).routes, [[vec![0]], [vec![4]]]);
@@ -28,7 +28,7 @@ fn a_full_link_sends_the_cheaper_net_the_long_way_or_over_a_parallel_link() {
 fn a_part_that_only_forwards_pays_but_is_not_counted() {
     let bridged = Net { sender: [3, 0, 0, 0, 0], receiver: [5, 0, 0, 0, 0], ..net(0, 1, 1.0, 1.0) };
     let mut problem =
-        Problem { goal: Goal::Exactly(2), ..two_pinned(ring(4, 100, 10.0), [0, 2], vec![bridged]) };
+        Problem { goal: Goal::Exactly(2), ..two_fixed(ring(4, 100, 10.0), [0, 2], vec![bridged]) };
     problem.links.iter_mut().for_each(|link| link.endpoint[0] = 20);
     problem.parts[1].limit[0] = 47;
     assert_eq!(solved(&problem).used.iter().map(|used| used[0]).collect::<Vec<_>>(), [33, 0, 35, 48]);
@@ -36,7 +36,7 @@ fn a_part_that_only_forwards_pays_but_is_not_counted() {
 
 #[test]
 fn a_link_may_be_filled_to_the_brim() {
-    let problem = two_pinned(ring(2, 100, 0.3), [0, 1], vec![net(0, 1, 1.0, 0.1), net(0, 1, 1.0, 0.2)]);
+    let problem = two_fixed(ring(2, 100, 0.3), [0, 1], vec![net(0, 1, 1.0, 0.1), net(0, 1, 1.0, 0.2)]);
     assert!(partition(&problem).is_ok());
 }
 

@@ -50,10 +50,16 @@ pub struct Placed {
     pub resources: Resources,
     /// Where that comes from: `kerf.yaml`, `report`, `yosys` or `estimate`.
     pub source: String,
-    /// Blocks with the same number are tied.
+    /// Blocks with the same number stay on one FPGA.
     pub group: usize,
     /// Its FPGA, unless no split was found.
     pub fpga: Option<String>,
+    /// Why it bears a cut's delay: `proved`, `generator` or `declared`. None if it may not, or no cut can reach it.
+    #[serde(default)]
+    pub basis: Option<String>,
+    /// What was proved, which generator promises it, or which key declares it.
+    #[serde(default)]
+    pub basis_detail: Option<String>,
 }
 
 impl Placed {
@@ -118,11 +124,11 @@ impl Report {
         views.find_map(|(_, view)| svg::draw(&view)).map(standalone)
     }
 
-    /// [`Self::to_html`] and [`Self::to_svg`], from one layout of the graph.
+    /// `report.html` and [`Self::to_svg`], from one layout of the graph.
     pub fn to_html_and_svg(&self) -> (String, Option<String>) {
         let pictures = self.pictures();
         let blocks = pictures.iter().find(|picture| picture.detail == Detail::Blocks);
         let svg = blocks.map(|picture| standalone(picture.svg.clone())).or_else(|| self.to_svg());
-        (self.html_with(pictures), svg)
+        (self.html(pictures), svg)
     }
 }

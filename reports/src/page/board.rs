@@ -80,7 +80,7 @@ fn shortfall(report: &Report) -> [Element; 2] {
     let cards = [
         ("The whole design", whole, groups.values().copied().sum(), limits.iter().copied().sum()),
         (
-            "The largest tied group",
+            "The largest group",
             "against the largest FPGA, for each resource".to_owned(),
             most(groups.into_values().collect()),
             most(limits),

@@ -4,12 +4,13 @@ mod board;
 mod tables;
 mod verdict;
 
+use kerf_timing::Timeline;
 use serde::Serialize;
 
+use crate::Report;
 use crate::graph::{Picture, STYLE};
 use crate::markup::{Element, element, text};
 use crate::phrases::CAVEAT;
-use crate::{Report, Timeline};
 
 const PAGE_STYLE: &str = include_str!("../../assets/page.css");
 const SCRIPTS: [&str; 3] = [
@@ -31,11 +32,7 @@ struct Data<'a> {
 
 impl Report {
     /// `report.html`: one page that needs no other file.
-    pub fn to_html(&self) -> String {
-        self.html_with(self.pictures())
-    }
-
-    pub(crate) fn html_with(&self, pictures: Vec<Picture>) -> String {
+    pub(crate) fn html(&self, pictures: Vec<Picture>) -> String {
         let head = element("head")
             .child(element("meta").with("charset", "utf-8"))
             .child(element("meta").with("http-equiv", "Content-Security-Policy").with("content", POLICY))
@@ -44,16 +41,16 @@ impl Report {
             .child(text("title", format!("{} – Kerf", self.top)))
             .child(element("style").code(&STYLE).code(&[PAGE_STYLE]));
 
-        let has_course =
+        let has_activity =
             self.timeline.as_ref().is_some_and(|runs| runs.unsplit.is_some() || runs.split.is_some());
         let charts = text("noscript", "The charts need JavaScript.");
         let sections = [
             ("board", "Board", Some(board::draw(self))),
             ("graph", "Dataflow", Some(Self::graph_section(pictures))),
-            ("time", "Over time", has_course.then(|| element("div").with("id", "charts").child(charts))),
+            ("time", "Over time", has_activity.then(|| element("div").with("id", "charts").child(charts))),
             ("cuts", "Cuts", tables::cuts(self)),
             ("blocks", "Blocks", tables::blocks(self)),
-            ("ties", "Ties", tables::ties(self)),
+            ("ties", "Uncuttable nets", tables::ties(self)),
         ];
         let sections: Vec<_> =
             sections.into_iter().filter_map(|(id, name, body)| Some((id, name, body?))).collect();
@@ -96,7 +93,12 @@ impl Report {
                 .class(if picture.is_first_shown { "picture shown" } else { "picture" })
                 .child(picture.svg)
         });
-        let keys = [("data", "data"), ("cut", "cut, with its route"), ("tie", "tie"), ("control", "control")];
+        let keys = [
+            ("data", "data"),
+            ("cut", "cut, with its route"),
+            ("tie", "uncuttable net"),
+            ("control", "control"),
+        ];
         let keys = keys.map(|(class, meaning)| text("span", meaning).class(format!("key line {class}")));
         element("div")
             .child(controls)

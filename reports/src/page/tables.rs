@@ -1,4 +1,4 @@
-//! The tables of cuts, blocks and ties.
+//! The tables of cuts, blocks and uncuttable nets.
 
 use std::collections::HashMap;
 
@@ -38,18 +38,20 @@ pub(super) fn cuts(report: &Report) -> Option<Element> {
         vec![
             cut.channel.clone(),
             cut.kind.clone(),
+            cut.basis.clone().unwrap_or_default(),
             grouped(cut.width as u64),
             cut.routes().join(" and "),
             if depths.is_empty() { grouped(cut.depth.into()) } else { depths.join(" and ") },
             format!("{:.2}", cut.demand_gbps),
             cut.traffic.clone(),
+            cut.words_carried(),
         ]
     });
     let note = "Depth is the words of buffer at each hop. Gb/s is payload at the unsplit rate: measured in simulation, \
-                taken from the HLS report, or bounded by width × clock.";
+                taken from the HLS report, or bounded by width × clock. Words are those that it carried in the simulation.";
     table(
         "cuts",
-        &["Channel", "Kind", ">Bits", "Route", ">Depth", ">Gb/s", "Traffic from"],
+        &["Channel", "Kind", "Basis", ">Bits", "Route", ">Depth", ">Gb/s", "Traffic from", ">Words"],
         rows.collect(),
         note,
     )
@@ -68,7 +70,7 @@ pub(super) fn blocks(report: &Report) -> Option<Element> {
     });
     let headings =
         ["Block", "Kind", "FPGA", ">Group", ">LUT", ">FF", ">DSP", ">BRAM18", ">URAM", "Figures from"];
-    table("blocks", &headings, rows.collect(), "The blocks of one group are tied, and stay on one FPGA.")
+    table("blocks", &headings, rows.collect(), "The blocks of one group stay on one FPGA.")
 }
 
 pub(super) fn ties(report: &Report) -> Option<Element> {
@@ -80,5 +82,5 @@ pub(super) fn ties(report: &Report) -> Option<Element> {
         vec![first, second, tie.net.clone(), format!("{}:{}", tie.file, tie.line), tie.reason.clone()]
     });
     let note = "Connections that cannot be cut. Those among glue and ports alone are left out.";
-    table("ties", &["Block", "Tied to", "Net", "Source", "Reason"], rows.collect(), note)
+    table("ties", &["Block", "Stays with", "Net", "Source", "Reason"], rows.collect(), note)
 }

@@ -20,11 +20,11 @@ pub(super) fn draw(report: &Report) -> Element {
         let sentences = format!(" {} {}", bottleneck.explanation, bottleneck.remedy);
         element("p").with("id", "bottleneck").child(text("b", "Bottleneck.")).text(sentences)
     });
-    let warnings: Vec<_> = simulation.warnings.iter().chain(&report.warnings).collect();
+    let warnings = report.remark_lines(false);
     let warnings = (!warnings.is_empty()).then(|| {
         element("details")
             .with("open", "")
-            .child(text("summary", counted(warnings.len() as u64, "warning")))
+            .child(text("summary", counted(warnings.len() as u64, "diagnostic")))
             .child(element("ul").children(warnings.iter().map(|warning| text("li", warning))))
     });
     element("section")
@@ -42,13 +42,13 @@ pub(super) fn draw(report: &Report) -> Element {
 fn figures(report: &Report) -> impl Iterator<Item = Element> {
     let simulation = &report.simulation;
     let (unsplit, split) = (simulation.unsplit, simulation.split);
-    let how = if simulation.engine == "rtl" { "" } else { ", as modelled" };
+    let how = if simulation.engine == crate::Checker::Rtl { "" } else { ", as modelled" };
     let both = |figure: fn(Run) -> Option<u64>| figure(unsplit).zip(figure(split));
 
     let words = simulation
         .equal
         .is_some_and(|is_equal| is_equal)
-        .then(|| (grouped(simulation.words_compared), "at full rate, and under stalls".to_owned()));
+        .then(|| (grouped(simulation.words_compared), report.runs().to_owned()));
     let kept = report.throughput_kept().zip(unsplit.words_per_cycle).map(|(kept, full)| {
         (format!("{:.1} %", 100.0 * kept), format!("of {} words a cycle{how}", rate(full)))
     });

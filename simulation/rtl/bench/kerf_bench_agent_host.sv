@@ -4,7 +4,7 @@
 // WORDS, waits for `may_read`, and reads them back on its `turn`. It logs the words that are not as it wrote them.
 //
 // A design that IS_FREE has no done, and never stops. It gets +pause cycles to answer the new words, and to get over
-// another host's reads; with +slack, twice that and so many more. Then each word is watched for a while, and a bit
+// another host's reads; with +skid depth, twice that and so many more. Then each word is watched for a while, and a bit
 // that changes meanwhile is logged as x.
 module kerf_bench_agent_host #(
     parameter        NAME      = "memory",
@@ -46,8 +46,8 @@ module kerf_bench_agent_host #(
 
     reg [2:0]       step = REST;
     reg             is_loaded = 1'b0;
-    reg [31:0]      rounds = 0, pause = 0, slack = 0, count = 0, asked = 0, answered = 0;
-    reg [6:0]       dice = 1;
+    reg [31:0]      rounds = 0, pause = 0, grace = 0, count = 0, asked = 0, answered = 0;
+    reg [6:0]       random = 1;
     reg [WIDTH-1:0] first = 0, changed = 0;
     integer         index, bits = WIDTH;  // a variable, so that Verilator leaves its loop rolled up
 
@@ -56,7 +56,7 @@ module kerf_bench_agent_host #(
     initial begin
         if (!$value$plusargs("rounds=%d", rounds)) rounds = 0;
         if (!$value$plusargs("pause=%d", pause)) pause = 0;
-        if ($value$plusargs("slack=%d", slack)) pause = 2 * pause + slack;
+        if ($value$plusargs("grace=%d", grace)) pause = 2 * pause + grace;
     end
 
     wire is_taken = waitrequest !== 1'b1, is_last = address + 1 == WORDS;
@@ -80,13 +80,13 @@ module kerf_bench_agent_host #(
 
     always @(posedge clk) begin
         count <= count + 1;
-        dice <= {dice[5:0], dice[6] ^ dice[5]};
+        random <= {random[5:0], random[6] ^ random[5]};
         if (is_asked) asked <= asked + 1;
         if (is_answered) answered <= answered + 1;
         if (is_answered && answered == SKIPPED) {first, changed} <= {readdata, {WIDTH{1'b0}}};
         else if (is_answered) changed <= changed | first ^ readdata;
         // Gaps between reads leave a running design its share of the port, and keep out of step with its loops.
-        if (!read || is_taken) read <= step == READ && !has_enough && (HAS_VALID == 0 || IS_FREE == 0 || dice[0]);
+        if (!read || is_taken) read <= step == READ && !has_enough && (HAS_VALID == 0 || IS_FREE == 0 || random[0]);
         case (step)
             REST: if (run && may_load && !finished) {step, is_loaded} <= {FETCH, 1'b0};
             FETCH: begin

@@ -16,7 +16,7 @@ module kerf_bench_watch (
     /* verilator lint_off BLKSEQ */
     string     path;
     reg [63:0] patience, most, stall;
-    reg [63:0] age = 0, silence = 0, how = "quiet";
+    reg [63:0] age = 0, silence = 0, longest = 0, how = "quiet";
 
     initial begin
         if (!$value$plusargs("log=%s", path)) path = "kerf_bench.log";
@@ -34,6 +34,7 @@ module kerf_bench_watch (
         age <= age + 1;
         if (watch && up === 1'b1) cycle <= cycle + 1;
         silence <= moved === 1'b1 ? 0 : silence + 1;
+        if (silence > longest) longest <= silence;
         if (age[7:0] == 0) begin
             $display("kerf-cycle %0d", cycle);
             $fflush;
@@ -44,5 +45,5 @@ module kerf_bench_watch (
         end
     end
 
-    final $fdisplay(log, "end %0s %0d", how, cycle);
+    final $fdisplay(log, "count silence %0d\ncount longest_silence %0d\nend %0s %0d", silence, longest, how, cycle);
 endmodule

@@ -64,12 +64,12 @@ module kerf_aurora_model #(
             if (advanced[LATENCY-2]) due <= due + 1'b1;
         end
 
-    reg [63:0] dice = 64'(SEED) * 64'h9e3779b97f4a7c15;
+    reg [63:0] random = 64'(SEED) * 64'h9e3779b97f4a7c15;
 
     // A random number above 0 and below `top`.
     function automatic real chance(input real top);
-        dice = dice * 64'd6364136223846793005 + 64'd1442695040888963407;
-        chance = top * (dice[63:33] + 0.5) / 2147483648.0;
+        random = random * 64'd6364136223846793005 + 64'd1442695040888963407;
+        chance = top * (random[63:33] + 0.5) / 2147483648.0;
     endfunction
 
     // How many tries fail before one with the chance `rate` succeeds.

@@ -44,13 +44,21 @@ module kerf_link_model #(
     parameter real    PHASE    = 0.5
 ) (
     input  wire            reference_clk,
-    output wire            a_user_clk, b_user_clk,
-    output wire            a_channel_up, b_channel_up,
-    input  wire [BEAT-1:0] a_tx_tdata, b_tx_tdata,
-    input  wire            a_tx_tvalid, b_tx_tvalid,
-    output wire            a_tx_tready, b_tx_tready,
-    output wire [BEAT-1:0] a_rx_tdata, b_rx_tdata,
-    output wire            a_rx_tvalid, b_rx_tvalid
+    output wire            a_user_clk,
+    output wire            a_channel_up,
+    input  wire [BEAT-1:0] a_tx_tdata,
+    input  wire            a_tx_tvalid,
+    output wire            a_tx_tready,
+    output wire [BEAT-1:0] a_rx_tdata,
+    output wire            a_rx_tvalid,
+
+    output wire            b_user_clk,
+    output wire            b_channel_up,
+    input  wire [BEAT-1:0] b_tx_tdata,
+    input  wire            b_tx_tvalid,
+    output wire            b_tx_tready,
+    output wire [BEAT-1:0] b_rx_tdata,
+    output wire            b_rx_tvalid
 );
 `ifdef KERF_8B10B
     localparam bit EIGHT_TEN = 1'b1;

@@ -15,11 +15,11 @@ module kerf_outage_model #(
     output reg  [1:0] up = 2'b00,
     output reg        is_cut = 1'b0
 );
-    reg [63:0] dice = 64'(SEED) * 64'hbf58476d1ce4e5b9;
+    reg [63:0] random = 64'(SEED) * 64'hbf58476d1ce4e5b9;
     reg [31:0] age = 0, span = FIRST_UP > SECOND_UP ? FIRST_UP : SECOND_UP;
     reg [31:0] first = FIRST_UP, second = SECOND_UP;
 
-    wire [63:0] rolled = dice * 64'd6364136223846793005 + 64'd1442695040888963407;
+    wire [63:0] rolled = random * 64'd6364136223846793005 + 64'd1442695040888963407;
     wire        has_noticed = up == {2{!is_cut}};
     wire        is_active = EVERY > 0 || !has_noticed;
 
@@ -29,7 +29,7 @@ module kerf_outage_model #(
             if (age == first) up[0] <= !is_cut;
             if (age == second) up[1] <= !is_cut;
             if (age >= span && has_noticed) begin
-                {dice, age, is_cut} <= {rolled, 32'd0, !is_cut};
+                {random, age, is_cut} <= {rolled, 32'd0, !is_cut};
                 {first, second} <= {27'd0, rolled[32:28], 27'd0, rolled[27:23]};
                 span <= is_cut ? 32'(rolled[63:33]) % (2 * EVERY + 1) : LENGTH;
             end

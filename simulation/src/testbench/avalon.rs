@@ -1,44 +1,35 @@
 //! Wires the models at Avalon-MM ports: a memory for each host of the design, and a host for each of its memories.
 
-use kerf_bridges::network::Instance;
+use kerf_verilog::{Expr, Instance};
 
-use super::models::pin;
-use super::{Writer, combine, memory_key};
-use crate::bench::Purpose;
-use crate::edge::{Memory, Pins};
-
-fn or(pins: &Pins, role: &str, otherwise: &str) -> String {
-    pin(pins, role).unwrap_or_else(|| otherwise.to_owned())
-}
+use super::models::{WRITE, pin_or, writes};
+use super::{Writer, all, named};
+use crate::ports::Purpose;
+use crate::ports::buses::{Memory, Pins};
+use crate::ports::keys::memory_key;
 
 impl Writer<'_> {
     pub(super) fn avalon_writes(&mut self, key: &str, width: usize, pins: &Pins) {
-        self.lines.extend([
-            format!("    assign {key}_strobes = {};", or(pins, "byteenable", "'1")),
-            format!("    assign {key}_data = {};", or(pins, "writedata", "0")),
-        ]);
-        let cell = Instance::new("kerf_bench_avalon_writes", format!("{key}_writes"))
+        self.body.assign(format!("{key}_strobes"), pin_or(pins, "byteenable", "'1"));
+        self.body.assign(format!("{key}_data"), pin_or(pins, "writedata", "0"));
+        let cell = Instance::cell("kerf_bench_avalon_writes", format!("{key}_writes"))
             .parameter("WIDTH", width)
-            .port("write", or(pins, "write", "1'b0"))
-            .port("waitrequest", or(pins, "waitrequest", "1'b0"))
-            .port("start", or(pins, "address", "0"))
-            .port("burstcount", or(pins, "burstcount", "1"));
-        self.push(Self::shared(cell, "clk watch").bundle(key, &["valid", "address"]));
+            .ports(&["write", "waitrequest"], |role| pin_or(pins, role, "1'b0"))
+            .port("start", pin_or(pins, "address", "0"))
+            .port("burstcount", pin_or(pins, "burstcount", "1"));
+        self.body.add(cell.same(&["clk", "watch"]).bundle(key, &["valid", "address"]));
     }
 
     pub(super) fn avalon_memory(&mut self, cell: Instance, key: &str, pins: &Pins) -> Instance {
         let cell = cell
             .parameter("CAN_WAIT", u8::from(pins.contains_key("waitrequest")))
-            .port("watch", "watch")
+            .same(&["watch"])
             .port("stall", self.stall())
-            .port("read", or(pins, "read", "1'b0"))
-            .port("start", or(pins, "address", "0"))
-            .port("burstcount", or(pins, "burstcount", "1"));
-        let answers = ["waitrequest", "readdata", "readdatavalid", "writeack"];
-        let cell = answers.iter().fold(cell, |cell, role| cell.port(role, or(pins, role, "")));
-        ["valid", "address", "strobes", "data"]
-            .iter()
-            .fold(cell, |cell, wire| cell.port(&format!("write_{wire}"), format!("{key}_0_{wire}")))
+            .port("read", pin_or(pins, "read", "1'b0"))
+            .port("start", pin_or(pins, "address", "0"))
+            .port("burstcount", pin_or(pins, "burstcount", "1"))
+            .ports(&["waitrequest", "readdata", "readdatavalid", "writeack"], |role| pin_or(pins, role, ""));
+        writes(cell, key, &WRITE)
     }
 
     /// The wire of this name of the host at each agent.
@@ -48,51 +39,46 @@ impl Writer<'_> {
 
     /// The hosts at all agents. They keep in step, and read one at a time, since a read may hold the design up.
     pub(super) fn agent_hosts(&mut self) {
-        let bench = self.bench;
+        let (bench, flags) = (self.bench, ["waiting", "pausing", "resting", "finished", "moved"]);
         for key in bench.agents().map(|(index, _)| memory_key(index)) {
-            self.lines.push(format!(
-                "    wire {key}_waiting, {key}_pausing, {key}_resting, {key}_finished, {key}_moved;\n    \
-                 wire [31:0] {key}_prepared, {key}_place;"
-            ));
+            self.body.bundle(1, &key, flags);
+            self.body.bundle(32, &key, ["prepared", "place"]);
         }
-        let all = |writer: &Self, wire, count| combine(writer.agents(wire).take(count), "&", "1'b1");
         for (number, (index, memory)) in bench.agents().enumerate() {
             let key = memory_key(index);
             let is_due = match bench.find(Purpose::Done).filter(|_| !bench.is_free()) {
-                Some(_) => format!("starts >= {key}_prepared && is_answered"),
-                None => "worked".to_owned(),
+                Some(_) => Expr::from("starts").op(">=", format!("{key}_prepared")).and("is_answered"),
+                None => "worked".into(),
             };
-            let cell = Self::named("kerf_bench_agent_host", &key, "host")
+            let cell = named("kerf_bench_agent_host", &key, "host")
                 .parameter("SALT", index)
                 .parameter("WORDS", bench.agent_words(memory))
                 .parameter("IS_FREE", u8::from(bench.is_free()))
-                .port("may_load", all(self, "resting", usize::MAX))
-                .port("may_read", format!("{} && {is_due}", all(self, "waiting", usize::MAX)))
-                .port("turn", all(self, "resting", number));
-            let cell = self.agent_pins(Self::shared(cell, "run seed cycle log"), &key, memory);
-            self.push(cell.bundle(&key, &["prepared", "waiting", "pausing", "resting", "finished", "moved"]));
+                .same(&["clk", "run", "seed", "cycle", "log"])
+                .port("may_load", all(self.agents("resting")))
+                .port("may_read", all(self.agents("waiting")).and(is_due))
+                .port("turn", all(self.agents("resting").take(number)));
+            let cell = self.agent_pins(cell, &key, memory);
+            self.body.add(cell.bundle(&key, &["prepared"]).bundle(&key, &flags));
         }
     }
 
     fn agent_pins(&mut self, cell: Instance, key: &str, memory: &Memory) -> Instance {
-        let pins = &memory.ports[0];
-        let place = format!("{key}_place");
+        let (pins, place) = (&memory.ports[0], format!("{key}_place"));
         for (role, value) in
             [("address", &*place), ("byteenable", "'1"), ("burstcount", "1"), ("enable", "1")]
         {
-            self.lines.extend(pin(pins, role).map(|pin| format!("    assign {pin} = {value};")));
+            self.drive(pins, role, value);
         }
         // A memory that cannot be read is taken to be as it was written.
-        self.lines.push(format!("    wire [{}:0] {key}_word;", memory.width - 1));
-        self.lines.extend(pin(pins, "writedata").map(|pin| format!("    assign {pin} = {key}_word;")));
+        let word = self.body.vector(memory.width, format!("{key}_word"));
+        self.drive(pins, "writedata", &word);
         cell.parameter("WIDTH", memory.width)
             .parameter("HAS_VALID", u8::from(pins.contains_key("readdatavalid")))
             .port("address", place)
-            .port("write", or(pins, "write", ""))
-            .port("writedata", format!("{key}_word"))
-            .port("read", or(pins, "read", ""))
-            .port("waitrequest", or(pins, "waitrequest", "1'b0"))
-            .port("readdata", or(pins, "readdata", &format!("{key}_word")))
-            .port("readdatavalid", or(pins, "readdatavalid", "1'b0"))
+            .port("writedata", &word)
+            .port("readdata", pin_or(pins, "readdata", word))
+            .ports(&["write", "read"], |role| pin_or(pins, role, ""))
+            .ports(&["waitrequest", "readdatavalid"], |role| pin_or(pins, role, "1'b0"))
     }
 }

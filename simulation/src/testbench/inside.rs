@@ -1,44 +1,39 @@
 //! Wires up the probes, taps and stalls that reach into the design.
 
-use kerf_bridges::network::Instance;
+use kerf_verilog::{Expr, Instance};
 
-use super::{Writer, combine, tap_key};
-use crate::subject::{Subject, Tap};
+use super::{Writer, logger, named, unread};
+use crate::ports::dut::{Dut, Probe, Tap};
+use crate::ports::keys::tap_key;
+
+fn below(path: &String) -> Expr {
+    Expr::verbatim(format!("dut.{path}"))
+}
+
+/// Connects the handshake of `probe`, and its clock to the port `clock`.
+fn watch(cell: Instance, clock: &str, probe: &Probe) -> Instance {
+    cell.port(clock, probe.clock.as_ref().map_or("clk".into(), below))
+        .port("valid", below(&probe.valid))
+        .port("ready", probe.ready.as_ref().map_or("1'b1".into(), below))
+}
 
 impl Writer<'_> {
-    pub(super) fn inside(&mut self, subject: &Subject) {
-        let below = |path: &String| format!("dut.{path}");
-        for (index, probe) in subject.probes.iter().enumerate() {
+    pub(super) fn inside(&mut self, dut: &Dut) {
+        for (index, probe) in dut.probes.iter().enumerate() {
             let key = format!("c{index}");
-            self.lines.push(format!("\n    wire {key}_moved;  // {}", probe.channel));
-            let cell = Self::named("kerf_bench_probe", &key, "probe")
-                .port("own_clk", probe.clock.as_ref().map_or("clk".to_owned(), below))
-                .port("run", "run")
-                .port("cycle", "cycle")
-                .port("report", "report")
-                .port("log", "log")
-                .port("valid", below(&probe.valid))
-                .port("ready", probe.ready.as_ref().map_or("1'b1".to_owned(), below));
-            self.push(cell.bundle(&key, &["moved"]));
+            self.body.comment(&probe.channel);
+            let [moved] = self.body.bundle(1, &key, ["moved"]);
+            let cell =
+                named("kerf_bench_probe", &key, "probe").same(&["clk", "run", "cycle", "report", "log"]);
+            self.body.add(watch(cell, "own_clk", probe).port("moved", moved));
         }
-        for (index, Tap { probe, bits }) in subject.taps.iter().enumerate() {
-            let cell = Instance::new("kerf_bench_sink", format!("{}_sink", tap_key(index)))
-                .parameter("NAME", format!("\"{}\"", tap_key(index)))
-                .parameter("WIDTH", bits.len().max(1))
-                .port("clk", probe.clock.as_ref().map_or("clk".to_owned(), below))
-                .port("valid", below(&probe.valid))
-                .port("ready", probe.ready.as_ref().map_or("1'b1".to_owned(), below))
-                .port("data", combine(bits.iter().map(below), "", "1'b0"));
-            self.push(
-                Self::shared(cell, "watch cycle log")
-                    .port("count", "")
-                    .port("moved", "")
-                    .port("complete", ""),
-            );
+        for (index, Tap { probe, bits }) in dut.taps.iter().enumerate() {
+            let cell = watch(logger(&tap_key(index), bits.len()), "clk", probe).same(&["watch"]);
+            self.body.add(unread(cell.port("data", Expr::concat(bits.iter().rev().map(below)))));
         }
-        for hook in &subject.stall_hooks {
+        for hook in &dut.stall_hooks {
             let stall = self.stall();
-            self.lines.push(format!("    always @(posedge clk) {} <= {stall};", below(hook)));
+            self.body.verbatim(format!("always @(posedge clk) {} <= {stall};", below(hook)));
         }
     }
 }

@@ -1,57 +1,58 @@
 //! Wires a source or a sink to each stream of the design's top.
 
-use kerf_bridges::network::Instance;
+use kerf_verilog::{Expr, Instance};
 
-use super::{Writer, combine, net, stream_key};
-use crate::bench::{Purpose, Stream};
+use super::{INPUT_WORDS, Writer, logger, named, net};
+use crate::ports::keys::stream_key;
+use crate::ports::{Purpose, Stream};
 
 /// What is high when `stream` has a word.
-fn valid(stream: &Stream) -> String {
-    format!("{}{}", if stream.valid_is_inverted { "!" } else { "" }, net(stream.valid))
+fn valid(stream: &Stream) -> Expr {
+    net(stream.valid).inverted_if(stream.valid_is_inverted)
 }
 
 /// What is high when `stream` has room for a word.
-fn ready(stream: &Stream) -> String {
-    let sign = if stream.ready_is_inverted { "!" } else { "" };
-    stream.ready.map_or("1'b1".to_owned(), |ready| format!("{sign}{}", net(ready)))
+fn ready(stream: &Stream) -> Expr {
+    stream.ready.map_or(Expr::constant(1, 1), |ready| net(ready).inverted_if(stream.ready_is_inverted))
+}
+
+fn data(stream: &Stream) -> Expr {
+    Expr::concat(stream.payload.iter().copied().map(net))
 }
 
 impl Writer<'_> {
     pub(super) fn source(&mut self, index: usize, stream: &Stream) {
         let key = stream_key(index);
-        let stall =
-            [self.stall()].into_iter().chain(self.hold(&key, stream)).collect::<Vec<_>>().join(" || ");
-        // A long run needs fewer starts, and once the last one is done the inputs have nothing more to give.
-        let close = if stream.purpose == Purpose::Start {
-            format!("is_long && {key}_count >= (is_serial ? 1 : 2)")
-        } else {
-            "finished".to_owned()
-        };
-        let sign = if stream.valid_is_inverted { "!" } else { "" };
-        let shown = if stream.slack.is_some() || stream.is_strobe { "moved" } else { "valid" };
-        self.lines
-            .push(format!("    wire {key}_valid;\n    assign {} = {sign}{key}_{shown};", net(stream.valid)));
+        let [load, count, is_last, moved] =
+            ["load", "count", "is_last", "moved"].map(|wire| format!("{key}_{wire}"));
+        let stall = Expr::any([self.stall()].into_iter().chain(self.hold(&key, stream)));
+        let [valid] = self.body.bundle(1, &key, ["valid"]);
+        let shown =
+            if stream.skid.is_some() || stream.is_strobe { Expr::from(&moved) } else { valid.clone() };
+        self.body.assign(net(stream.valid), shown.inverted_if(stream.valid_is_inverted));
         let mut ready = ready(stream);
-        if let Some(slack) = stream.slack {
-            self.lines.push(format!("    wire {key}_ready;"));
-            let cell = Instance::new("kerf_bench_slack", format!("{key}_slack")).parameter("SLACK", slack);
-            self.push(Self::shared(cell, "clk run").port("is_low", ready).bundle(&key, &["moved", "ready"]));
-            ready = format!("{key}_ready");
+        if let Some(skid) = stream.skid {
+            let cell = Instance::cell("kerf_bench_skid", format!("{key}_skid")).parameter("SKID", skid);
+            let cell = cell.same(&["clk", "run"]).port("is_low", ready);
+            [ready] = self.body.bundle(1, &key, ["ready"]);
+            self.body.add(cell.bundle(&key, &["moved", "ready"]));
         }
-        let source = Self::named("kerf_bench_source", &key, "source")
-            .port("run", "run")
+        let source = named("kerf_bench_source", &key, "source")
+            .same(&["clk", "run", "report", "log"])
             .port("stall", stall)
-            .port("close", close)
-            .port("report", "report")
-            .port("log", "log")
-            .port("valid", format!("{key}_valid"))
+            .port("close", if stream.purpose == Purpose::Start { "has_enough" } else { "finished" })
+            .port("valid", valid)
             .port("ready", ready)
             .bundle(&key, &["load", "is_last", "moved"])
-            .port("offered", format!("{key}_count"))
+            .port("offered", &count)
             .port("spent", format!("{key}_complete"));
-        self.push(source);
+        self.body.add(source);
         for &bits in &stream.payload {
-            self.field(bits, &format!("{key}_load"), &format!("{key}_count"), &format!("{key}_is_last"));
+            self.field(bits, &load, &count, &is_last);
+        }
+        if stream.purpose == Purpose::Input {
+            let is_logged = Expr::from(moved).and(Expr::from(count).op("<=", INPUT_WORDS.to_string()));
+            self.log_when(&key, is_logged, data(stream), stream.width());
         }
     }
 
@@ -59,15 +60,11 @@ impl Writer<'_> {
         let key = stream_key(index);
         if let Some(ready) = stream.ready {
             let stall = self.stall();
-            let room =
-                Instance::new("kerf_bench_room", format!("{key}_room")).port("clk", "clk").port("run", "run");
-            let sign = if stream.ready_is_inverted { "!" } else { "" };
-            let gate = if stream.is_strobe { format!(" && {}", valid(stream)) } else { String::new() };
-            self.lines.push(format!(
-                "    wire {key}_ready;\n    assign {} = {sign}({key}_ready{gate});",
-                net(ready)
-            ));
-            self.push(room.port("stall", stall).bundle(&key, &["moved", "ready"]));
+            let [room] = self.body.bundle(1, &key, ["ready"]);
+            let shown = if stream.is_strobe { room.and(valid(stream)) } else { room };
+            self.body.assign(net(ready), shown.inverted_if(stream.ready_is_inverted));
+            let cell = Instance::cell("kerf_bench_ready", format!("{key}_room")).same(&["clk", "run"]);
+            self.body.add(cell.port("stall", stall).bundle(&key, &["moved", "ready"]));
         }
         self.log_words(index, stream);
     }
@@ -78,20 +75,16 @@ impl Writer<'_> {
         let mut valid = valid(stream);
         let may_be_held = stream.purpose == Purpose::Done && stream.ready.is_none();
         if let Some(start) = self.bench.find(Purpose::Start).filter(|_| may_be_held) {
-            self.lines.push(format!("    wire {key}_pulse;"));
-            let once = Instance::new("kerf_bench_done", format!("{key}_once")).port("clk", "clk");
-            self.push(
-                once.port("accepted", format!("{}_moved", stream_key(start)))
-                    .port("done", valid)
-                    .bundle(&key, &["pulse"]),
-            );
-            valid = format!("{key}_pulse");
+            let once = Instance::cell("kerf_bench_done", format!("{key}_once")).same(&["clk"]);
+            let once = once.port("accepted", stream_key(start) + "_moved").port("done", valid);
+            [valid] = self.body.bundle(1, &key, ["pulse"]);
+            self.body.add(once.port("pulse", &valid));
         }
-        let data = combine(stream.payload.iter().rev().copied().map(net), "", "1'b0");
-        let sink = Self::logger(&key, stream.width(), "watch")
+        let sink = logger(&key, stream.width())
+            .same(&["clk", "watch"])
             .port("valid", valid)
-            .port("ready", if stream.slack.is_some() { "1'b1".to_owned() } else { ready(stream) })
-            .port("data", data);
-        self.push(sink.bundle(&key, &["count", "moved", "complete"]));
+            .port("ready", if stream.skid.is_some() { Expr::constant(1, 1) } else { ready(stream) })
+            .port("data", data(stream));
+        self.body.add(sink.bundle(&key, &["count", "moved", "complete"]));
     }
 }

@@ -1,47 +1,47 @@
 //! Wires every handshake of the unsplit design to the cell that traces them.
 
-use kerf_bridges::network::Instance;
+use kerf_timing::Token;
+use kerf_verilog::{Expr, Instance};
 
 use super::Writer;
-use crate::model::Token;
 
 impl Writer<'_> {
     pub(super) fn waves(&mut self, is_split: bool) {
-        let joints = &self.bench.schematic.joints;
-        if is_split || joints.is_empty() {
+        let handshakes = &self.bench.graph.handshakes;
+        if is_split || handshakes.is_empty() {
             return;
         }
-        self.lines.push(format!("\n    // The trace\n    wire [{}:0] valids, readies;", joints.len() - 1));
-        for (index, joint) in joints.iter().enumerate() {
-            let mut valid = format!("{} === 1'b1", joint.valid);
+        self.body.comment("The trace");
+        let [valids, readies] = ["valids", "readies"].map(|name| self.body.vector(handshakes.len(), name));
+        let is_high = |path: &String| Expr::verbatim(path).op("===", "1'b1");
+        for (index, handshake) in handshakes.iter().enumerate() {
+            let mut valid = is_high(&handshake.valid);
             // A start that stays high counts once, and a done that does counts once for each start.
-            if joint.accepted.is_some() || joint.token == Token::Start && joint.ready.is_none() {
-                let accepted =
-                    joint.accepted.as_ref().map_or("1'b0".to_owned(), |both| format!("({both}) === 1'b1"));
-                let once = Instance::new("kerf_bench_done", format!("j{index}_once")).port("clk", "clk");
-                let level = if joint.accepted.is_some() { valid } else { format!("watch && {valid}") };
-                valid = format!("j{index}_pulse");
-                self.lines.push(format!("    wire {valid};"));
-                self.push(
-                    once.port("accepted", format!("watch && {accepted}"))
-                        .port("done", level)
-                        .port("pulse", &valid),
-                );
+            if handshake.accepted.is_some() || handshake.token == Token::Start && handshake.ready.is_none() {
+                let (accepted, level) = match &handshake.accepted {
+                    Some(both) => (is_high(&format!("({both})")), valid),
+                    None => (Expr::constant(1, 0), Expr::from("watch").and(valid)),
+                };
+                valid = self.body.wire(1, format!("j{index}_pulse"));
+                let once = Instance::cell("kerf_bench_done", format!("j{index}_once")).same(&["clk"]);
+                let once = once.port("accepted", Expr::from("watch").and(accepted));
+                self.body.add(once.port("done", level).port("pulse", &valid));
             }
-            let mut ready =
-                joint.ready.as_ref().map_or("1'b1".to_owned(), |ready| format!("{ready} === 1'b1"));
-            if joint.is_almost_full {
-                let flag = Instance::new("kerf_bench_flag", format!("j{index}_flag")).port("clk", "clk");
+            let mut ready = handshake.ready.as_ref().map_or(Expr::constant(1, 1), is_high);
+            if handshake.is_almost_full {
+                let flag = Instance::cell("kerf_bench_flag", format!("j{index}_flag")).same(&["clk"]);
                 let flag = flag.port("valid", &valid).port("is_low", ready);
-                ready = format!("j{index}_ready");
-                self.lines.push(format!("    wire {ready};"));
-                self.push(flag.port("ready", &ready));
+                ready = self.body.wire(1, format!("j{index}_ready"));
+                self.body.add(flag.port("ready", &ready));
             }
-            self.lines.push(format!("    assign valids[{index}] = {valid}, readies[{index}] = {ready};"));
+            self.body.assign(valids.bit(index), valid);
+            self.body.assign(readies.bit(index), ready);
         }
-        let cell = Instance::new("kerf_bench_waves", "waves").parameter("COUNT", joints.len());
-        self.push(
-            Self::shared(cell, "clk watch cycle report log").port("valid", "valids").port("ready", "readies"),
+        let cell = Instance::cell("kerf_bench_waves", "waves").parameter("COUNT", handshakes.len());
+        self.body.add(
+            cell.same(&["clk", "watch", "cycle", "report", "log"])
+                .port("valid", valids)
+                .port("ready", readies),
         );
     }
 }

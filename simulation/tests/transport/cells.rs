@@ -1,6 +1,6 @@
 //! The cells pass the linter and synthesis, within the cost model.
 
-use kerf_bridges::network::CELLS;
+use kerf_bridges::FpgaId;
 
 use crate::rig::{Load, Rig};
 use crate::simulator::{sources, tool};
@@ -9,8 +9,9 @@ use crate::synthesis::{Synthesis, synthesise};
 #[test]
 fn each_cell_passes_the_linter() {
     let (folder, _) = sources(&[]);
-    for (file, _) in CELLS {
-        tool(folder.path(), "verilator", "--lint-only -Wall --default-language 1364-2005 -y .", &[file])
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../bridges/rtl/link")).unwrap() {
+        let file = entry.unwrap().file_name().into_string().unwrap();
+        tool(folder.path(), "verilator", "--lint-only -Wall --default-language 1364-2005 -y .", &[&file])
             .unwrap_or_else(|text| panic!("{text}"));
     }
 }
@@ -23,7 +24,7 @@ fn measure(lanes: u32, count: usize, width: u32, depth: u32, from: usize) -> Syn
     }
     let found = synthesise(&rig.network);
     // The model includes an Aurora core, which is not here.
-    let (model, halves) = (rig.network.resources(0), u64::from(lanes + 1));
+    let (model, halves) = (rig.network.resources(FpgaId::HOST), u64::from(lanes + 1));
     let model = [model.lut - 1450 * halves, model.ff - 800 * halves, model.bram18 - halves];
     println!(
         "{lanes} lanes, {count} of {width} x {depth} {}: {found:?}, model {model:?}",

@@ -34,10 +34,10 @@ fn saturated_streams_get_the_predicted_rate() {
     }
     let log = rig.run();
     for pipe in 0..2 * cases.len() {
-        let (lanes, widths) = cases[pipe / 2];
+        let ((lanes, widths), link) = (cases[pipe / 2], &rig.network.links[pipe / 2]);
         let (width, ceiling) = (widths[pipe % 2], f64::from(lanes) * rig.bits_per_cycle());
-        let credits = rig.rate(&log, pipe ^ 1) * credit_bits(widths[1 - pipe % 2], lanes);
-        let (rate, predicted) = (rig.rate(&log, pipe), (ceiling - credits) / wire_bits(width, lanes));
+        let credits = rig.rate(&log, pipe ^ 1) * credit_bits(widths[1 - pipe % 2], link);
+        let (rate, predicted) = (rig.rate(&log, pipe), (ceiling - credits) / wire_bits(width, link));
         let share = rate * f64::from(width) / ceiling;
         println!(
             "{width} bits, {lanes} lanes: {share:.3} of the ceiling, {:.3} of the model",

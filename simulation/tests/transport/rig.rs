@@ -1,13 +1,17 @@
 //! Builds a system with a source and a sink on each pipe, and runs it through the drop-in.
 
-use kerf_bridges::network::{Instance, Link, Network, Pipe, depth_for};
-use kerf_simulation::Faults;
-use kerf_simulation::dropin::{DropIn, Port};
+use kerf_bridges::network::{Link, Network, Pipe, depth_for};
+use kerf_bridges::{CELLS, FpgaId, LinkId};
+use kerf_simulation::{DropIn, DropInPort, Faults};
+use kerf_verilog::{Expr, Instance, Module, Port};
 
 use crate::simulator::{Log, Simulator};
 
 /// A count of words that no run reaches.
 pub const ENDLESS: u32 = 1 << 30;
+
+/// The clock and the reset.
+const PORTS: [&str; 2] = ["clk", "\\reset! "];
 
 /// How a pipe is used. The fields are the parameters of `source.sv` and `sink.sv`.
 #[derive(Clone, Copy)]
@@ -90,8 +94,8 @@ impl Rig {
         self.network.pipes.push(Pipe {
             name,
             width,
-            from,
-            route: route.to_vec(),
+            from: FpgaId(from),
+            route: route.iter().copied().map(LinkId).collect(),
             depth,
             rate: 1.0,
             is_urgent: false,
@@ -118,12 +122,11 @@ impl Rig {
     /// Runs the system, and checks that every pipe with an end to its words has delivered them.
     pub fn run(&self) -> Log {
         let fpgas = 0..self.network.fpgas.len();
-        let port = |name: &str, direction| Port { name: name.to_owned(), direction, shape: String::new() };
         let dropin = DropIn {
             module: "top_split".to_owned(),
             parameters: vec![("N".to_owned(), "1".to_owned())],
-            ports: vec![port("clk", "input"), port("\\reset! ", "input")],
-            clock: "clk".to_owned(),
+            ports: PORTS.map(|name| DropInPort::new(Port::input(1, name), FpgaId::HOST)).into(),
+            clock: PORTS[0].into(),
             fpga_modules: fpgas.clone().map(|fpga| format!("top_f{fpga}")).collect(),
             network: &self.network,
         };
@@ -132,7 +135,7 @@ impl Rig {
             &self.faults.macros(1),
             &[
                 ("bench.sv", &self.bench()),
-                ("top_split.v", &dropin.verilog()),
+                ("top_split.v", &dropin.verilog().unwrap()),
                 ("fpgas.sv", &modules),
                 ("pattern.svh", include_str!("pattern.svh")),
                 ("source.sv", include_str!("source.sv")),
@@ -149,24 +152,27 @@ impl Rig {
     fn end(&self, pipe: &Pipe) -> usize {
         pipe.route
             .iter()
-            .fold(pipe.from, |at, &link| self.network.links[link].between.iter().sum::<usize>() - at)
+            .fold(pipe.from.0, |at, &link| self.network.links[link].between.iter().sum::<usize>() - at)
     }
 
     fn fpga_module(&self, fpga: usize) -> String {
-        let transport = self.network.transport(fpga);
-        let (own_ports, before, after) = if fpga == 0 {
-            (
-                "input wire clk, input wire \\reset! ",
-                "wire kerf_clk = clk;\nwire kerf_design_reset = \\reset! || kerf_power_reset;",
-                "wire reset = kerf_design_reset === 1'b1;".to_owned(),
-            )
+        let mut module = Module::new(format!("top_f{fpga}"), "");
+        module.head = "`default_nettype none\n".to_owned();
+        let transport = self.network.transport(FpgaId(fpga), &Default::default());
+        let body = &mut module.body;
+        if fpga == 0 {
+            module.ports.extend(PORTS.map(|name| Port::input(1, name)));
+            body.define("kerf_clk", PORTS[0]);
+            let reset = body.define("kerf_design_reset", Expr::any([PORTS[1], "kerf_power_reset"]));
+            body.append(transport.body);
+            body.define("reset", reset.op("===", "1'b1"));
         } else {
-            let monitor = format!("reset_monitor #({fpga}) monitor (kerf_clk, reset);");
-            ("input wire kerf_clk", "", format!("wire reset = kerf_block_reset;\n{monitor}"))
-        };
-        let ports = [vec![own_ports.to_owned()], transport.ports].concat().join(",\n");
-        let mut text = format!("`default_nettype none\nmodule top_f{fpga} ({ports});\n{before}\n");
-        text += &format!("{}{after}\n", transport.body);
+            module.ports.push(Port::input(1, "kerf_clk"));
+            body.append(transport.body);
+            body.define("reset", "kerf_block_reset");
+            body.verbatim(format!("reset_monitor #({fpga}) monitor (kerf_clk, reset);"));
+        }
+        module.ports.extend(transport.ports);
 
         for (id, (pipe, load)) in self.network.pipes.iter().zip(&self.loads).enumerate() {
             let cell = |module, side, percent| {
@@ -182,17 +188,20 @@ impl Rig {
                     .port("reset", "reset")
                     .bundle(&format!("kerf_{}_{side}", pipe.name), &["valid", "ready", "data"])
             };
-            if pipe.from == fpga {
-                text += &format!("{}\n", cell("source", "in", load.write_percent));
+            if pipe.from.0 == fpga {
+                body.add(cell("source", "in", load.write_percent));
             }
             if self.end(pipe) == fpga {
                 let sink = cell("sink", "out", load.read_percent)
                     .parameter("EMPTY", u8::from(pipe.width == 0))
-                    .port("epoch", format!("bench.dut.kerf_fpga_f{}.source{id}.epoch", pipe.from));
-                text += &format!("{sink}\n");
+                    .port(
+                        "epoch",
+                        Expr::verbatim(format!("bench.dut.kerf_fpga_f{}.source{id}.epoch", pipe.from.0)),
+                    );
+                body.add(sink);
             }
         }
-        text + "endmodule\n`default_nettype wire\n"
+        module.text(&CELLS).unwrap() + "`default_nettype wire\n"
     }
 
     fn bench(&self) -> String {
@@ -202,10 +211,12 @@ impl Rig {
             let count = format!("dut.kerf_fpga_f{}.sink{id}.count", self.end(pipe));
             unread += &format!(" || {count} != {}", load.words);
             counts += &format!("$display(\"read {id} %0d\", {count});\n");
-            counts +=
-                &format!("$display(\"written {id} %0d\", dut.kerf_fpga_f{}.source{id}.count);\n", pipe.from);
+            counts += &format!(
+                "$display(\"written {id} %0d\", dut.kerf_fpga_f{}.source{id}.count);\n",
+                pipe.from.0
+            );
         }
-        for (fpga, path) in self.network.stall_hooks() {
+        for (FpgaId(fpga), path) in self.network.stall_hooks() {
             stalls += &format!("dut.kerf_fpga_f{fpga}.{path} <= {{$random}} % 100 < {stall_percent};\n");
         }
         for (pause, length) in &self.resets {

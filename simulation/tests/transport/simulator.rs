@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use kerf_bridges::network::CELLS;
-use kerf_simulation::dropin::MODELS;
+use kerf_bridges::CELLS;
+use kerf_simulation::MODELS;
 use tempfile::TempDir;
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Log {
 pub fn sources<'a>(files: &[(&'a str, &'a str)]) -> (TempDir, Vec<&'a str>) {
     let folder = TempDir::new().unwrap();
     let mut names = Vec::new();
-    for &(name, text) in files.iter().chain(CELLS).chain(MODELS) {
+    for (name, text) in [files.to_vec(), CELLS.files().chain(MODELS.files()).collect()].concat() {
         fs::write(folder.path().join(name), text).unwrap();
         names.extend((!name.ends_with(".svh")).then_some(name));
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use kerf_bridges::network::Network;
+use kerf_bridges::network::{Faults, Network};
+use kerf_bridges::{CELLS, FpgaId};
+use kerf_verilog::{Direction, Module, Net, Port};
 use serde_json::Value;
 
 use crate::simulator::{sources, tool};
@@ -19,28 +21,27 @@ pub struct Synthesis {
 
 /// The transport of the host, with the ends of its pipes as ports.
 fn top(network: &Network) -> String {
-    let transport = network.transport(0);
-    let (mut ports, mut joins) = (transport.ports, String::new());
+    let transport = network.transport(FpgaId::HOST, &Faults::default());
+    let mut top = Module { ports: transport.ports, body: transport.body, ..Module::new("top", "") };
+    top.ports.extend(["kerf_clk", "kerf_design_reset"].map(|name| Port::input(1, name)));
     for pipe in &network.pipes {
-        let ends = [("in", pipe.from == 0), ("out", pipe.from != 0 || pipe.route.is_empty())];
+        let starts_here = pipe.from == FpgaId::HOST;
+        let ends = [("in", starts_here), ("out", !starts_here || pipe.route.is_empty())];
         for (side, _) in ends.into_iter().filter(|(_, is_here)| *is_here) {
-            for (wire, bits) in [("valid", 1), ("data", pipe.width.max(1)), ("ready", 1)] {
-                let port = format!("{}_{side}_{wire}", pipe.name);
+            for (wire, bits) in [("valid", 1), ("data", pipe.width as usize), ("ready", 1)] {
+                let net = Net::vector(bits, format!("{}_{side}_{wire}", pipe.name));
+                let inner = format!("kerf_{}", net.name);
                 if (side == "in") != (wire == "ready") {
-                    ports.push(format!("input [{bits}-1:0] {port}"));
-                    joins += &format!("assign kerf_{port} = {port};\n");
+                    let port = top.port(Direction::Input, net);
+                    top.body.assign(inner, port);
                 } else {
-                    ports.push(format!("output [{bits}-1:0] {port}"));
-                    joins += &format!("assign {port} = kerf_{port};\n");
+                    let port = top.port(Direction::Output, net);
+                    top.body.assign(port, inner);
                 }
             }
         }
     }
-    format!(
-        "module top (input kerf_clk, kerf_design_reset, {});\n{}{joins}endmodule",
-        ports.join(", "),
-        transport.body
-    )
+    top.text(&CELLS).unwrap()
 }
 
 fn kind(cell: &Value) -> &str {

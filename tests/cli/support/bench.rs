@@ -11,7 +11,17 @@ pub fn run_on_both(
     top: &str,
     parameters: &[(&str, usize)],
 ) -> [Vec<String>; 2] {
-    project.write("bench.v", fixture(&format!("benches/{bench}.v")));
+    run_text_on_both(project, &fixture(&format!("benches/{bench}.v")), top, parameters)
+}
+
+/// The same for a bench with the text `bench`.
+pub fn run_text_on_both(
+    project: &Project,
+    bench: &str,
+    top: &str,
+    parameters: &[(&str, usize)],
+) -> [Vec<String>; 2] {
+    project.write("bench.v", bench);
     let simulate = |folder: &str, dut: &str, sources: &[String]| {
         let mut compile = Command::new("iverilog");
         compile.args(["-g2012", "-s", "bench", "-o", "../bench.vvp", &format!("-DDUT={dut}")]);

@@ -10,7 +10,9 @@ pub mod reference;
 mod results;
 mod run;
 pub mod sabotage;
+pub mod sandwich;
 pub mod vendor;
+mod vouched;
 
 pub use browser::Browser;
 pub use graph::Graph;

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::vouched::vouched_in;
 use super::{Graph, Inspection, Plan, Report, Run, graph_verilog};
 
 /// The text of a file under `tests/fixtures/`.
@@ -30,6 +32,8 @@ fn read(path: &Path) -> String {
 /// Kerf runs in this folder, on the design in `design/`, and writes to `out/`. All paths are relative to it.
 pub struct Project {
     root: TempDir,
+    /// What its `kerf.yaml` has under `safe:`, unless a test says otherwise.
+    vouched: Mutex<Vec<String>>,
 }
 
 impl Project {
@@ -39,7 +43,7 @@ impl Project {
 
     /// An empty project whose folder name begins with `prefix`.
     pub fn with_prefix(prefix: &str) -> Self {
-        Self { root: TempDir::with_prefix(prefix).unwrap() }
+        Self { root: TempDir::with_prefix(prefix).unwrap(), vouched: Mutex::default() }
     }
 
     /// A copy of one of `designs/`.
@@ -93,6 +97,15 @@ impl Project {
     /// Adds a fixture to the design, under its file name.
     pub fn add(&self, name: &str) {
         self.write(&format!("design/{}", name.rsplit('/').next().unwrap()), fixture(name));
+        if let Some(blocks) = vouched_in(name) {
+            self.vouch(blocks);
+        }
+    }
+
+    /// Puts `blocks` under `safe:`, in a `kerf.yaml` with nothing else and in each later one.
+    pub fn vouch(&self, blocks: &str) {
+        self.vouched.lock().unwrap().push(blocks.to_owned());
+        self.configure(&[]);
     }
 
     /// Replaces the first `old` in a file.
@@ -110,7 +123,11 @@ impl Project {
 
     /// Writes the design's `kerf.yaml`, with these keys after `format`.
     pub fn configure(&self, keys: &[&str]) {
-        self.write("design/kerf.yaml", format!("format: 1\n{}\n", keys.join("\n")));
+        let (mut text, vouched) = (format!("format: 1\n{}\n", keys.join("\n")), self.vouched.lock().unwrap());
+        if !vouched.is_empty() && !text.contains("\nsafe:") {
+            text += &format!("safe: [{}]\n", vouched.join(", "));
+        }
+        self.write("design/kerf.yaml", text);
     }
 
     /// Writes words as a hex stimulus file.

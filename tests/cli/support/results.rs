@@ -95,12 +95,12 @@ impl Inspection {
     }
 
     #[track_caller]
-    pub fn tied(&self, a: &str, b: &str) -> bool {
+    pub fn are_grouped(&self, a: &str, b: &str) -> bool {
         number(&self.block(a)["group"]) == number(&self.block(b)["group"])
     }
 
     #[track_caller]
-    pub fn tie(&self, a: &str, b: &str) -> &Value {
+    pub fn uncuttable(&self, a: &str, b: &str) -> &Value {
         let ties = &self.0["ties"];
         let joins = |tie: &&Value| [a, b].iter().all(|end| strings(&tie["between"]).contains(end));
         list(ties).iter().find(joins).unwrap_or_else(|| panic!("no tie between {a} and {b} in {ties:#}"))

@@ -2,6 +2,7 @@
 //! expressions, and `storage` costs what they leave in registers and memories.
 
 mod operator;
+mod sized;
 mod statement;
 mod storage;
 
@@ -13,14 +14,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::elaborate::expand::Expansion;
 use crate::elaborate::scope::ScopeId;
+use crate::library::{Library, ModuleId};
 use crate::netlist::{Fragment, Glue, Netlist};
-use crate::source::library::{Library, ModuleId};
-use crate::source::outline::{Outline, Part, Piece};
-use crate::source::token::Tokens;
 use crate::syntax::ast::{Expr, Item};
+use crate::syntax::outline::{Outline, Part, Piece};
 use crate::syntax::plain_declaration;
+use crate::token::Tokens;
+pub(super) use sized::sized;
 use storage::Signal;
-pub(super) use storage::primitive;
 
 /// The logic of one module, or one piece of glue, as it is being counted.
 struct Logic<'a> {

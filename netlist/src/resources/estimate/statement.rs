@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Logic;
 use super::storage::Timing;
-use crate::source::token::Kind;
 use crate::syntax::ast::Expr;
 use crate::syntax::expr::expression;
+use crate::token::Kind;
 
 /// Statements that lie deeper are not counted. A chain of `else if` lies ever deeper.
 const MAX_DEPTH: usize = 20_000;

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Logic;
 use super::operator::Operand;
-use crate::elaborate::expand::Overrides;
 use crate::elaborate::scope::bits_in;
 use crate::netlist::Bounds;
 use crate::syntax::ast::Expr;
@@ -16,19 +15,6 @@ const BLOCK_WORDS: u64 = 33;
 
 /// LUTs for each input of a multiplexer, beyond what its bits take. Fitted to the reports of HLS.
 const INPUT: f64 = 2.5;
-
-/// Memories that vendors' tools supply: how their names start, and the parameters for depth and width.
-const PRIMITIVES: [(&str, &str, &str); 9] = [
-    ("ccs_ram_", "depth", "data_width"),
-    ("altsyncram", "numwords_a", "width_a"),
-    ("altera_syncram", "numwords_a", "width_a"),
-    ("altdpram", "numwords", "width"),
-    ("scfifo", "lpm_numwords", "lpm_width"),
-    ("dcfifo", "lpm_numwords", "lpm_width"),
-    ("xpm_fifo_axis", "FIFO_DEPTH", "TDATA_WIDTH"),
-    ("xpm_fifo_", "FIFO_WRITE_DEPTH", "WRITE_DATA_WIDTH"),
-    ("xpm_memory_", "MEMORY_SIZE", "READ_DATA_WIDTH_A"),
-];
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Style {
@@ -182,31 +168,22 @@ impl Logic<'_> {
         let value =
             |expansion: &super::Expansion| expansion.evaluator(self.scope).value(&Expr::Name(word.clone()));
         let text = self.expansion.and_then(|expansion| value(expansion).ok()?.text()).unwrap_or(word);
-        match text.trim_matches('"').to_ascii_lowercase().as_str() {
-            "distributed" | "shiftreg" | "registers" | "mlab" | "logic" => Style::Luts,
-            "block" | "m20k" => Style::Block,
-            "ultra" | "hls_ultra" => Style::Ultra,
-            _ => Style::Any,
+        Style::named(text.trim_matches('"'))
+    }
+}
+
+impl Style {
+    pub fn named(name: &str) -> Self {
+        match name.to_ascii_lowercase().as_str() {
+            "distributed" | "shiftreg" | "registers" | "mlab" | "logic" => Self::Luts,
+            "block" | "m20k" => Self::Block,
+            "ultra" | "hls_ultra" => Self::Ultra,
+            _ => Self::Any,
         }
     }
 }
 
-/// The cost of `module`, if it is a vendor's memory and `overrides` give its size.
-pub(in crate::resources) fn primitive(module: &str, overrides: &Overrides) -> Option<Resources> {
-    let &(_, depth, width) = PRIMITIVES.iter().find(|(start, ..)| module.starts_with(start))?;
-    let number = |wanted: &str| {
-        let (_, value) = overrides.iter().find(|(name, _)| name.as_deref() == Some(wanted))?;
-        u64::try_from(value.as_ref()?.number()).ok().filter(|&number| number > 0)
-    };
-    let width = number(width).or(number("WRITE_DATA_WIDTH_A"))?;
-    let words = match depth {
-        "MEMORY_SIZE" => number(depth)? / width,
-        _ => number(depth).or_else(|| Some(1 << number("widthad").or(number("widthad_a"))?.min(40)))?,
-    };
-    Some(memory(words, width, Style::Any))
-}
-
-fn memory(words: u64, width: u64, style: Style) -> Resources {
+pub(super) fn memory(words: u64, width: u64, style: Style) -> Resources {
     let tiles = |(deep, wide): (u64, u64)| words.div_ceil(deep).saturating_mul(width.div_ceil(wide));
     let is_large = words >= BLOCK_WORDS && words.saturating_mul(width) >= BLOCK_BITS;
     match style {

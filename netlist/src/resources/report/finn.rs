@@ -1,16 +1,16 @@
 //! FINN's JSON reports, which go by the name of each node. That is also its instance's name.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use kerf_constraints::Resources;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::figures::resources;
 use super::{Reported, named, read};
 use crate::error::Result;
 
-type Nodes = HashMap<String, Resources>;
+type Nodes = FxHashMap<String, Resources>;
 
 pub(super) struct Finn {
     synthesised: Nodes,
@@ -27,7 +27,7 @@ pub(super) struct Node {
 
 impl Finn {
     pub fn read(files: &[PathBuf]) -> Result<Self> {
-        let of = |name| named(files, name).next().map_or(Ok(Nodes::new()), |path| read(path, nodes));
+        let of = |name| named(files, name).next().map_or(Ok(Nodes::default()), |path| read(path, nodes));
         Ok(Self {
             synthesised: of("post_synth_resources.json")?,
             from_hls: of("estimate_layer_resources_hls.json")?,

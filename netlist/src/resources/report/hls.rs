@@ -1,16 +1,16 @@
 //! The synthesis reports of Vivado and Vitis HLS: one for each module, or one `csynth` file for them all.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use kerf_constraints::Resources;
 use roxmltree::{Document, Node};
+use rustc_hash::FxHashMap;
 
 use super::figures::{labelled, resources, rows};
 use super::{named, read};
 use crate::error::Result;
-use crate::source::library::{Library, ModuleId};
+use crate::library::{Library, ModuleId};
 
 /// What is said of a module as a whole.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub(super) struct Summary {
 struct Tables {
     summary: Summary,
     /// The instances, FIFOs and memories inside it, by name.
-    parts: HashMap<String, Resources>,
+    parts: FxHashMap<String, Resources>,
 }
 
 /// One module's reports, each read when it is first needed.
@@ -43,12 +43,12 @@ struct Report {
 pub(super) struct Hls<'a> {
     library: &'a Library,
     top: &'a str,
-    reports: HashMap<String, Report>,
+    reports: FxHashMap<String, Report>,
 }
 
 impl<'a> Hls<'a> {
     pub fn find(library: &'a Library, top: &'a str, files: &[PathBuf]) -> Result<Self> {
-        let mut reports: HashMap<String, Report> = HashMap::new();
+        let mut reports: FxHashMap<String, Report> = FxHashMap::default();
         for path in files {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let Some((module, extension)) = name.rsplit_once("_csynth.") else { continue };
@@ -182,7 +182,7 @@ fn all_from_table(text: &str) -> Result<Vec<(String, Summary)>, String> {
 }
 
 fn from_tables(text: &str) -> Result<Tables, String> {
-    let (mut total, mut fifo_luts, mut fifos, mut parts) = (None, 0, Vec::new(), HashMap::new());
+    let (mut total, mut fifo_luts, mut fifos, mut parts) = (None, 0, Vec::new(), FxHashMap::default());
     // The rest of the file lists expressions and registers, and can have megabytes.
     let text = text.split_once("* Expression:").map_or(text, |(head, _)| head);
     rows(text, |row| match (total, row.cells[0].trim()) {

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 
 use kerf_constraints::Resources;
 
-use crate::design::Target;
+use super::Target;
+use crate::discover::files::list_files;
 use crate::error::{Error, File, Location, Result};
-use crate::source::files::list_files;
-use crate::source::library::{Library, ModuleId};
-use crate::source::top::hls_attribute;
+use crate::library::top::hls_attribute;
+use crate::library::{Library, ModuleId};
 use finn::Finn;
 use hls::Hls;
 use vivado::Vivado;

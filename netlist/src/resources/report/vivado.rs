@@ -1,23 +1,23 @@
 //! What Vivado's `report_utilization -hierarchical` writes, as text or as XML.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use kerf_constraints::Resources;
+use rustc_hash::FxHashMap;
 
 use super::figures::{Row, labelled, rows};
 use super::read;
+use crate::discover::files::has_extension;
 use crate::error::Result;
-use crate::source::files::has_extension;
-use crate::source::library::{Library, ModuleId};
+use crate::library::{Library, ModuleId};
 
 #[derive(Default)]
 pub(super) struct Vivado {
     /// By parent and instance name. Of several such instances, the largest count of each resource.
-    instances: HashMap<ModuleId, HashMap<String, Resources>>,
+    instances: FxHashMap<ModuleId, FxHashMap<String, Resources>>,
     /// The modules that were synthesised by themselves.
-    tops: HashMap<ModuleId, Resources>,
+    tops: FxHashMap<ModuleId, Resources>,
     pub part: Option<String>,
 }
 

@@ -1,9 +1,9 @@
 //! Declarations of ports, nets, variables, parameters, types and functions.
 
 use super::Reader;
-use crate::source::outline::after_type_name;
-use crate::source::token::Kind;
+use crate::syntax::outline::after_type_name;
 use crate::syntax::tree::Tag;
+use crate::token::Kind;
 
 pub(super) const DIRECTIONS: [&str; 3] = ["input", "output", "inout"];
 pub(super) const NETS: [&str; 5] = ["wire", "tri", "uwire", "supply0", "supply1"];

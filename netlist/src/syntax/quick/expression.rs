@@ -1,9 +1,9 @@
 //! Finds where an expression ends. What it means is worked out later, and only if it is needed.
 
 use super::Reader;
-use crate::source::token::Kind;
 use crate::syntax::expr::{binary_operator, unary_operator};
 use crate::syntax::tree::Tag;
+use crate::token::Kind;
 
 impl Reader<'_> {
     pub fn expression(&mut self) -> Option<()> {

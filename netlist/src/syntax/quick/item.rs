@@ -2,9 +2,9 @@
 
 use super::Reader;
 use super::declaration::{DIRECTIONS, NETS, is_type};
-use crate::source::outline::{after_assertion, closer, is_rare_declaration};
-use crate::source::token::Kind;
+use crate::syntax::outline::{after_assertion, closer, is_rare_declaration};
 use crate::syntax::tree::Tag;
+use crate::token::Kind;
 
 impl Reader<'_> {
     pub fn module(&mut self) -> Option<()> {

@@ -13,9 +13,9 @@ mod tests;
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, MAX_NESTING};
+use super::outline::{Outline, Part};
 use super::tree::{self, Node, Tag};
-use crate::source::outline::{Outline, Part};
-use crate::source::token::{Kind, Tokens};
+use crate::token::{Kind, Tokens};
 
 /// The tree of a module, in which each of `skipped` is one empty item. The error is the token of a lone item at
 /// which `sv-parser` gave up, or else the module's first.
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         if read(self).is_some() {
             return Some(());
         }
-        let pieces = &self.outline.pieces;
+        let (pieces, reached) = (&self.outline.pieces, self.at);
         let piece = &pieces[pieces.binary_search_by_key(&start, |piece| piece.tokens.start).ok()?];
         // The frame of a generate construct means nothing alone.
         if piece.part == Part::Other && self.tokens.get(piece.tokens.end - 1) != ";" {
@@ -142,7 +142,8 @@ impl<'a> Reader<'a> {
         }
         self.referrals += 1;
         let parsed = Excerpt::alone(self.tokens, piece).and_then(|excerpt| tree::parse(&excerpt));
-        let root = parsed.inspect_err(|&at| self.fault = at).ok()?;
+        // `sv-parser` blames the start of the statement, and all up to where `read` stopped is sound.
+        let root = parsed.inspect_err(|&at| self.fault = at.max(reached)).ok()?;
         self.nodes.truncate(known);
         self.nodes.extend(root.children.into_iter().filter(|node| !node.tokens.is_empty()));
         self.at = piece.tokens.end;

@@ -2,9 +2,9 @@
 
 use super::Reader;
 use super::declaration::is_type;
-use crate::source::token::Kind;
 use crate::syntax::expr::compound_operator;
 use crate::syntax::tree::Tag;
+use crate::token::Kind;
 
 impl Reader<'_> {
     pub fn statement(&mut self) -> Option<()> {

@@ -4,11 +4,11 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::Reader;
-use crate::source::outline::{Piece, outlines};
-use crate::source::token::{Kind, Tokens};
 use crate::syntax::excerpt::{Excerpt, skipped};
+use crate::syntax::outline::{Piece, outlines};
 use crate::syntax::tree::{self, Tag};
 use crate::syntax::{Detail, item};
+use crate::token::{Kind, Tokens};
 
 const SAMPLE: &str = include_str!("sample.sv");
 

@@ -15,20 +15,20 @@ fn for_small_problems(mut check: impl FnMut(&Exact, Split, Split, u64)) {
     for seed in 0..120 {
         let problem = problems::random_problem(seed, 7, 2 + seed as usize % 3);
         let nodes = Node::all(&problem, &Options::default());
-        let (graph, fabric) =
-            (&Hypergraph::of(&problem, &nodes), &Fabric::of(&problem, &Options::default(), &nodes));
-        if diagnosis::check(problem.goal, &nodes, fabric).is_ok() {
+        let (graph, topology) =
+            (&Hypergraph::of(&problem, &nodes), &Topology::of(&problem, &Options::default(), &nodes));
+        if diagnosis::check(problem.goal, &nodes, topology).is_ok() {
             let count = if let Goal::Exactly(count) = problem.goal { count } else { problem.parts.len() };
             let poor = State::new(
                 graph,
-                fabric,
+                topology,
                 nodes.iter().map(|node| node.pin.unwrap_or(problem.host)).collect(),
             );
             let poor = poor.into_split();
             let (best, has_finished) =
-                exhaustive::improve(graph, fabric, count, poor.clone(), STEPS_FOR_TINY);
+                exhaustive::improve(graph, topology, count, poor.clone(), STEPS_FOR_TINY);
             assert!(has_finished);
-            check(&Exact { graph, fabric, count, effort: Effort::High }, poor, best, seed);
+            check(&Exact { graph, topology, count, effort: Effort::High }, poor, best, seed);
         }
     }
 }
@@ -57,7 +57,7 @@ fn the_program_finds_and_proves_what_branch_and_bound_does() {
 fn the_bound_is_never_above_the_best_cost() {
     let mut positive = 0;
     for_small_problems(|exact, _, best, seed| {
-        let bound = bound::least_cost(exact.graph, exact.fabric, best.score.unfair == 0);
+        let bound = bound::least_cost(exact.graph, exact.topology, best.score.unfair == 0);
         assert!(!best.score.fits() || bound <= best.score.cost, "seed {seed}");
         positive += usize::from(best.score.fits() && bound > 0);
     });
@@ -67,10 +67,10 @@ fn the_bound_is_never_above_the_best_cost() {
 /// A placement on two parts with greedy routes, and what the exact methods make of it.
 fn improved(problem: &crate::Problem, part_of: Vec<usize>) -> [Split; 2] {
     let nodes = Node::all(problem, &Options::default());
-    let (graph, fabric) =
-        (&Hypergraph::of(problem, &nodes), &Fabric::of(problem, &Options::default(), &nodes));
-    let start = State::new(graph, fabric, part_of).into_split();
-    [start.clone(), Exact { graph, fabric, count: 2, effort: Effort::Default }.improve(start).0]
+    let (graph, topology) =
+        (&Hypergraph::of(problem, &nodes), &Topology::of(problem, &Options::default(), &nodes));
+    let start = State::new(graph, topology, part_of).into_split();
+    [start.clone(), Exact { graph, topology, count: 2, effort: Effort::Default }.improve(start).0]
 }
 
 #[test]

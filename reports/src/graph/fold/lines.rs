@@ -1,4 +1,4 @@
-//! The arrows between boxes, the labels of cuts, and ties.
+//! The arrows between boxes, the labels of cuts, and uncuttable nets.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -45,7 +45,7 @@ impl<'a> Builder<'a> {
         self.blocks[block].kind == "fifo"
     }
 
-    /// Where only one side of a FIFO is a channel, its words still flow on the other, through a tie.
+    /// Where only one side of a FIFO is a channel, its words still flow on the other, through an uncuttable net.
     fn tied_sides(&self, wires: &[Wire]) -> Vec<Wire<'a>> {
         let mut sides = vec![[false; 2]; self.blocks.len()];
         for wire in wires.iter().filter(|wire| wire.channels[0].kind != "status") {
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A tie between two hidden blocks is drawn between the shown ones that are nearest to them by other ties.
+    /// An uncuttable net between two hidden blocks is drawn between the shown ones that are nearest to them by other such nets.
     pub fn add_ties(&mut self, detail: Detail) {
         let ties = self.report.graph.ties.iter();
         let ties: Vec<_> =
@@ -130,7 +130,7 @@ impl<'a> Builder<'a> {
         let mut merged = BTreeMap::<_, Vec<_>>::new();
         for ([a, b], tie) in ties {
             if let Some((a, b)) = nearest[a].zip(nearest[b]).filter(|(a, b)| a != b) {
-                let line = format!("tied by {} at {}:{}: {}", tie.net, tie.file, tie.line, tie.reason);
+                let line = format!("joined by {} at {}:{}: {}", tie.net, tie.file, tie.line, tie.reason);
                 merged.entry([a.min(b), a.max(b)]).or_default().push(line);
             }
         }

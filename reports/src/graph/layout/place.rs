@@ -38,11 +38,11 @@ pub(super) fn across(cells: &[Cell], rows: &[Vec<usize>], least: &[f64]) -> (Vec
                 offset - room(cell) / 2.0
             });
             let offsets: Vec<_> = offsets.collect();
-            let wishes = run.iter().zip(&offsets).map(|(&cell, offset)| {
-                let (wish, weight) = wish(cells, cell, &x);
-                (wish - offset, weight)
+            let targets = run.iter().zip(&offsets).map(|(&cell, offset)| {
+                let (target, weight) = target(cells, cell, &x);
+                (target - offset, weight)
             });
-            for ((&cell, offset), shift) in run.iter().zip(&offsets).zip(rising(wishes)) {
+            for ((&cell, offset), shift) in run.iter().zip(&offsets).zip(rising(targets)) {
                 x[cell] = offset + shift.min(right - PADDING - width).max(left + PADDING);
             }
         }
@@ -65,7 +65,7 @@ pub(super) fn across(cells: &[Cell], rows: &[Vec<usize>], least: &[f64]) -> (Vec
 }
 
 /// The weighted mean of a cell's neighbours in its own lane, and their weight.
-fn wish(cells: &[Cell], cell: usize, x: &[f64]) -> (f64, f64) {
+fn target(cells: &[Cell], cell: usize, x: &[f64]) -> (f64, f64) {
     let neighbours =
         cells[cell].joined.iter().flatten().filter(|&&other| cells[other].lane == cells[cell].lane);
     let pulls = neighbours
@@ -75,10 +75,10 @@ fn wish(cells: &[Cell], cell: usize, x: &[f64]) -> (f64, f64) {
     (sum / weight, weight)
 }
 
-/// The values that never fall and are nearest to the weighted `wishes`, by pooling adjacent violators.
-fn rising(wishes: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
+/// The values that never fall and are nearest to the weighted `targets`, by pooling adjacent violators.
+fn rising(targets: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
     let mut pools: Vec<(f64, f64, usize)> = Vec::new();
-    for (mut mean, mut weight) in wishes {
+    for (mut mean, mut weight) in targets {
         let mut count = 1;
         while let Some(last) = pools.pop_if(|last| last.0 > mean) {
             mean = (mean * weight + last.0 * last.1) / (weight + last.1);

@@ -1,0 +1,273 @@
+//! Macros and conditional text: from the files of a folder to the tokens that synthesis would see.
+
+pub(crate) mod branches;
+pub(crate) mod defines;
+pub(crate) mod include;
+pub(crate) mod leaks;
+pub(crate) mod macros;
+pub(crate) mod pragma;
+pub(crate) mod written;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use sv_parser::{Defines, PreprocessedText};
+
+use crate::discover::SourceFiles;
+use crate::discover::namesakes::is_for_simulation;
+use crate::error::{Error, File, Location, Result};
+use crate::token::{Kind, Tokens, lex};
+use branches::Branches;
+use defines::{Given, SYNTHESIS};
+use include::{Expanded, Inclusion};
+use leaks::MacroView;
+use macros::{Definers, Macros};
+use pragma::blank;
+
+/// One `.v` or `.sv` file, preprocessed.
+pub(crate) struct Source {
+    pub path: PathBuf,
+    /// Without what pragmas hide, and without the includes that synthesis does not reach.
+    pub expanded: Expanded,
+    pub branches: Branches,
+    pub tokens: Tokens,
+    /// The sources whose macros this one uses, in the order in which a tool must read them.
+    pub prerequisites: Vec<usize>,
+    pub macros: MacroView,
+    /// Why preprocessing failed. It matters only if one of the file's modules is used.
+    pub fault: Option<Error>,
+    /// Whether it only supplies modules that the design's own files lack.
+    pub is_spare: bool,
+    pub is_encrypted: bool,
+    /// Whether it has modules, where it has macros.
+    pub has_modules: bool,
+    origins: Option<PreprocessedText>,
+}
+
+impl Source {
+    /// Verilog of Kerf's own that stands for the file at `path`.
+    pub fn made_up(path: &Path, text: String) -> Self {
+        Self {
+            path: path.to_owned(),
+            expanded: Expanded::made_up(&File::new(path, text.clone())),
+            tokens: Tokens::new(text),
+            prerequisites: Vec::new(),
+            macros: MacroView::default(),
+            fault: None,
+            is_spare: false,
+            is_encrypted: false,
+            has_modules: true,
+            branches: Branches::default(),
+            origins: None,
+        }
+    }
+
+    /// The includes that synthesis reaches.
+    pub fn inclusions(&self) -> impl Iterator<Item = &Inclusion> {
+        self.expanded.inclusions.iter().filter(|inclusion| self.branches.reads(inclusion.bytes.start))
+    }
+
+    pub fn has_macros(&self) -> bool {
+        self.origins.is_some()
+    }
+
+    pub fn locate(&self, token: usize) -> Location {
+        self.expanded.locate(self.offset(token))
+    }
+
+    /// The names in all branches of each `ifdef` in the text that became `tokens`.
+    pub fn conditional_names(&self, tokens: Range<usize>) -> Vec<&str> {
+        let whole = if self.has_macros() { self.expanded.text.as_str() } else { return Vec::new() };
+        let text = whole.get(self.offset(tokens.start)..self.offset(tokens.end - 1)).unwrap_or(whole);
+        let mut depth = 0;
+        let inside = lex(text).filter(|token| {
+            depth += match &text[token.span()] {
+                "`ifdef" | "`ifndef" => 1,
+                "`endif" => -1,
+                _ => 0,
+            };
+            depth > 0 && token.kind == Kind::Name
+        });
+        inside.map(|token| text[token.span()].trim_start_matches('\\')).collect()
+    }
+
+    /// Where `token` is in the text before preprocessing.
+    pub fn offset(&self, token: usize) -> usize {
+        let offset = self.tokens.span(token).start;
+        // The text of a macro has no place of its own here, so it takes that of the text before it.
+        let origin = self.origins.as_ref().map_or(Some(offset), |text| {
+            (0..=offset)
+                .rev()
+                .find_map(|at| text.origin(at).filter(|(path, _)| **path == self.path))
+                .map(|o| o.1)
+        });
+        origin.unwrap_or(0).min(self.expanded.text.len())
+    }
+}
+
+/// Reads the Verilog of `place`, and `spares`. A file that another one includes is not a source of its own.
+pub(crate) fn read_sources(place: &SourceFiles, spares: &[PathBuf], given: &Given) -> Result<Vec<Source>> {
+    let paths =
+        place.verilog.par_iter().map(|path| (path, false)).chain(spares.par_iter().map(|path| (path, true)));
+    let read: Vec<_> =
+        paths.map(|(path, is_spare)| Ok((path, Expanded::read(path, place)?, is_spare))).collect();
+    let mut files = read.into_iter().collect::<Result<Vec<_>>>()?;
+    let is_own = |file: &&(_, Expanded, bool)| !file.2;
+    let included = |files: Vec<&(_, Expanded, bool)>| -> FxHashSet<_> {
+        let inclusions = files.into_iter().flat_map(|file| &file.1.inclusions);
+        inclusions.flat_map(|inclusion| inclusion.found.path.canonicalize()).collect()
+    };
+    let included = [included(files.iter().filter(is_own).collect()), included(files.iter().collect())];
+    files.retain(|&(path, _, is_spare)| {
+        let included = &included[usize::from(is_spare)];
+        included.is_empty() || !path.canonicalize().is_ok_and(|path| included.contains(&path))
+    });
+
+    let macros: Vec<_> = files.par_iter().map(|file| Macros::of(&file.1.text, given)).collect();
+    let own = files.iter().filter(|file| !file.2).count();
+    let for_simulation = files.iter().map(|file| is_for_simulation(file.0, &place.roots[0])).collect();
+    let definers = Definers::new(&macros, for_simulation, own, place.is_ordered, given);
+    let first =
+        preprocess(&given.verilog(|_| true), Path::new(""), &Defines::from([(SYNTHESIS.to_owned(), None)]));
+    let first = first
+        .map_err(|_| Error::new("a macro's value is not Verilog").help("close its string or comment"))?
+        .1;
+    let defines_before = |index: usize| {
+        let mut defines = first.clone();
+        for earlier in definers.prerequisites(index, &|_| true) {
+            let (path, expanded, _) = &files[earlier];
+            let (_, text) = follow(expanded, &macros[earlier], &defines);
+            defines = preprocess(&text, path, &defines).map_or(defines, |done| done.1);
+        }
+        defines
+    };
+    let starts: Vec<_> = (0..files.len()).into_par_iter().map(defines_before).collect();
+
+    let sources = files.into_par_iter().zip(starts).enumerate().map(
+        |(index, ((path, expanded, is_spare), defines))| {
+            let mut source = Source::new(path, expanded, &macros[index], &defines);
+            source.is_spare = is_spare;
+            source.prerequisites =
+                definers.prerequisites(index, &|name| source.branches.inputs.contains_key(name));
+            // A macro from another file may be made of further ones.
+            let further = source.prerequisites.iter().flat_map(|&earlier| &macros[earlier].used);
+            source.macros.add_inputs(further, &defines);
+            source
+        },
+    );
+    Ok(sources.collect())
+}
+
+impl Source {
+    fn new(path: &Path, mut expanded: Expanded, macros: &Macros, defines: &Defines) -> Self {
+        let (branches, text) = follow(&expanded, macros, defines);
+        if macros.encrypted.is_empty() {
+            expanded.text.clone_from(&text);
+        }
+        // The preprocessor would look in the current folder, which the copies do not have.
+        let outcome = match branches.includes.first() {
+            Some(&at) => Some(Err(unfound(&expanded, at))),
+            None if !macros.has_directives => None,
+            None => Some(preprocess(&text, path, defines).map_err(|error| explain(error, &expanded))),
+        };
+        let (text, origins, fault, view) = match outcome {
+            Some(Ok((done, end))) => {
+                let view = MacroView::new((branches.inputs.keys(), defines), (branches.outputs.keys(), &end));
+                (without_undefs(done.text()), Some(done), None, view)
+            }
+            failed => (text, None, failed.and_then(Result::err), MacroView::default()),
+        };
+        Self {
+            path: path.to_owned(),
+            expanded,
+            branches,
+            tokens: Tokens::new(text),
+            prerequisites: Vec::new(),
+            macros: view,
+            fault,
+            is_spare: false,
+            is_encrypted: !macros.encrypted.is_empty(),
+            has_modules: macros.has_modules,
+            origins,
+        }
+    }
+}
+
+/// The way through `expanded` from `defines`, and its text without what that way hides or does not include.
+fn follow(expanded: &Expanded, macros: &Macros, defines: &Defines) -> (Branches, String) {
+    let mut text = macros.readable(&expanded.text);
+    if !macros.has_directives && macros.branches.hidden.is_empty() {
+        return (Branches::default(), text);
+    }
+    let branches = Branches::follow(&text, &|name| defines.contains_key(name));
+    branches.hide(&mut text);
+    for inclusion in expanded.inclusions.iter().filter(|inclusion| !branches.reads(inclusion.bytes.start)) {
+        blank(&mut text, inclusion.bytes.clone());
+    }
+    (branches, text)
+}
+
+/// The error for the `include` at `offset`, which could not be written in.
+fn unfound(file: &Expanded, offset: usize) -> Error {
+    let rest = &file.text[offset..];
+    let name = lex(rest).nth(1).map_or("", |name| &rest[name.span()]);
+    let here = file.locate(offset);
+    if name.starts_with('"') {
+        Error::at(&here, format!("the included file {} is not in the design", name.trim_matches('"')))
+            .coded("missing-include")
+            .help("name its folder with -I, or copy it into the design")
+    } else {
+        Error::at(&here, format!("Kerf cannot tell which file {name} includes"))
+            .coded("missing-include")
+            .help("write its name here, in quotes")
+    }
+}
+
+fn preprocess(
+    text: &str,
+    path: &Path,
+    defines: &Defines,
+) -> Result<(PreprocessedText, Defines), sv_parser::Error> {
+    sv_parser::preprocess_str(text, path, defines, &[] as &[&Path], false, false, 0, 0)
+}
+
+/// The preprocessor leaves each `undef` in its output, with the name after it.
+fn without_undefs(text: &str) -> String {
+    let mut clean = text.to_owned();
+    let mut tokens = lex(if text.contains("`undef") { text } else { "" });
+    while tokens.any(|token| &text[token.span()] == "`undef") {
+        if let Some(name) = tokens.next() {
+            clean.replace_range(name.span(), &" ".repeat(name.span().len()));
+        }
+    }
+    clean
+}
+
+fn explain(error: sv_parser::Error, file: &Expanded) -> Error {
+    use sv_parser::Error::{DefineArgNotFound, DefineNoArgs, DefineNotFound, File, Include, Preprocess};
+    let near = |text: &str| file.locate(file.text.find(text).unwrap_or(0));
+    match error {
+        Include { source } => explain(*source, file),
+        File { path, .. } => {
+            let name = path.to_string_lossy();
+            Error::at(&near(&name), format!("the included file {name} is not in the design"))
+                .coded("missing-include")
+                .help("name its folder with -I, or copy it into the design")
+        }
+        DefineNotFound(name) => {
+            Error::at(&near(&format!("`{name}")), format!("macro `{name} is not defined"))
+                .coded("undefined-macro")
+                .help("define it with -D, or add the file that does to the design")
+        }
+        DefineNoArgs(name) | DefineArgNotFound(name) => {
+            Error::at(&near(&name), format!("a macro is used with an argument missing ({name})"))
+        }
+        Preprocess(at) => Error::at(&file.locate(at.map_or(0, |at| at.1)), "syntax error")
+            .coded("syntax-error")
+            .help("look for a comment, a string or an `ifdef that is never closed"),
+        other => Error::at(&near("`"), format!("cannot expand this file's macros: {other}"))
+            .help("look for a macro that uses itself"),
+    }
+}

@@ -1,0 +1,248 @@
+//! The user's say in the placement: places and groups from `kerf.yaml`, a stored plan, and the source.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use kerf_constraints::{Board, DesignFile, Key, PlanFile, did_you_mean};
+use kerf_netlist::{BlockId, Design, Netlist, Placed};
+use petgraph::unionfind::UnionFind;
+use wildmatch::WildMatch;
+
+use crate::error::{Error, Result};
+
+/// What the partitioner moves: groups of blocks, joined further by `together:`.
+#[derive(Clone)]
+pub(crate) struct Vertices {
+    /// For each group of blocks.
+    pub of_group: Vec<usize>,
+    /// For each vertex, the FPGA of the board that it must be on.
+    pub homes: Vec<Option<usize>>,
+}
+
+impl Vertices {
+    pub fn new(design: &Design, file: &DesignFile, board: &Board, stored: Option<&PlanFile>) -> Result<Self> {
+        let flow = &design.dataflow;
+        let names = Names::new(design);
+
+        let mut sets = UnionFind::<usize>::new(flow.group_count);
+        for (list, patterns) in file.together.iter().enumerate() {
+            let mut groups = Vec::new();
+            for (index, pattern) in patterns.iter().enumerate() {
+                let blocks = names.matching(pattern, &file.key("together").item(list).item(index))?;
+                groups.extend(blocks.into_iter().filter_map(|block| flow.groups[block]));
+            }
+            for &group in &groups {
+                sets.union(groups[0], group);
+            }
+        }
+        let mut numbers = HashMap::new();
+        let number = |group| {
+            let next = numbers.len();
+            *numbers.entry(sets.find(group)).or_insert(next)
+        };
+        let of_group: Vec<_> = (0..flow.group_count).map(number).collect();
+
+        // Each place, with the block that it was put on and whether by its own name, which outranks a wildcard.
+        let mut wanted: HashMap<BlockId, (usize, bool)> = HashMap::new();
+        let mut homes = vec![None; numbers.len()];
+        homes[of_group[0]] = Some((board.host, Netlist::PORTS));
+        let mut fix = |block: BlockId, device: usize, blame: &dyn Fn(String, String) -> Error| {
+            let Some(group) = flow.groups[block] else { return Ok(()) };
+            let (known, other) = *homes[of_group[group]].get_or_insert((device, block));
+            let [name, partner] = [block, other].map(|block| &design.netlist.blocks[block].name);
+            let [there, here] = [device, known].map(|device| &board.fpgas[device].name);
+            if known == device {
+                return Ok(());
+            }
+            if block == other {
+                let cause = format!("{name} is to go on {there}, but another entry places it on {here}");
+                return Err(blame(
+                    cause,
+                    "keep one of the two; look under `place:` in kerf.yaml and in the plan".into(),
+                ));
+            }
+            let cause = format!("{name} is to go on {there}, but must stay with {partner} on {here}");
+            let error = blame(cause, why_together(design, block, other));
+            // The user's entries may contradict each other. Where the design's own wires do, they are only too much to ask.
+            Err(if flow.groups[other] == Some(group) { Error::Parts(error.into()) } else { error })
+        };
+        for (at, block, device) in moved_ports(design, file, board)? {
+            fix(block, device, &|cause, help| at.complain(cause, help).into())?;
+        }
+        let in_plan = stored.map(|plan| (&plan.place, plan.key("place")));
+        for (places, key) in [(&file.place, file.key("place"))].into_iter().chain(in_plan) {
+            let mut places: Vec<_> = places.iter().enumerate().collect();
+            places.sort_by_key(|(_, (pattern, _))| !names.exact.contains_key(pattern.as_str()));
+            for (index, (pattern, fpga)) in places {
+                let (at, is_exact) = (key.item(index), names.exact.contains_key(pattern.as_str()));
+                let device = find_fpga(board, fpga, &at)?;
+                for block in names.matching(pattern, &at)? {
+                    if wanted.get(&block).is_some_and(|&(_, was_exact)| was_exact && !is_exact) {
+                        continue;
+                    }
+                    wanted.insert(block, (device, is_exact));
+                    fix(block, device, &|cause, help| at.complain(cause, help).into())?;
+                }
+            }
+        }
+        for (block, (device, placed)) in placed_in_source(design, board)? {
+            if !wanted.contains_key(&block) {
+                fix(block, device, &|cause, help| Error::Attribute {
+                    cause: format!("{}: {cause}", placed.location),
+                    help,
+                })?;
+            }
+        }
+        Ok(Self { of_group, homes: homes.into_iter().map(|home| home.map(|(device, _)| device)).collect() })
+    }
+
+    /// The same with one vertex for all `groups`, unless they are placed apart.
+    pub fn joined(&self, groups: &[usize]) -> Option<Self> {
+        self.joined_pairs(groups.iter().map(|&group| [groups[0], group]))
+    }
+
+    /// The same for each pair of groups.
+    pub fn joined_pairs(&self, pairs: impl Iterator<Item = [usize; 2]>) -> Option<Self> {
+        let mut sets = UnionFind::<usize>::new(self.homes.len());
+        for [first, second] in pairs {
+            sets.union(self.of_group[first], self.of_group[second]);
+        }
+        let (mut numbers, mut homes) = (HashMap::new(), Vec::new());
+        for (vertex, &home) in self.homes.iter().enumerate() {
+            let number = *numbers.entry(sets.find(vertex)).or_insert(homes.len());
+            homes.resize(homes.len().max(number + 1), None);
+            if home.is_some_and(|home| *homes[number].get_or_insert(home) != home) {
+                return None;
+            }
+        }
+        Some(Self {
+            of_group: self.of_group.iter().map(|&vertex| numbers[&sets.find(vertex)]).collect(),
+            homes,
+        })
+    }
+
+    pub fn of(&self, design: &Design, block: BlockId) -> Option<usize> {
+        design.dataflow.groups[block].map(|group| self.of_group[group])
+    }
+}
+
+struct Names<'a> {
+    design: &'a Design,
+    exact: HashMap<&'a str, BlockId>,
+}
+
+impl<'a> Names<'a> {
+    fn new(design: &'a Design) -> Self {
+        let placed = design
+            .netlist
+            .blocks
+            .iter_enumerated()
+            .skip(1)
+            .filter(|(id, _)| design.dataflow.groups[*id].is_some());
+        Self { design, exact: placed.map(|(id, block)| (block.name.as_str(), id)).collect() }
+    }
+
+    /// The block that `pattern` names, or else the instances that it matches or that lie in a region that it matches.
+    /// Their glue follows by its uncuttable nets.
+    fn matching(&self, pattern: &str, at: &Key) -> Result<Vec<BlockId>> {
+        if let Some(&block) = self.exact.get(pattern) {
+            return Ok(vec![block]);
+        }
+        let instances =
+            || self.design.netlist.blocks.iter_enumerated().filter(|(_, block)| block.instance().is_some());
+        let patterns = [pattern.to_owned(), format!("{pattern}.*")].map(|pattern| WildMatch::new(&pattern));
+        let found: Vec<_> = instances()
+            .filter(|(_, block)| patterns.iter().any(|pattern| pattern.matches(&block.name)))
+            .map(|(id, _)| id)
+            .collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let help = match instances()
+            .find(|(_, block)| pattern.strip_prefix(&block.name).is_some_and(|rest| rest.starts_with('.')))
+        {
+            Some((_, outer)) => format!("Kerf keeps {} whole, so name that", outer.name),
+            None => did_you_mean(
+                pattern,
+                instances().map(|(_, block)| block.name.as_str()),
+                "`kerf inspect` lists the blocks",
+            ),
+        };
+        Err(at.complain(format!("{pattern} names no block"), help).into())
+    }
+}
+
+pub(crate) fn find_fpga(board: &Board, name: &str, at: &Key) -> Result<usize> {
+    look_up(board, name).map_err(|(cause, help)| at.value().complain(cause, help).into())
+}
+
+/// The FPGA called `name`, or else the cause and the help of an error.
+fn look_up(board: &Board, name: &str) -> Result<usize, (String, String)> {
+    let names = || board.fpgas.iter().map(|fpga| fpga.name.as_str());
+    names().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        (
+            format!("{} has no FPGA {name}", board.name),
+            format!("it has {}", Vec::from_iter(names()).join(", ")),
+        )
+    })
+}
+
+/// The block of each name under `ports:`, with that entry and its FPGA.
+fn moved_ports(design: &Design, file: &DesignFile, board: &Board) -> Result<Vec<(Key, BlockId, usize)>> {
+    let netlist = &design.netlist;
+    let find = |(index, (port, fpga)): (usize, (&String, &String))| {
+        let at = file.key("ports").item(index);
+        let Some(&block) = netlist.moved.get(port) else {
+            let streams = design.dataflow.interface.streams.iter().map(|stream| stream.name.as_str());
+            let known =
+                streams.chain(netlist.blocks[Netlist::PORTS].pins.iter().map(|pin| pin.name.as_str()));
+            let help =
+                did_you_mean(port, known, "name a port of the top, or the stem that some of its ports share");
+            return Err(at.complain(format!("the design has no port {port}"), help).into());
+        };
+        Ok((at.clone(), block, find_fpga(board, fpga, &at)?))
+    };
+    file.ports.iter().enumerate().map(find).collect()
+}
+
+/// The FPGA that the source gives each instance. The innermost attribute counts.
+fn placed_in_source<'a>(design: &'a Design, board: &Board) -> Result<BTreeMap<BlockId, (usize, &'a Placed)>> {
+    let mut found = BTreeMap::new();
+    for placed in &design.netlist.placed {
+        let device = look_up(board, &placed.fpga).map_err(|(cause, help)| Error::Attribute {
+            cause: format!("{}: {cause}", placed.location),
+            help,
+        })?;
+        let is_within = |name: &str| {
+            name.strip_prefix(&placed.path)
+                .is_some_and(|rest| placed.path.is_empty() || rest.is_empty() || rest.starts_with('.'))
+        };
+        let blocks = design.netlist.blocks.iter_enumerated();
+        let blocks = blocks.filter(|(_, block)| block.instance().is_some() && is_within(&block.name));
+        found.extend(blocks.map(|(block, _)| (block, (device, placed))));
+    }
+    Ok(found)
+}
+
+/// The first uncuttable net on a shortest chain of them from `block` to `other`.
+pub(crate) fn why_together(design: &Design, block: BlockId, other: BlockId) -> String {
+    let mut neighbours: HashMap<BlockId, Vec<_>> = HashMap::new();
+    for blocker in &design.dataflow.uncuttable {
+        let [a, b] = blocker.between;
+        neighbours.entry(a).or_default().push((b, blocker));
+        neighbours.entry(b).or_default().push((a, blocker));
+    }
+    let mut queue = VecDeque::from([other]);
+    while let Some(here) = queue.pop_front() {
+        for (next, blocker) in neighbours.remove(&here).unwrap_or_default() {
+            if next == block && block != other {
+                let name = &design.netlist.blocks[here].name;
+                return format!(
+                    "it must stay with {name} because of {} at {}: {}",
+                    blocker.net, blocker.location, blocker.reason
+                );
+            }
+            queue.push_back(next);
+        }
+    }
+    "another entry under `place:` or `together:` asks for that".to_owned()
+}

@@ -1,0 +1,4 @@
+//! Why no split fits, and what would.
+
+pub(crate) mod infeasible;
+pub(crate) mod suggestions;

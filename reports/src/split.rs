@@ -1,0 +1,91 @@
+//! The report of a split, but for its simulation.
+
+use std::collections::BTreeSet;
+
+use kerf_bridges::{FpgaId, LinkId, System};
+use kerf_constraints::Board;
+use kerf_netlist::{Design, Kind, PerChannel};
+use kerf_planner::{Split, Traffic};
+
+use crate::{Clock, Cut, FORMAT, Fpga, Graph, Link, Report, Stripe};
+
+impl Report {
+    /// That of `split`, which `system` carries out, before any simulation.
+    pub fn of_split(
+        design: &Design,
+        board: &Board,
+        clock: Clock,
+        split: &Split,
+        system: &System,
+        traffic: &Traffic,
+    ) -> Report {
+        let plan = &split.plan;
+        let name = |fpga: FpgaId| plan.fpgas[fpga].clone();
+        let fpgas = system.network().fpga_ids().zip(&split.devices).map(|(fpga, &device)| {
+            let instances =
+                || system.blocks(fpga).filter(|&block| design.netlist.blocks[block].instance().is_some());
+            let sources: BTreeSet<_> =
+                instances().map(|block| design.costs[block].origin.to_string()).collect();
+            Fpga {
+                name: name(fpga),
+                part: board.fpgas[device].part.clone(),
+                blocks: instances().map(|block| design.netlist.blocks[block].name.clone()).collect(),
+                used: system.resources(fpga),
+                bridges: system.overhead(fpga),
+                limit: board.fpgas[device].limit,
+                sources: sources.into_iter().collect(),
+            }
+        });
+
+        let mut ways = PerChannel::from(vec![&[][..]; design.dataflow.channels.len()]);
+        plan.crossings.iter().for_each(|crossing| ways[crossing.channel] = &crossing.stripes[..]);
+        let cuts = design.dataflow.channels.iter_enumerated().filter_map(|(id, channel)| {
+            let [from, to] = plan.ends(design, id);
+            let stops = |route: &[LinkId]| plan.stops(from, route).into_iter().map(name).collect();
+            let first = ways[id].first();
+            let stripes = ways[id].iter().filter(|_| ways[id].len() > 1).map(|stripe| Stripe {
+                route: stops(&stripe.route),
+                links: stripe.route.iter().map(|link| link.0).collect(),
+                depth: stripe.depth,
+                share: stripe.share(ways[id]),
+            });
+            (from != to).then(|| Cut {
+                channel: channel.name.clone(),
+                kind: channel.kind.to_string(),
+                basis: split.assessment.channels.get(id).map(ToString::to_string),
+                from: name(from),
+                to: name(to),
+                width: channel.payload.len(),
+                route: stops(
+                    &first.map_or_else(|| plan.shortest_route(from, to), |stripe| stripe.route.clone()),
+                ),
+                depth: first.map_or(0, |stripe| stripe.depth),
+                stripes: stripes.collect(),
+                words: None,
+                demand_gbps: traffic.rate(id) * channel.payload.len() as f64 * plan.clock_mhz / 1000.0,
+                traffic: if channel.kind == Kind::Status { "sampled" } else { traffic.basis(id).name() }
+                    .to_owned(),
+            })
+        });
+
+        let links = plan.links.iter().zip(&split.loads).map(|(link, &load_gbps)| Link {
+            between: FpgaId::ends(link).map(name),
+            capacity_gbps: link.capacity_gbps(),
+            load_gbps,
+        });
+        let mut report = Report {
+            format: FORMAT,
+            top: design.netlist.top.clone(),
+            board: board.name.clone(),
+            clock,
+            fpgas: fpgas.collect(),
+            cuts: cuts.collect(),
+            links: links.collect(),
+            partition: split.quality.clone(),
+            graph: Graph::of(design, Some(split)),
+            ..Report::default()
+        };
+        report.add(design.warnings.iter().chain(&split.warnings).cloned());
+        report
+    }
+}

@@ -1,0 +1,144 @@
+//! The comparison under Kerf's own test bench, which can also stall the unsplit design to see what that changes.
+
+use super::reference::Reference;
+use crate::compare::{Comparison, Suspicion, difference, early_dones, hang, is_short, levels, surplus};
+use crate::error::Error;
+use crate::ports::Bench;
+use crate::simulator::harness::Harness;
+use crate::simulator::{Program, Unknowns};
+use crate::testbench::plusargs;
+use crate::trace::{Ending, Trace};
+
+const FULL: &str = "at full rate";
+const STALLED: &str = "under random stalls";
+const INHERENT: &str =
+    "\nthe unsplit design gives other output too when its ports stall, so it depends on timing";
+/// How often the unsplit design is run with stalls, each time heavier ones, before a suspicion stands.
+const ROUNDS: u32 = 3;
+
+pub(crate) struct Driven<'a> {
+    pub harness: &'a Harness<'a>,
+    pub bench: &'a Bench,
+    pub reference: &'a Reference,
+}
+
+impl<'a> Driven<'a> {
+    /// Runs `program`, which is the split, at full rate and with stalls.
+    pub fn compare(&self, program: &Program) -> Result<Comparison, Error> {
+        let (bench, expected) = (self.bench, &self.reference.trace);
+        let run = |name, stalled, unknowns| {
+            self.harness.run(program, name, bench.split.probes.len(), &self.arguments(stalled), unknowns)
+        };
+        // Where no `x` shows in the unsplit design, the run at full rate can do for the masked one too.
+        let masked = self.masked();
+        let is_masked_same = masked.as_ref().is_some_and(|masked| {
+            difference(bench, expected, masked).is_none()
+                && levels::differences(bench, expected, masked).is_empty()
+        });
+        let unknowns = if is_masked_same { Unknowns::Exposed } else { Unknowns::Zero };
+        let (full, stalled) = rayon::join(
+            || run("the split", false, unknowns),
+            || run("the split, with stalls", true, Unknowns::Zero),
+        );
+        let (full, stalled) = (full?, stalled?);
+        self.harness.keep(bench, "split", &full)?;
+        self.harness.keep(bench, "split_stalled", &stalled)?;
+
+        let faults =
+            [(FULL, &full), (STALLED, &stalled)].map(|(how, trace)| self.fault(expected, trace, how));
+        let mut comparison = Comparison::of(bench, faults, &full, &stalled);
+        if let Some(masked) = masked.filter(|_| !is_masked_same && comparison.failure.is_none()) {
+            let found = run("the split, with registers unknown", false, Unknowns::Exposed)?;
+            comparison.failure = self.fault(&masked, &found, "with registers that start as x");
+        }
+        let cycles = full.last_cycle.max(stalled.last_cycle);
+        match &mut comparison.failure {
+            Some(failure) => {
+                if self.fault(expected, &self.stall_unsplit(1, cycles)?, "").is_some() {
+                    failure.push_str(INHERENT);
+                    (comparison.is_inherent, comparison.is_timing) = (true, true);
+                }
+            }
+            None => self.settle_suspicions(&mut comparison, [&full, &stalled], cycles)?,
+        }
+        Ok(Comparison { full: Some(full), ..comparison })
+    }
+
+    fn arguments(&self, stalled: bool) -> Vec<String> {
+        [self.reference.arguments.clone(), plusargs::watching(self.bench, &self.reference.trace, stalled)]
+            .concat()
+    }
+
+    /// The unsplit run with its registers `x` at the start, if the simulator can do that and the design bears it.
+    fn masked(&self) -> Option<Trace> {
+        let Reference { program, trace: expected, .. } = self.reference;
+        if program.is_two_state() || self.bench.lacks_data {
+            return None;
+        }
+        let (name, probes) = ("the unsplit design, with registers unknown", self.bench.unsplit.probes.len());
+        let masked =
+            self.harness.run(program, name, probes, &self.arguments(false), Unknowns::Exposed).ok()?;
+        let is_in_step = self.fault(&masked, expected, "").is_none()
+            && matches!(masked.ending, Ending::Quiet | Ending::Endless)
+            && !is_short(self.bench, expected, &masked);
+        is_in_step.then_some(Trace { ending: expected.ending, ..masked })
+    }
+
+    fn fault(&self, expected: &Trace, found: &Trace, how: &str) -> Option<String> {
+        let bench = self.bench;
+        let stopped = match found.ending {
+            Ending::Quiet | Ending::Endless => None,
+            Ending::Down => Some(format!("the links never come up{}", found.links.refusals)),
+            _ => Some(format!("the split hangs{}", hang(bench, &bench.split, Some(expected), found))),
+        };
+        let faults: Vec<_> = difference(bench, expected, found).into_iter().chain(stopped).collect();
+        (!faults.is_empty()).then(|| format!("{how}, {}", faults.join("\nand ")))
+    }
+
+    /// The unsplit design with its ports stalled. A level may count time, so with one it runs as long as the split.
+    fn stall_unsplit(&self, round: u32, split_cycles: u64) -> Result<Trace, Error> {
+        let is_long = !self.bench.levels.is_empty() && self.reference.trace.ending == Ending::Quiet;
+        let settle = is_long.then_some(split_cycles + 20 * self.bench.link_cycles);
+        let arguments = [plusargs::stalling(round, settle), self.arguments(true)].concat();
+        let (name, probes) = ("the unsplit design, with stalls", self.bench.unsplit.probes.len());
+        self.harness.run(&self.reference.program, name, probes, &arguments, Unknowns::Zero)
+    }
+
+    fn suspicions(&self, found: &Trace, is_split: bool) -> Vec<Suspicion<'a>> {
+        let (bench, expected) = (self.bench, &self.reference.trace);
+        let mut all = early_dones(bench, expected, found, self.reference.is_serial);
+        let levels = if is_split { levels::split_differences } else { levels::differences };
+        all.extend(levels(bench, expected, found));
+        all.extend(surplus(bench, expected, found));
+        all
+    }
+
+    /// Fails `comparison` on the first suspicion that no stalls bring on the unsplit design too.
+    fn settle_suspicions(
+        &self,
+        comparison: &mut Comparison,
+        runs: [&Trace; 2],
+        cycles: u64,
+    ) -> Result<(), Error> {
+        let mut open = Vec::new();
+        for (how, trace) in [FULL, STALLED].into_iter().zip(runs) {
+            open.extend(self.suspicions(trace, true).into_iter().map(|suspicion| (how, suspicion)));
+        }
+        for round in 1..=ROUNDS {
+            if open.is_empty() {
+                break;
+            }
+            let own = self.suspicions(&self.stall_unsplit(round, cycles)?, false);
+            for (_, cleared) in
+                open.extract_if(.., |(_, suspicion)| own.iter().any(|own| own.is_like(suspicion)))
+            {
+                comparison.excuse(&cleared, "the unsplit design's ports stall");
+            }
+        }
+        if let Some((how, suspicion)) = open.first() {
+            comparison.failure = Some(format!("{how}, {}", suspicion.text));
+            comparison.is_timing = *how == STALLED;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,332 @@
+//! The unsplit run, and the search for a stimulus with which it finishes and gives something to compare.
+
+use std::collections::HashMap;
+
+use kerf_constraints::Diagnostic;
+use kerf_timing::{Flow, Measured, Model, Timing};
+
+use crate::compare::coverage::{assumptions, gaps, unspent};
+use crate::compare::evidence::{known_words, monotony, weakness};
+use crate::compare::{deadlock, hang, output_keys};
+use crate::error::Error;
+use crate::ports::buses::Access;
+use crate::ports::handshakes::driven_by;
+use crate::ports::keys::{memory_key, stream_key};
+use crate::ports::{Bench, Purpose};
+use crate::simulator::harness::Harness;
+use crate::simulator::{Program, Unknowns};
+use crate::stimulus::vectors::Vectors;
+use crate::stimulus::{Guess, Inputs};
+use crate::testbench::plusargs;
+use crate::testbench::plusargs::DEFAULT_STARTS;
+use crate::trace::model::learn;
+use crate::trace::{Ending, Trace};
+
+/// What the scalars get, in turn, when random values give nothing to compare. A size often has to be a multiple of
+/// some power of two, and a mode to be one of the first.
+const FALLBACK_SCALARS: [u64; 3] = [64, 0, 1];
+
+/// The unsplit run at full rate, which all others are held against.
+pub struct Reference {
+    pub(crate) program: Program,
+    pub(crate) trace: Trace,
+    /// What gives a later run the same words.
+    pub(crate) arguments: Vec<String>,
+    pub(crate) is_serial: bool,
+    /// How many failures the user's test bench reported that did not stop it.
+    pub(crate) complaints: usize,
+    /// Whether all the stimulus was taken, and the design then came to rest.
+    pub(crate) is_complete: bool,
+    pub timing: Timing,
+    /// What it shows of how the design behaves, if it could be traced.
+    pub model: Option<Model>,
+    /// What each channel that could be watched carried, by name.
+    pub flows: HashMap<String, Flow>,
+    /// How often the design was started. 0 if it has no start.
+    pub starts: u64,
+    /// What agreement with it leaves open.
+    pub warnings: Vec<Diagnostic>,
+    /// Why agreement with it is weak evidence, if its output is zero, never changes or is mostly silent.
+    pub weakness: Option<String>,
+}
+
+/// What Kerf chooses for a run.
+#[derive(Clone, Copy)]
+struct Choice {
+    starts: u32,
+    /// Whether a start waits for the done before it.
+    is_serial: bool,
+    guess: Guess,
+}
+
+struct Run {
+    choice: Choice,
+    trace: Trace,
+    /// What the user should know of it.
+    notes: Vec<Diagnostic>,
+    /// Whether it has fewer starts than the design should bear, or than were recorded.
+    is_cut_short: bool,
+}
+
+fn chosen(what: String) -> Diagnostic {
+    Diagnostic::note("stimulus-chosen", what, "set `stimulus:` in kerf.yaml to choose for yourself")
+}
+
+struct Search<'a> {
+    harness: &'a Harness<'a>,
+    program: &'a Program,
+    bench: &'a Bench,
+    inputs: &'a Inputs,
+    seed: u64,
+}
+
+impl Reference {
+    /// What it shows of each channel's traffic.
+    pub fn measured(&self) -> Measured<'_> {
+        Measured { flows: &self.flows, starts: self.starts, model: self.model.as_ref() }
+    }
+
+    pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
+        let program = harness.compile(bench, None, None, plusargs::expected_cycles(inputs, bench))?;
+        let mut search = Search { harness, program: &program, bench, inputs, seed };
+        let (ample, mut run) = (plusargs::ample(inputs, bench), search.best()?);
+        if let Some(inputs) =
+            ample.as_ref().filter(|_| run.trace.ending == Ending::Quiet && !search.is_strong(&run))
+        {
+            let longer = Search { inputs, ..search };
+            let again = longer.guessed()?;
+            if longer.is_strong(&again) || longer.is_useful(&again) && !search.is_useful(&run) {
+                (search, run) = (longer, again);
+            }
+        }
+        let Run { choice, trace, notes, is_cut_short } = run;
+        search.check_ending(&trace)?;
+        harness.keep(bench, "unsplit", &trace)?;
+        let arguments = [search.offer(choice)?, plusargs::following(bench, &trace)].concat();
+        let mut reference = Self::new(bench, inputs, program, trace, arguments, choice.is_serial);
+        reference.warnings.splice(0..0, notes);
+        reference.is_complete &= !is_cut_short;
+        Ok(reference)
+    }
+
+    pub(crate) fn new(
+        bench: &Bench,
+        inputs: &Inputs,
+        program: Program,
+        mut trace: Trace,
+        arguments: Vec<String>,
+        is_serial: bool,
+    ) -> Self {
+        let timing = crate::trace::speed::measure(bench, &trace, &trace);
+        let graph = driven_by(&bench.graph, bench, is_serial, inputs.testbench.is_some());
+        let model = learn(bench, graph, &trace, timing);
+        trace.histories = Vec::new();
+        Self {
+            arguments,
+            is_serial,
+            complaints: 0,
+            is_complete: trace.ending == Ending::Quiet && unspent(bench, inputs, &trace).is_none(),
+            timing,
+            model,
+            flows: flows(bench, &trace),
+            starts: starts_given(bench, &trace),
+            warnings: gaps(bench, inputs, &trace),
+            weakness: weakness(bench, &trace),
+            program,
+            trace,
+        }
+    }
+}
+
+fn starts_given(bench: &Bench, trace: &Trace) -> u64 {
+    let Some(key) = bench.find(Purpose::Start).map(stream_key) else { return 0 };
+    trace.offered.get(&key).map_or(trace.words(&key).len() as u64, |offer| offer.0)
+}
+
+fn flows(bench: &Bench, trace: &Trace) -> HashMap<String, Flow> {
+    let used = trace.probes.iter().filter(|seen| seen.words > 0);
+    let busy = used.map(|seen| seen.last - seen.first + 1).max().unwrap_or(1);
+    let probes = bench.unsplit.probes.iter().zip(&trace.probes);
+    probes
+        .map(|(probe, seen)| {
+            (probe.channel.clone(), Flow { words: seen.words, rate: seen.words as f64 / busy as f64 })
+        })
+        .collect()
+}
+
+/// Marks in `trace` what Verilator's run with each `x` as 1, `high`, has differently. Says so if that cannot be done.
+pub(crate) fn mark_unknowns(bench: &Bench, trace: &mut Trace, high: Option<Trace>) -> Option<Diagnostic> {
+    let is_marked = high.is_some_and(|high| trace.mark_unknowns(&high, &output_keys(bench)));
+    let message = "how many words the design gives depends on values that are x, so those were compared as 0";
+    (!is_marked)
+        .then(|| Diagnostic::note("unknowns-as-zero", message, "--simulator icarus shows where they are"))
+}
+
+impl Search<'_> {
+    fn is_useful(&self, run: &Run) -> bool {
+        matches!(run.trace.ending, Ending::Quiet | Ending::Endless) && known_words(self.bench, &run.trace) > 0
+    }
+
+    fn is_strong(&self, run: &Run) -> bool {
+        self.is_useful(run) && monotony(self.bench, &run.trace).is_none()
+    }
+
+    /// The run on the co-simulation vectors if that is good evidence, and else one on Kerf's own stimulus.
+    fn best(&self) -> Result<Run, Error> {
+        let recorded = self.inputs.usable_vectors().map(|_| self.settle(Guess::Recorded)).transpose()?;
+        let recorded = match recorded {
+            Some(run) if self.is_strong(&run) => return Ok(run),
+            other => other,
+        };
+        let mut run = self.guessed()?;
+        let reason = match recorded {
+            Some(recorded) if self.is_useful(&recorded) && !self.is_strong(&run) => return Ok(recorded),
+            Some(recorded) if self.is_useful(&recorded) => Some("the output never changes with them"),
+            Some(_) => Some("the design gives nothing to compare with them"),
+            None => self.inputs.vectors.as_ref().and_then(|found| Some(&**found.as_ref().err()?)),
+        };
+        run.notes.extend(
+            reason.map(|reason| {
+                chosen(format!("the HLS tool's co-simulation vectors were not used: {reason}"))
+            }),
+        );
+        Ok(run)
+    }
+
+    /// The first run that gives something to compare or, if none does, the first of all.
+    fn guessed(&self) -> Result<Run, Error> {
+        let first = self.settle(Guess::Random)?;
+        if self.is_useful(&first) || first.trace.ending == Ending::Timeout {
+            return Ok(first);
+        }
+        let can_guess = self.inputs.unset(self.bench).next().is_some();
+        let fixed = FALLBACK_SCALARS.into_iter().filter(|_| can_guess).map(|value| {
+            (Guess::Fixed(value), format!("random scalars gave nothing to compare, so all were {value}"))
+        });
+        let small = self
+            .bench
+            .find(Purpose::Input)
+            .map(|_| (Guess::Small, "random words gave nothing to compare, so all were 1 or 2".to_owned()));
+        for (guess, note) in fixed.chain(small) {
+            if let Some(mut run) = self.settle(guess).ok().filter(|run| self.is_useful(run)) {
+                run.notes.push(chosen(note));
+                return Ok(run);
+            }
+        }
+        Ok(first)
+    }
+
+    fn vectors(&self, guess: Guess) -> Option<&Vectors> {
+        self.inputs.usable_vectors().filter(|_| guess == Guess::Recorded)
+    }
+
+    /// Finds how many starts suit the design, and whether they may overlap.
+    fn settle(&self, guess: Guess) -> Result<Run, Error> {
+        let bench = self.bench;
+        let can_wait = !bench.is_free();
+        let has_bus = !bench.slaves.is_empty()
+            || bench.memories.iter().any(|memory| memory.access.is_bus() || memory.access == Access::Agent);
+        let vectors = self.vectors(guess);
+        let starts =
+            self.inputs.starts.or(vectors.map(|vectors| vectors.transactions)).unwrap_or(DEFAULT_STARTS);
+        let mut run =
+            self.run(Choice { starts, is_serial: can_wait && (has_bus || bench.is_called), guess })?;
+        // A design may manage a few starts and not many, and the few are still worth comparing.
+        let adjust = |run: Run, choice| -> Result<Run, Error> {
+            let again = self.run(choice)?;
+            Ok(if again.trace.ending == Ending::Quiet { again } else { run })
+        };
+        if can_wait && !run.choice.is_serial && self.has_race(&run.trace) {
+            let choice = Choice { is_serial: true, ..run.choice };
+            run = adjust(run, choice)?;
+        }
+        let account = vectors.map(|vectors| vectors.account(bench, &run.trace, starts));
+        if let Some(starts) = plusargs::better_starts(self.inputs, bench, starts, &run.trace) {
+            let (choice, has_hung) = (Choice { starts, ..run.choice }, run.trace.ending == Ending::Hang);
+            run = adjust(run, choice)?;
+            let note =
+                format!("the unsplit design does not finish start {}, so it got only {starts}", starts + 1);
+            run.is_cut_short = has_hung && run.choice.is_serial;
+            run.notes.extend(run.is_cut_short.then(|| chosen(note)));
+        }
+        let recorded =
+            vectors.filter(|_| bench.find(Purpose::Start).is_some()).map(|vectors| vectors.transactions);
+        run.is_cut_short |=
+            recorded.is_some_and(|recorded| starts_given(bench, &run.trace) < recorded.into());
+        run.notes.extend(account);
+        Ok(run)
+    }
+
+    /// Whether overlapping starts make what a RAM gives depend on timing: it is written as well as read, or it is
+    /// still read once the start has been taken, when it already holds the next one's contents.
+    fn has_race(&self, trace: &Trace) -> bool {
+        self.bench.scoreboards().iter().filter(|scoreboard| scoreboard.is_memory).enumerate().any(
+            |(index, scoreboard)| {
+                let [reads, late] = ["_reads", "_late"].map(|what| trace.count(&(memory_key(index) + what)));
+                let is_written = scoreboard.keys.iter().any(|key| trace.count(key) > 0);
+                late > 0 || is_written && (reads > 0 || self.bench.memories[index].access == Access::Register)
+            },
+        )
+    }
+
+    /// Writes the stimulus, and returns the arguments that give it to a run.
+    fn offer(&self, Choice { starts, is_serial, guess }: Choice) -> Result<Vec<String>, Error> {
+        let recorded = self.vectors(guess).map(|vectors| vectors.apply(self.bench, self.inputs, starts));
+        let inputs = recorded.as_ref().unwrap_or(self.inputs);
+        let mut arguments = self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess))?;
+        arguments.extend(plusargs::limits(inputs, self.bench, starts));
+        arguments.push(plusargs::seed(self.seed));
+        arguments.extend((guess == Guess::Small).then(|| "+small".to_owned()));
+        arguments.extend(is_serial.then(|| "+serial".to_owned()));
+        Ok(arguments)
+    }
+
+    fn run(&self, choice: Choice) -> Result<Run, Error> {
+        let arguments =
+            [self.offer(choice)?, plusargs::leading(self.inputs, self.bench, choice.is_serial)].concat();
+        let probes = self.bench.unsplit.probes.len();
+        let traced = [&arguments[..], &[plusargs::TRACE.to_owned()]].concat();
+        let run = |arguments, unknowns| {
+            self.harness.run(self.program, "the unsplit design", probes, arguments, unknowns)
+        };
+        let (low, high) = rayon::join(
+            || run(&traced, Unknowns::Zero),
+            || self.program.is_two_state().then(|| run(&arguments, Unknowns::Exposed).ok()),
+        );
+        let mut trace = low?;
+        let notes = high.and_then(|high| mark_unknowns(self.bench, &mut trace, high));
+        Ok(Run { choice, trace, notes: Vec::from_iter(notes), is_cut_short: false })
+    }
+
+    fn check_ending(&self, trace: &Trace) -> Result<(), Error> {
+        let (cause, help) = match trace.ending {
+            Ending::Quiet | Ending::Endless => return Ok(()),
+            Ending::Timeout => (
+                format!("the unsplit design was still running after {} cycles", trace.last_cycle),
+                "raise `max_cycles` under `stimulus:` in kerf.yaml, or give it less work",
+            ),
+            _ => (
+                "the unsplit design hangs, so there is nothing to compare with".to_owned(),
+                "give it stimulus that it can finish, with `stimulus:` in kerf.yaml; if it only thinks for long, raise `patience` there",
+            ),
+        };
+        let bench = self.bench;
+        // Once the inputs are spent, blocks that wait may only be short of words.
+        let mut inputs = bench
+            .all(Purpose::Input)
+            .filter_map(|(input, _)| trace.offered.get(&stream_key(input)))
+            .peekable();
+        let is_fed = inputs.peek().is_none() || inputs.any(|offer| offer.1);
+        let cycle = deadlock::cycle(bench, &bench.unsplit, trace);
+        if trace.ending == Ending::Hang && is_fed && !cycle.is_empty() {
+            let cause = cause + &deadlock::account(&cycle);
+            let help = "the fault is in the original design or its stimulus, not in the split".to_owned();
+            return Err(Error::Deadlock { cause: cause + &assumptions(bench, self.inputs), cycle, help });
+        }
+        Err(Error::run(
+            cause + &hang(bench, &bench.unsplit, None, trace) + &assumptions(bench, self.inputs),
+            help,
+        )
+        .coded("unsplit-hangs"))
+    }
+}

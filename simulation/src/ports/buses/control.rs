@@ -1,0 +1,149 @@
+//! How a top with models at its ports is started and given its arguments.
+
+use std::collections::HashSet;
+
+use kerf_netlist::Design;
+
+use super::pointers::pointers;
+use super::{Access, Argument, Memory, Slave};
+use crate::ports::keys::{argument_key, field_key};
+use crate::ports::{Bench, Port, Purpose, Side, Stream};
+
+/// Of a memory behind an agent, only the words with addresses of so many bits are written and read.
+const AGENT_ADDRESS_BITS: usize = 16;
+
+/// An input that has one value for a start: a port without a handshake, or an argument in registers.
+pub(crate) struct Setting<'a> {
+    pub name: &'a str,
+    pub key: String,
+    pub width: usize,
+    /// Whether it may change with each start.
+    pub per_start: bool,
+    pub argument: Option<&'a Argument>,
+}
+
+impl Bench {
+    /// The streams, and then the scalars, that `ports:` under `stimulus:` can name.
+    pub fn inputs(&self) -> [Vec<&str>; 2] {
+        let is_pointer = |setting: &Setting| {
+            self.pointers.iter().any(|pointer| pointer.is_likely && pointer.key == setting.key)
+        };
+        let streams = self.all(Purpose::Input).map(|(_, stream)| stream.name.as_str());
+        [
+            streams.collect(),
+            self.settings().filter(|setting| !is_pointer(setting)).map(|setting| setting.name).collect(),
+        ]
+    }
+
+    /// Whether the design is started, at a port or through a register.
+    pub fn has_start(&self) -> bool {
+        self.find(Purpose::Start).is_some()
+    }
+
+    /// The memories inside the design that a host fills and reads back, each with its index.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = (usize, &Memory)> {
+        self.memories.iter().enumerate().filter(|(_, memory)| memory.access == Access::Agent)
+    }
+
+    pub(crate) fn agent_words(&self, memory: &Memory) -> u64 {
+        1 << self.ports[memory.ports[0]["address"]].width.min(AGENT_ADDRESS_BITS)
+    }
+
+    /// Whether nothing tells a host when the design's memories hold its results.
+    pub(crate) fn is_free(&self) -> bool {
+        self.find(Purpose::Start).and(self.find(Purpose::Done)).is_none()
+    }
+
+    /// Hands the ports of the memories and slaves to their models.
+    pub(crate) fn adopt_models(&mut self, design: &Design) {
+        self.leave_to_models();
+        self.find_call();
+        self.start_by_register();
+        self.pointers = pointers(design, self);
+    }
+
+    /// Forgets the streams and plain ports that are part of a memory or a slave.
+    fn leave_to_models(&mut self) {
+        let all = self
+            .memories
+            .iter()
+            .flat_map(|memory| &memory.ports)
+            .chain(self.slaves.iter().map(|slave| &slave.pins));
+        let taken: HashSet<_> = all.flat_map(|pins| pins.values()).collect();
+        self.streams.retain(|stream| !taken.contains(&stream.valid.port));
+        for stream in &mut self.streams {
+            stream.payload.retain(|bits| !taken.contains(&bits.port));
+        }
+        self.scalars.retain(|(port, _)| !taken.contains(port));
+        self.levels.retain(|port| !taken.contains(port));
+    }
+
+    fn find_call(&mut self) {
+        let token = |name: &str, is_driven: bool| {
+            self.streams.iter().position(|stream| {
+                stream.name == name && stream.is_driven() == is_driven && stream.payload.is_empty()
+            })
+        };
+        let (Some(start), Some(end)) = (token("start", true), token("end", false)) else { return };
+        if self.find(Purpose::Start).is_none_or(|found| found == start) {
+            (self.streams[start].purpose, self.streams[end].purpose) = (Purpose::Start, Purpose::Done);
+            self.is_called = true;
+        }
+    }
+
+    /// Gives a design that is started through a slave a start and a done, which its host serves.
+    fn start_by_register(&mut self) {
+        if self.find(Purpose::Start).is_some() || !self.slaves.iter().any(Slave::has_control) {
+            return;
+        }
+        let [start, ready, done] = ["ap_start", "ap_ready", "ap_done"].map(|name| {
+            self.ports.push(Port { name: name.to_owned(), width: 1, side: Side::Register });
+            self.whole(self.ports.len() - 1)
+        });
+        for (purpose, valid, ready) in [(Purpose::Start, start, Some(ready)), (Purpose::Done, done, None)] {
+            let name = self.ports[valid.port].name.clone();
+            self.streams.push(Stream {
+                name,
+                purpose,
+                valid,
+                ready,
+                payload: Vec::new(),
+                ready_is_inverted: false,
+                valid_is_inverted: false,
+                skid: None,
+                is_strobe: false,
+            });
+        }
+    }
+
+    /// The slave through which the design is started.
+    pub(crate) fn controller(&self) -> Option<usize> {
+        let has_registers = self.ports.iter().any(|port| port.side == Side::Register);
+        self.slaves.iter().position(Slave::has_control).filter(|_| has_registers)
+    }
+
+    pub(crate) fn settings(&self) -> impl Iterator<Item = Setting<'_>> {
+        let ports = self.scalars.iter().map(|&(port, per_start)| Setting {
+            name: &self.ports[port].name,
+            key: field_key(self.whole(port)),
+            width: self.ports[port].width,
+            per_start,
+            argument: None,
+        });
+        let arguments = self.slaves.iter().enumerate().flat_map(move |(index, slave)| {
+            let scalars = slave
+                .arguments()
+                .iter()
+                .enumerate()
+                .filter(|(_, argument)| argument.is_input && argument.elements.is_none());
+            scalars.map(move |(number, argument)| Setting {
+                name: &argument.name,
+                key: argument_key(index, number),
+                width: argument.width,
+                per_start: self.find(Purpose::Start).is_some(),
+                argument: Some(argument),
+            })
+        });
+        ports.chain(arguments)
+    }
+}

@@ -1,0 +1,239 @@
+//! All that a test bench needs to know of a design, in a form that can be stored beside the split.
+
+pub(crate) mod buses;
+pub(crate) mod dut;
+pub(crate) mod handshakes;
+pub(crate) mod keys;
+pub(crate) mod outputs;
+
+use kerf_bridges::System;
+use kerf_netlist::{ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
+use kerf_timing::HandshakeGraph;
+use serde::{Deserialize, Serialize};
+
+use buses::{Memory, Pointer, Slave};
+use dut::{Dut, probe};
+
+/// Some bits of a port.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bits {
+    /// An index into the bench's ports.
+    pub port: usize,
+    /// The lowest of them.
+    pub low: usize,
+    pub width: usize,
+}
+
+/// A port of the design.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Port {
+    /// Not escaped.
+    pub name: String,
+    pub width: usize,
+    pub side: Side,
+}
+
+/// A port's direction, as the design sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Input,
+    Output,
+    Inout,
+    /// No port of the design, but a wire of the bench that stands for a bit of a control register.
+    Register,
+}
+
+/// What the words of a handshake are to the design.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    Input,
+    Output,
+    Start,
+    Done,
+}
+
+/// A handshake at the design's ports.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stream {
+    /// As the user knows it.
+    pub name: String,
+    pub purpose: Purpose,
+    pub valid: Bits,
+    pub ready: Option<Bits>,
+    /// The fields of a word, the lowest first.
+    pub payload: Vec<Bits>,
+    /// Whether `ready` is a stall, which is high while no word can move.
+    pub ready_is_inverted: bool,
+    /// Whether `valid` is an `empty`, which is high while there is no word.
+    pub valid_is_inverted: bool,
+    /// If `ready` is an almost-full flag, the words that may still move while it is high.
+    pub skid: Option<u32>,
+    /// Whether the bench may raise its wire only when a word can move.
+    pub is_strobe: bool,
+}
+
+impl Port {
+    /// False for a wire that only stands for a bit of a control register.
+    pub fn is_real(&self) -> bool {
+        self.side != Side::Register
+    }
+}
+
+impl Stream {
+    pub(crate) fn width(&self) -> usize {
+        self.payload.iter().map(|bits| bits.width).sum()
+    }
+
+    pub(crate) fn is_driven(&self) -> bool {
+        matches!(self.purpose, Purpose::Input | Purpose::Start)
+    }
+}
+
+/// The ports of a design and the places to watch in it, unsplit and split.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bench {
+    pub clock_mhz: f64,
+    /// The numbers in the other fields are indices into these.
+    pub ports: Vec<Port>,
+    /// The main clock, then any others.
+    pub clocks: Vec<usize>,
+    /// Each with the level at which it resets.
+    pub resets: Vec<(usize, bool)>,
+    pub streams: Vec<Stream>,
+    /// Each with whether it may change with each start.
+    pub scalars: Vec<(usize, bool)>,
+    /// Inputs that are held high, because the design runs only while they are.
+    pub runs: Vec<usize>,
+    pub(crate) idle: Option<usize>,
+    pub(crate) levels: Vec<usize>,
+    pub(crate) unsplit: Dut,
+    pub split: Dut,
+    /// A bound on the cycles that a word spends on links, on any way through the split.
+    pub(crate) link_cycles: u64,
+    /// The memories that a model serves.
+    pub memories: Vec<Memory>,
+    pub slaves: Vec<Slave>,
+    pub(crate) pointers: Vec<Pointer>,
+    /// Whether each start takes one word from every input and gives one on every output, as in Dynamatic.
+    pub(crate) is_called: bool,
+    /// The most cycles from a start to its done, by the HLS tool's account.
+    pub(crate) latency: Option<u64>,
+    /// The top's, each with the one value for which the split holds.
+    pub(crate) parameters: Vec<(String, String)>,
+    /// The handshakes that the unsplit run traces.
+    pub(crate) graph: HandshakeGraph,
+    /// The outputs whose words may come in any order.
+    pub(crate) order_free: Vec<String>,
+    /// Whether a memory's data file is absent. What starts as `x` is then not known to be 0 on an FPGA.
+    pub(crate) lacks_data: bool,
+    /// The design's channels whose bridges are never stalled.
+    #[serde(skip)]
+    pub(crate) safe: Vec<ChannelId>,
+}
+
+impl Bench {
+    /// The bench for the unsplit design.
+    pub fn new(design: &Design, clock_mhz: f64) -> Self {
+        let (netlist, interface) = (&design.netlist, &design.dataflow.interface);
+        let bit = |slot: Slot| Bits { port: slot.pin, low: slot.index, width: 1 };
+        let streams = interface.streams.iter().map(|stream| Stream {
+            name: stream.name.clone(),
+            purpose: match stream.kind {
+                Kind::Start => Purpose::Start,
+                Kind::Done => Purpose::Done,
+                _ if stream.is_input => Purpose::Input,
+                _ => Purpose::Output,
+            },
+            valid: bit(stream.valid),
+            ready: stream.ready.map(bit),
+            ready_is_inverted: stream.ready.is_some_and(|slot| design.dataflow.is_inverted(slot)),
+            valid_is_inverted: design.dataflow.is_inverted(stream.valid),
+            skid: stream.skid,
+            is_strobe: stream.is_strobe,
+            payload: stream
+                .payload
+                .iter()
+                .map(|&Field { first, width }| Bits { width, ..bit(first) })
+                .collect(),
+        });
+        let pins = &netlist.blocks[Netlist::PORTS].pins;
+        let inouts = (0..pins.len()).filter(|&pin| pins[pin].direction == Direction::Inout);
+        let ports = pins.iter().map(|pin| Port {
+            name: pin.name.clone(),
+            width: pin.width,
+            side: match pin.direction.flipped() {
+                Direction::Input => Side::Input,
+                Direction::Output => Side::Output,
+                _ => Side::Inout,
+            },
+        });
+        let ports: Vec<_> = ports.collect();
+        let (memories, slaves) = buses::find(design, &ports);
+        let mut bench = Self {
+            clock_mhz,
+            ports,
+            clocks: interface.clocks.clone(),
+            resets: interface.resets.iter().map(|reset| (reset.pin, reset.level)).collect(),
+            streams: streams.collect(),
+            scalars: interface
+                .scalars
+                .iter()
+                .filter(|scalar| !scalar.is_run)
+                .map(|scalar| (scalar.pin, scalar.per_start))
+                .collect(),
+            runs: interface.scalars.iter().filter(|scalar| scalar.is_run).map(|scalar| scalar.pin).collect(),
+            idle: interface.idle,
+            levels: interface.levels.iter().copied().chain(inouts).collect(),
+            unsplit: Dut::unsplit(design),
+            split: Dut::default(),
+            link_cycles: 0,
+            memories,
+            slaves,
+            pointers: Vec::new(),
+            is_called: false,
+            latency: design.target.latency,
+            parameters: netlist.parameters.clone(),
+            graph: handshakes::of_design(design, &|slot| probe(design, slot)),
+            order_free: Vec::new(),
+            lacks_data: design.warnings.iter().any(|warning| warning.code == "absent-data"),
+            safe: Vec::new(),
+        };
+        bench.adopt_models(design);
+        bench
+    }
+
+    /// The names of the output streams, and of the outputs without a handshake.
+    pub fn outputs(&self) -> Vec<&str> {
+        self.all(Purpose::Output)
+            .map(|(_, stream)| stream.name.as_str())
+            .chain(self.levels.iter().map(|&port| &*self.ports[port].name))
+            .collect()
+    }
+
+    /// Takes the user's word that the outputs `order_free` may give their words in any order, and that the design's
+    /// channels `safe` bear what a link does to them, so that the split which is added later does not stall those.
+    pub fn declare(&mut self, order_free: Vec<String>, safe: Vec<ChannelId>) {
+        (self.order_free, self.safe) = (order_free, safe);
+    }
+
+    /// Adds the drop-in for `system`, through which no word spends over `link_cycles` on links.
+    pub fn add_split(&mut self, design: &Design, system: &System, link_cycles: f64) {
+        self.split = Dut::split(design, system, &self.safe);
+        self.link_cycles = link_cycles.ceil() as u64;
+    }
+
+    pub(crate) fn find(&self, purpose: Purpose) -> Option<usize> {
+        self.streams.iter().position(|stream| stream.purpose == purpose)
+    }
+
+    /// The streams with `purpose`, each with its index.
+    pub(crate) fn all(&self, purpose: Purpose) -> impl Iterator<Item = (usize, &Stream)> {
+        self.streams.iter().enumerate().filter(move |(_, stream)| stream.purpose == purpose)
+    }
+
+    pub(crate) fn whole(&self, port: usize) -> Bits {
+        Bits { port, low: 0, width: self.ports[port].width }
+    }
+}

@@ -1,0 +1,199 @@
+//! What memories hold at first, as the user gives it and as the test bench reads it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use kerf_constraints::{MemoryStimulus, Pattern, WordFormat};
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::{Inputs, words};
+use crate::error::Error;
+use crate::ports::Bench;
+use crate::ports::buses::{Access, Memory, bundle};
+use crate::ports::keys::memory_key;
+
+/// Of an element behind a bus, unless the user says.
+const DEFAULT_BITS: usize = 32;
+
+/// The contents of a memory, or of the region that a pointer names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    /// Of an element.
+    pub bits: usize,
+    /// The first elements in hexadecimal: once, or anew for each start in turn.
+    pub elements: Vec<Vec<String>>,
+    pub pattern: Option<Pattern>,
+    pub value: Option<u64>,
+    pub latency: Option<u32>,
+}
+
+/// What can be given contents.
+#[derive(Clone, Copy)]
+pub(crate) enum Holder {
+    Memory(usize),
+    Pointer,
+    /// An array in a slave's registers, with the width of an element and their number.
+    Array(usize, usize),
+}
+
+/// Each holder with its name.
+pub(crate) fn holders(bench: &Bench) -> Vec<(&str, Holder)> {
+    let pointers = bench.pointers.iter().map(|pointer| (&*pointer.name, Holder::Pointer));
+    let memories =
+        bench.memories.iter().enumerate().map(|(index, memory)| (&*memory.name, Holder::Memory(index)));
+    let arguments = bench.slaves.iter().flat_map(|slave| slave.arguments());
+    let arrays =
+        arguments.filter_map(|array| Some((&*array.name, Holder::Array(array.width, array.elements?))));
+    pointers.chain(memories).chain(arrays).collect()
+}
+
+/// The holder that `name` means, with its proper name. A memory also goes by its bundle, and by a pin that it drives.
+pub(crate) fn holder<'a>(bench: &'a Bench, name: &str) -> Option<(&'a str, Holder)> {
+    let is_called = |memory: &Memory| {
+        let mut pins =
+            memory.ports.iter().flat_map(|pins| ["word", "unread", "rdata"].map(|role| pins.get(role)));
+        bundle(&memory.name) == name || pins.any(|pin| pin.is_some_and(|&pin| bench.ports[pin].name == name))
+    };
+    let alias = || {
+        bench
+            .memories
+            .iter()
+            .position(is_called)
+            .map(|index| (&*bench.memories[index].name, Holder::Memory(index)))
+    };
+    holders(bench).into_iter().find(|(known, _)| *known == name).or_else(alias)
+}
+
+impl Contents {
+    /// Reads what `given` says of `holder`, which is called `name`.
+    pub fn read(
+        bench: &Bench,
+        name: &str,
+        holder: Holder,
+        given: &MemoryStimulus,
+        folder: &Path,
+    ) -> Result<Self, Error> {
+        let (fixed, room) = match holder {
+            Holder::Array(width, elements) => (Some(width), Some(elements)),
+            Holder::Memory(index) if !bench.memories[index].access.is_bus() => {
+                let memory = &bench.memories[index];
+                let address = memory.ports[0].get("address").map_or(0, |&pin| bench.ports[pin].width);
+                (Some(memory.width), 1usize.checked_shl(address as u32))
+            }
+            _ => (None, None),
+        };
+        let bits = given.bits.map(|bits| bits as usize).or(fixed).unwrap_or(DEFAULT_BITS);
+        let has_latency = matches!(holder, Holder::Memory(index) if !matches!(bench.memories[index].access, Access::Axi | Access::Agent));
+        let refuse = |cause: &str, help: &str| Err(Error::stimulus(format!("{name}: {cause}"), help));
+        if fixed.is_some_and(|width| width != bits) {
+            return refuse(&format!("its words have {} bits", fixed.unwrap_or(0)), "leave out `bits:`");
+        } else if fixed.is_none() && (bits < 8 || !bits.is_power_of_two()) {
+            return refuse(
+                &format!("an element of {bits} bits is not laid out in bytes"),
+                "give `bits:` as 8, 16, 32, 64 and so on",
+            );
+        } else if given.pattern == Some(Pattern::Float) && !bits.is_multiple_of(32) {
+            return refuse(
+                "the pattern `float` needs elements of 32 bits or a multiple",
+                "choose another pattern",
+            );
+        } else if given.latency.is_some() && !has_latency {
+            return refuse("only a RAM has a `latency`, or the memory of an Avalon-MM host", "leave it out");
+        }
+        let elements = given
+            .file
+            .as_ref()
+            .map(|file| words::read(&words::path(folder, file), given.format, bits))
+            .transpose()?;
+        if let Some((held, room)) =
+            elements.as_ref().map(Vec::len).zip(room).filter(|(held, room)| held > room)
+        {
+            return refuse(
+                &format!("its file holds {held} words, and it has room for {room}"),
+                "shorten the file",
+            );
+        }
+        let value = given.value.as_ref().map(|text| words::constant(name, text, bits.min(64))).transpose()?;
+        Ok(Self {
+            bits,
+            elements: elements
+                .iter()
+                .map(|words| words.iter().map(|word| format!("{word:x}")).collect())
+                .collect(),
+            pattern: given.pattern,
+            value: value.and_then(|value| value.try_into().ok()),
+            latency: given.latency,
+        })
+    }
+
+    /// The elements for start number `start` as bytes, the lowest first, with `stride` bytes for each.
+    pub fn bytes(&self, start: usize, stride: usize) -> Vec<u8> {
+        let elements = self.elements.get(start % self.elements.len().max(1)).into_iter().flatten();
+        let bytes = |element: &String| {
+            let mut bytes =
+                words::parse(element, WordFormat::Hex, self.bits).unwrap_or_default().to_bytes_le();
+            bytes.resize(stride, 0);
+            bytes
+        };
+        elements.flat_map(bytes).collect()
+    }
+
+    /// The style, element width and value that `kerf_bench_store` fills with.
+    fn fill(&self) -> Option<String> {
+        let (style, bits) = match self.pattern {
+            Some(Pattern::Float) => (0, 32),
+            Some(Pattern::Small) => (2, self.bits),
+            Some(Pattern::Ramp) => (3, self.bits),
+            Some(_) => (1, 32),
+            None => self.value.map(|_| (4, self.bits))?,
+        };
+        Some(format!("{style} {:x} {:x}", bits.next_multiple_of(8), self.value.unwrap_or(0)))
+    }
+}
+
+/// The lines of the files that fill the memories for `starts` starts, by the argument that names each.
+pub(crate) fn files(bench: &Bench, inputs: &Inputs, starts: u32) -> BTreeMap<String, Vec<String>> {
+    let mut files = BTreeMap::new();
+    for (index, memory) in bench.memories.iter().enumerate() {
+        let width = memory.width.div_ceil(8);
+        let pointers: Vec<_> = inputs
+            .pointers(bench)
+            .filter(|(pointer, _)| memory.access.is_bus() && pointer.memory.is_none_or(|at| at == index))
+            .collect();
+        // What is given for a whole port stands at 0 and behind each pointer that has nothing of its own.
+        let whole = inputs.contents.get(&memory.name);
+        let regions = pointers.iter().filter_map(|&(pointer, base)| {
+            let shared = whole.filter(|_| !inputs.fields.contains_key(&pointer.key));
+            Some((inputs.contents.get(&pointer.name).or(shared)?, base, pointer.size))
+        });
+        let (mut fills, mut loads) = (Vec::new(), Vec::new());
+        if memory.access == Access::Register {
+            // It may be a flag that the design waits for.
+            fills.extend(
+                Contents { bits: 64, value: Some(1), ..Contents::default() }
+                    .fill()
+                    .map(|fill| format!("0 0 {fill}")),
+            );
+        }
+        for (contents, base, size) in whole.map(|whole| (whole, 0, u64::MAX)).into_iter().chain(regions) {
+            let [first, last] = [base, base.saturating_add(size - 1)].map(|byte| byte / width as u64);
+            fills.extend(contents.fill().map(|fill| format!("{first:x} {last:x} {fill}")));
+            for start in 0..if inputs.is_recorded { starts as usize } else { 1 } {
+                let lead = vec![0; (base % width as u64) as usize];
+                let bytes = [lead, contents.bytes(start, contents.bits.div_ceil(8))].concat();
+                let words = bytes.chunks(width).map(BigUint::from_bytes_le).zip(0..);
+                loads.extend(
+                    words.map(|(word, at)| {
+                        (start, format!("{start:x} {:x} {word:x}", first.wrapping_add(at)))
+                    }),
+                );
+            }
+        }
+        loads.sort_by_key(|&(start, _)| start);
+        files.insert(memory_key(index) + "_fills", fills);
+        files.insert(memory_key(index), loads.into_iter().map(|(_, line)| line).collect());
+    }
+    files.retain(|_, lines| !lines.is_empty());
+    files
+}

@@ -1,0 +1,276 @@
+//! What each input is fed: the user's words where there are any, and else seeded random ones.
+
+pub(crate) mod contents;
+pub(crate) mod data_files;
+pub(crate) mod host_script;
+pub(crate) mod user_bench;
+pub(crate) mod vectors;
+pub(crate) mod words;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use kerf_constraints::{MemoryStimulus, PortStimulus, RegisterStep, Stimulus, nearest};
+use kerf_netlist::Design;
+use num_bigint::BigUint;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::ports::buses::{Pointer, Setting, bundle};
+use crate::ports::keys::{field_key, host_key};
+use crate::ports::{Bench, Bits, Purpose};
+use contents::{Contents, holder, holders};
+use host_script::Script;
+use user_bench::UserBench;
+use vectors::Vectors;
+
+/// A scalar may be a loop's bound, so a random one is kept small.
+const LARGEST_RANDOM_SCALAR: u64 = 63;
+
+/// Stimulus with its files read, which can be stored and used again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Inputs {
+    /// How many times the top is started, if the user said.
+    pub starts: Option<u32>,
+    /// How many words each input stream is offered, if the user said.
+    pub words: Option<u64>,
+    pub(crate) patience: Option<u64>,
+    pub(crate) max_cycles: Option<u64>,
+    /// The word counts of single streams, by name.
+    pub(crate) limits: BTreeMap<String, u64>,
+    /// The words of single fields in hexadecimal, by their key in the test bench.
+    pub(crate) fields: BTreeMap<String, Vec<String>>,
+    /// By the name of a memory, a pointer or an array.
+    pub(crate) contents: BTreeMap<String, Contents>,
+    /// The user's own steps, by the name of a slave.
+    pub(crate) registers: BTreeMap<String, Vec<RegisterStep>>,
+    /// The user's own test bench, which takes the place of all the rest.
+    pub(crate) testbench: Option<PathBuf>,
+    /// The HLS tool's co-simulation vectors, or why they are of no use.
+    pub(crate) vectors: Option<Result<Vectors, String>>,
+    /// Whether memories are loaded anew for each start.
+    #[serde(skip)]
+    pub(crate) is_recorded: bool,
+}
+
+/// What the inputs get that nobody set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guess {
+    Random,
+    Fixed(u64),
+    /// Random, and the words of streams are small too, because some may be loop bounds.
+    Small,
+    /// With all other inputs, from the co-simulation vectors.
+    Recorded,
+}
+
+impl Inputs {
+    /// Reads the files that `stimulus` names, which are relative to `folder`.
+    pub fn read(bench: &Bench, stimulus: &Stimulus, folder: &Path) -> Result<Self, Error> {
+        let Stimulus { starts, words, patience, max_cycles, .. } = *stimulus;
+        let mut inputs = Self { starts, words, patience, max_cycles, ..Self::default() };
+        let known = ports(bench);
+        for (name, port) in &stimulus.ports {
+            // A pointer's value is its address, and its file is what lies there.
+            let is_pointer = port.file.is_some()
+                && bench.pointers.iter().any(|pointer| pointer.is_likely && pointer.name == *name);
+            match known.iter().find(|(known, ..)| known == name && !is_pointer) {
+                Some((_, stream, fields)) => inputs.add_port(name, port, *stream, fields, folder)?,
+                None if holder(bench, name).is_some() => {
+                    let mut given = MemoryStimulus::default();
+                    (given.file, given.format, given.value) =
+                        (port.file.clone(), port.format, port.value.clone());
+                    inputs.add_memory(bench, name, &given, folder)?;
+                }
+                None => {
+                    let names = known
+                        .iter()
+                        .map(|(name, ..)| *name)
+                        .chain(bench.memories.iter().map(|memory| &*memory.name));
+                    return Err(unknown(name, "input", names.collect()));
+                }
+            }
+        }
+        stimulus.memory.iter().try_for_each(|(name, given)| inputs.add_memory(bench, name, given, folder))?;
+        for (name, steps) in &stimulus.registers {
+            let names = || bench.slaves.iter().map(|slave| &*slave.name);
+            let slave = names().find(|known| known == name || bundle(known) == name);
+            let slave = slave.ok_or_else(|| unknown(name, "AXI4-Lite slave", names().collect()))?;
+            inputs.registers.insert(slave.to_owned(), steps.clone());
+        }
+        if let Some(file) = &stimulus.testbench {
+            inputs.use_testbench(bench, &words::path(folder, file))?;
+        }
+        Ok(inputs)
+    }
+
+    /// Lets the test bench in the file `path` drive the design. It is read again for each comparison.
+    pub fn use_testbench(&mut self, bench: &Bench, path: &Path) -> Result<(), Error> {
+        UserBench::read(path, bench)?;
+        self.testbench = Some(std::path::absolute(path)?);
+        Ok(())
+    }
+
+    /// Takes the co-simulation vectors in the solution of `design`, unless the user has given data or a test bench.
+    pub fn use_vectors(&mut self, bench: &Bench, design: &Design) {
+        let has_data = !(self.fields.is_empty()
+            && self.limits.is_empty()
+            && self.contents.is_empty()
+            && self.registers.is_empty());
+        if !has_data && self.testbench.is_none() {
+            self.vectors = Vectors::find(design, bench);
+        }
+    }
+
+    pub(crate) fn usable_vectors(&self) -> Option<&Vectors> {
+        self.vectors.as_ref()?.as_ref().ok().filter(|_| self.words.is_none())
+    }
+
+    fn add_port(
+        &mut self,
+        name: &str,
+        port: &PortStimulus,
+        stream: Option<&str>,
+        fields: &Fields,
+        folder: &Path,
+    ) -> Result<(), Error> {
+        let values = values(name, port, fields.iter().map(|(_, width)| width).sum(), folder)?;
+        let from_file = port.file.as_ref().map(|_| values.len() as u64);
+        if let Some((asked, held)) = port.words.zip(from_file).filter(|(asked, held)| asked > held) {
+            return Err(Error::stimulus(
+                format!("{name} is to get {asked} words, but its file holds {held}"),
+                "lower `words:`, or leave it out",
+            ));
+        }
+        if let Some((stream, count)) = stream.zip(port.words.or(from_file)) {
+            self.limits
+                .entry(stream.to_owned())
+                .and_modify(|limit| *limit = count.min(*limit))
+                .or_insert(count);
+        }
+        let mut low = 0;
+        for (key, width) in fields.iter().filter(|_| !values.is_empty()) {
+            let mask = (BigUint::from(1u8) << width) - 1u8;
+            self.fields.insert(
+                key.clone(),
+                values.iter().map(|word| format!("{:x}", (word >> low) & &mask)).collect(),
+            );
+            low += width;
+        }
+        Ok(())
+    }
+
+    fn add_memory(
+        &mut self,
+        bench: &Bench,
+        name: &str,
+        given: &MemoryStimulus,
+        folder: &Path,
+    ) -> Result<(), Error> {
+        let names = || holders(bench).into_iter().map(|(name, _)| name).collect();
+        let (name, holder) =
+            holder(bench, name).ok_or_else(|| unknown(name, "memory or pointer", names()))?;
+        self.contents.insert(name.to_owned(), Contents::read(bench, name, holder, given, folder)?);
+        Ok(())
+    }
+
+    /// The arguments that are taken as pointers, each with the address that it is given.
+    pub(crate) fn pointers<'a>(&self, bench: &'a Bench) -> impl Iterator<Item = (&'a Pointer, u64)> {
+        bench.pointers.iter().filter_map(|pointer| {
+            let given = self
+                .fields
+                .get(&pointer.key)
+                .and_then(|values| u64::from_str_radix(values.first()?, 16).ok());
+            let is_pointer = pointer.is_likely || self.contents.contains_key(&pointer.name);
+            is_pointer.then_some((pointer, given.unwrap_or(pointer.base)))
+        })
+    }
+
+    /// The scalars whose values Kerf has to guess.
+    pub(crate) fn unset<'a>(&self, bench: &'a Bench) -> impl Iterator<Item = Setting<'a>> {
+        bench.settings().filter(|setting| {
+            !self.fields.contains_key(&setting.key)
+                && self.pointers(bench).all(|(pointer, _)| pointer.key != setting.key)
+        })
+    }
+
+    /// The lines of each file that the test bench reads, by the argument that names it.
+    pub(crate) fn files(
+        &self,
+        bench: &Bench,
+        seed: u64,
+        starts: u32,
+        guess: Guess,
+    ) -> BTreeMap<String, Vec<String>> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut files = self.fields.clone();
+        for (pointer, base) in self.pointers(bench) {
+            files.entry(pointer.key.clone()).or_insert_with(|| vec![format!("{base:x}")]);
+        }
+        for Setting { key, width, per_start, .. } in bench.settings() {
+            let largest = LARGEST_RANDOM_SCALAR.min((1 << width.min(32)) - 1);
+            // A bit that is set once may be an enable.
+            let least = u64::from(!per_start || largest > 1);
+            let count = if per_start { starts as usize } else { 1 };
+            let mut value = || match guess {
+                Guess::Random | Guess::Recorded | Guess::Small => random.random_range(least..=largest),
+                Guess::Fixed(value) => value & ((1 << width.min(32)) - 1),
+            };
+            let values = (0..count).map(|_| format!("{:x}", value())).collect();
+            files.entry(key).or_insert(values).truncate(count);
+        }
+        let script = |slave| {
+            (
+                host_key(slave),
+                Script { bench, inputs: self, values: &files, slave }.lines(starts, &mut random),
+            )
+        };
+        let scripts: Vec<_> = (0..bench.slaves.len()).map(script).collect();
+        files.retain(|key, _| {
+            bench.settings().all(|setting| setting.argument.is_none() || setting.key != *key)
+        });
+        files.into_iter().chain(scripts).chain(contents::files(bench, self, starts)).collect()
+    }
+}
+
+/// The key and the width of each field that a name means, the lowest first.
+type Fields = Vec<(String, usize)>;
+
+/// Each name under `ports:` with its stream and its fields: all of a stream's, one port of it, or a scalar.
+fn ports(bench: &Bench) -> Vec<(&str, Option<&str>, Fields)> {
+    let field = |bits: &Bits| (field_key(*bits), bits.width);
+    let mut known = Vec::new();
+    for (_, stream) in bench.all(Purpose::Input) {
+        let owner = Some(stream.name.as_str());
+        known.push((stream.name.as_str(), owner, stream.payload.iter().map(field).collect()));
+        known.extend(
+            stream
+                .payload
+                .iter()
+                .map(|bits| (bench.ports[bits.port].name.as_str(), owner, vec![field(bits)])),
+        );
+    }
+    known.extend(bench.settings().map(|setting| (setting.name, None, vec![(setting.key, setting.width)])));
+    known
+}
+
+/// The error for a `name` that is not among the `known` names of its `kind`.
+fn unknown(name: &str, kind: &str, known: Vec<&str>) -> Error {
+    let help = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean {near}?"),
+        None if known.is_empty() => "it has none, so leave this out".to_owned(),
+        None => format!("it has: {}", known.join(", ")),
+    };
+    Error::stimulus(format!("the stimulus names {name}, which is no {kind} of the design"), help)
+}
+
+fn values(name: &str, port: &PortStimulus, width: usize, folder: &Path) -> Result<Vec<BigUint>, Error> {
+    match (&port.file, &port.value) {
+        (None, None) => Ok(Vec::new()),
+        _ if width == 0 => Err(Error::stimulus(format!("{name} carries no data"), "give it only `words:`")),
+        (Some(file), _) => words::read(&words::path(folder, file), port.format, width),
+        (_, Some(value)) => Ok(vec![words::constant(name, value, width)?]),
+    }
+}

@@ -1,0 +1,182 @@
+//! The arguments that tell a test bench how much to offer, what to expect, and how long to wait.
+
+use crate::ports::keys::{memory_key, stream_key};
+use crate::ports::{Bench, Purpose};
+use crate::stimulus::Inputs;
+use crate::trace::rest::{ended_idle, lingering};
+use crate::trace::{Ending, Trace};
+
+/// Has the unsplit design's handshakes logged, for the model.
+pub(crate) const TRACE: &str = "+trace";
+
+/// The cycles that a start through registers is taken to last, where no report says.
+const KERNEL_CYCLES: u64 = 20_000;
+
+/// How often a top is started unless the user says.
+pub const DEFAULT_STARTS: u32 = 4;
+/// Unless the user set the starts, none after the second is given past this cycle.
+const LONG_RUN_CYCLES: u64 = 200_000;
+/// Where starts do not overlap a second one shows less that is new, so none is given past this cycle.
+const LONG_SERIAL_RUN_CYCLES: u64 = 30_000;
+/// Nor does a run end much before this one: in a shorter one, a few cycles of jitter on a link blur its rate.
+const SHORT_RUN_CYCLES: u64 = 3_000;
+const MAX_DEFAULT_STARTS: u64 = 1_000;
+const DEFAULT_WORDS: u64 = 4096;
+/// Enough to fill the line buffers of a video pipeline.
+const AMPLE_WORDS: u64 = 32_768;
+const DEFAULT_PATIENCE: u64 = 50_000;
+const MAX_DEFAULT_PATIENCE: u64 = 1_000_000;
+const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
+/// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
+const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
+/// An output that goes on for this long after the work is done never ends.
+const TAIL_CYCLES: u64 = 20_000;
+/// More than several of the longest random stalls in a row.
+pub(crate) const STALL_ALLOWANCE: u64 = 10_000;
+
+/// What a design without a done gets to answer new contents of its memories.
+const PAUSE_CYCLES: u64 = 2_000;
+/// Such a design gets new contents for about this long, and at most so often.
+const ROUNDS_CYCLES: u64 = 150_000;
+const MAX_ROUNDS: u64 = 32;
+
+/// The arguments for the hosts at agents. Beside streams, new contents would race with the words.
+fn rounds(inputs: &Inputs, bench: &Bench, starts: u32) -> [String; 2] {
+    let pause = inputs.patience.unwrap_or(PAUSE_CYCLES);
+    let cycles = bench.agents().map(|(_, memory)| pause.saturating_add(50 * bench.agent_words(memory)));
+    let cycles = cycles.fold(1, u64::saturating_add);
+    let rounds = if !bench.is_free() {
+        starts.into()
+    } else if !bench.streams.is_empty() {
+        1
+    } else {
+        inputs.starts.map_or((ROUNDS_CYCLES / cycles).clamp(2, MAX_ROUNDS), u64::from)
+    };
+    [format!("+rounds={rounds}"), format!("+pause={pause}")]
+}
+
+/// The arguments that say how many words there are for each input, and how soon each RAM answers.
+pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String> {
+    let unless_set = if bench.find(Purpose::Start).is_some() { u32::MAX.into() } else { DEFAULT_WORDS };
+    let driven = bench.streams.iter().enumerate().filter(|(_, stream)| stream.is_driven());
+    let limits = driven.map(|(index, stream)| {
+        let words = inputs.limits.get(&stream.name).copied().or(inputs.words).unwrap_or(unless_set);
+        format!(
+            "+{}_limit={}",
+            stream_key(index),
+            if stream.purpose == Purpose::Start { starts.into() } else { words }
+        )
+    });
+    let latencies = bench.memories.iter().enumerate().filter_map(|(index, memory)| {
+        Some(format!("+{}_latency={}", memory_key(index), inputs.contents.get(&memory.name)?.latency?))
+    });
+    limits.chain(latencies).chain(rounds(inputs, bench, starts)).collect()
+}
+
+pub(crate) fn seed(seed: u64) -> String {
+    format!("+seed={}", (seed ^ seed >> 32) as u32)
+}
+
+/// The arguments of the run that finds out how much of that the design takes.
+pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<String> {
+    let settle = SETTLE_CYCLES[usize::from(bench.find(Purpose::Start).is_none())];
+    // A block may work for as long as its report says without a word on any channel.
+    let patience = DEFAULT_PATIENCE.max(bench.latency.unwrap_or(0).min(MAX_DEFAULT_PATIENCE));
+    let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
+    let mut arguments = vec![
+        format!("+patience={}", inputs.patience.unwrap_or(patience)),
+        format!("+settle={}", inputs.patience.unwrap_or(settle)),
+        format!("+tail={}", TAIL_CYCLES.max(4 * inputs.patience.unwrap_or(0))),
+        format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
+    ];
+    arguments.extend(inputs.starts.is_none().then(|| format!("+enough={enough}")));
+    arguments
+}
+
+/// `inputs` with more words and more time than the default, for a top without starts that is slow to answer.
+/// There is no such thing if the user has set either.
+pub(crate) fn ample(inputs: &Inputs, bench: &Bench) -> Option<Inputs> {
+    let is_open = inputs.words.is_none() && inputs.limits.is_empty() && inputs.patience.is_none();
+    (is_open && bench.find(Purpose::Start).is_none()).then(|| Inputs {
+        words: Some(AMPLE_WORDS),
+        patience: Some(DEFAULT_PATIENCE),
+        ..inputs.clone()
+    })
+}
+
+/// About how many cycles the unsplit design will run, with its unknowns both ways, if that can be told.
+pub(crate) fn expected_cycles(inputs: &Inputs, bench: &Bench) -> Option<u64> {
+    // A kernel's latency goes by its arguments, and Kerf's are small.
+    let latency = bench
+        .latency
+        .or(bench.controller().map(|_| KERNEL_CYCLES))
+        .filter(|_| bench.find(Purpose::Start).is_some())?;
+    Some(latency.saturating_mul(2 * u64::from(inputs.starts.unwrap_or(DEFAULT_STARTS))))
+}
+
+/// The arguments that offer a run the words that `trace` was offered, and expect those that it gave.
+pub(crate) fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
+    let counts = (0..bench.streams.len()).map(stream_key).map(|key| match trace.offered.get(&key) {
+        Some((count, _)) => format!("+{key}_stop={count}"),
+        None => format!("+{key}_expect={}", trace.words(&key).len()),
+    });
+    let idle = (ended_idle(bench, trace) && trace.ending == Ending::Quiet).then(|| "+idle".to_owned());
+    let scoreboards = bench.scoreboards().into_iter().flat_map(|scoreboard| scoreboard.keys);
+    let writes = scoreboards.map(|key| format!("+{key}_expect={}", trace.count(&key)));
+    counts.chain(writes).chain(["+follow".to_owned()]).chain(idle).collect()
+}
+
+/// The arguments that say how long a run that follows `trace` may be silent, before and after its last word.
+pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<String> {
+    let patience = trace.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
+    let settle = if trace.ending == Ending::Endless {
+        0
+    } else {
+        100 + 2 * bench.link_cycles + lingering(bench, trace)
+    };
+    let limits = [
+        ("stall", stalled.into()),
+        ("settle", settle),
+        ("grace", 8 * bench.link_cycles),
+        ("tail", 4 * settle),
+        ("patience", patience + 1000),
+        ("stuck", 200 * patience),
+    ];
+    limits.map(|(name, value)| format!("+{name}={value}")).into()
+}
+
+/// The arguments, to go before those, for stalls that are heavier in each `round`, and for a longer `settle`.
+pub(crate) fn stalling(round: u32, settle: Option<u64>) -> Vec<String> {
+    let waits =
+        settle.into_iter().flat_map(|cycles| [format!("+settle={cycles}"), format!("+tail={}", 4 * cycles)]);
+    waits.chain([format!("+stall={round}")]).collect()
+}
+
+/// The argument that ends a run which, unlike `trace`, polls for good.
+pub(crate) fn capping(bench: &Bench, trace: &Trace) -> Vec<String> {
+    vec![format!("+most={}", 200 * (trace.last_cycle + 20 * bench.link_cycles + STALL_ALLOWANCE))]
+}
+
+/// A number of starts that suits the design better than `starts`, which gave `trace`: fewer if its input
+/// ran out, or more if it was over in no time.
+pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: &Trace) -> Option<u32> {
+    let done =
+        bench.find(Purpose::Start).and(bench.find(Purpose::Done)).filter(|_| inputs.starts.is_none())?;
+    let has_spent = |(input, _)| trace.offered.get(&stream_key(input)).is_some_and(|offer| !offer.1);
+    let is_unlimited = inputs.words.is_none() && inputs.limits.is_empty() && inputs.max_cycles.is_none();
+    // A kernel or a called circuit may need a reset before it can run again.
+    let runs_once = bench.is_called || bench.controller().is_some();
+    let starts = match trace.ending {
+        Ending::Hang if runs_once || bench.all(Purpose::Input).any(has_spent) => {
+            trace.words(&stream_key(done)).len() as u64
+        }
+        Ending::Quiet if is_unlimited => {
+            let cycles = crate::trace::speed::measure(bench, trace, trace)
+                .cycles
+                .filter(|&cycles| cycles < SHORT_RUN_CYCLES)?;
+            (u64::from(starts) * SHORT_RUN_CYCLES).div_ceil(cycles).min(MAX_DEFAULT_STARTS)
+        }
+        _ => 0,
+    };
+    (starts > 0).then_some(starts as u32)
+}

@@ -1,0 +1,129 @@
+//! A host program against the simulated system of an output folder.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use kerf_cluster::host::{Program, Session, System};
+use kerf_simulation::{Progress, Simulator};
+
+use crate::error::{Error, Result};
+use crate::options::DEFAULT_SEED;
+use crate::options::faults::{FaultOptions, enter_counts};
+use crate::output::stored::{HOST_SETUP, SETUP, load};
+use crate::output::{Stage, check_finished};
+
+const LIBRARY: &str = "host";
+
+/// The arguments of [`HostSession::new`].
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct HostOptions {
+    /// A folder that `kerf cluster` or `kerf split` wrote
+    pub out: PathBuf,
+    /// C and C++ sources, or one program or script to run as it is
+    pub program: Vec<PathBuf>,
+    /// Look for included files in this folder too
+    #[arg(short = 'I', long, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// Define a macro for the program
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+    /// Hold every bridge up at random
+    #[arg(long)]
+    pub stalls: bool,
+    /// Seeds the stalls and the link faults
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+    /// The program's own arguments
+    #[arg(last = true)]
+    pub arguments: Vec<OsString>,
+    /// What the links do wrong
+    #[command(flatten)]
+    pub faults: FaultOptions,
+}
+
+impl HostOptions {
+    /// The command's defaults, for the output folder `out` and the source or program `program`.
+    pub fn new(out: impl Into<PathBuf>, program: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), program: vec![program.into()], seed: DEFAULT_SEED, ..Self::default() }
+    }
+}
+
+/// A host program and a system, both compiled.
+pub struct HostSession<'a> {
+    options: &'a HostOptions,
+    session: Session,
+}
+
+/// A run in which the program succeeded, and no split PE differed from the original.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct HostRun {
+    /// Of the design's clock, from the moment that all links were up.
+    pub cycles: u64,
+    /// The words of split PEs that were compared. None if there is no such PE, or no cluster.
+    pub words_compared: Option<u64>,
+    /// The links' faults, if they had any, and what the bridges counted.
+    pub faults: Option<kerf_reports::Faults>,
+}
+
+impl<'a> HostSession<'a> {
+    /// Compiles both. The output folder is only read.
+    pub fn new(options: &'a HostOptions, progress: Progress) -> Result<Self, Error> {
+        check_finished(&options.out)?;
+        let system = read_system(&options.out)?;
+        if !Simulator::Verilator.is_installed() {
+            return Err(Error::not_compared(
+                "a host program needs Verilator and make",
+                "`kerf doctor` says how to install them",
+            )
+            .coded("missing-tool"));
+        }
+        if super::failed::has_differed(&options.out) {
+            let cause = format!("the split in {} differs from its original", options.out.display());
+            return Err(Error::differs(cause, "fix that first, as its report.html says"));
+        }
+        let mut program = Program::default();
+        let includes = options.include.iter().flat_map(|folder| ["-I".into(), folder.into()]);
+        program.flags =
+            includes.chain(options.define.iter().map(|name| format!("-D{name}").into())).collect();
+        (program.files, program.faults) = (options.program.clone(), options.faults.for_model());
+        (program.stalls, program.seed) = (options.stalls, options.seed);
+        Ok(Self { options, session: Session::new(&options.out, &system, &program, progress)? })
+    }
+
+    /// Runs the program, which shares this process's input and output, against a system that has just been reset.
+    pub fn run(&self) -> Result<HostRun, Error> {
+        let outcome = self.session.run(&self.options.arguments)?;
+        let mut faults = self.options.faults.for_report();
+        enter_counts(&mut faults, outcome.counts);
+        Ok(HostRun { cycles: outcome.cycles, words_compared: outcome.words_compared, faults })
+    }
+}
+
+/// Writes the host library and `ports.txt` into the output folder `out`, and returns the folder that they are in.
+pub fn host_library(out: &Path, progress: Progress) -> Result<PathBuf, Error> {
+    let stage = Stage::holding(out, progress)?;
+    stage_library(&stage, out)?;
+    stage.commit(out, |name| name.starts_with(LIBRARY))?;
+    Ok(out.join(LIBRARY))
+}
+
+/// Stages the library for the system in the folder `out`.
+pub(crate) fn stage_library(stage: &Stage, out: &Path) -> Result<()> {
+    read_system(out)?
+        .files()?
+        .into_iter()
+        .try_for_each(|(name, text)| stage.write(Path::new(LIBRARY).join(name), text))
+}
+
+fn read_system(out: &Path) -> Result<System> {
+    let stored = [HOST_SETUP, SETUP].into_iter().find(|name| out.join(name).exists()).ok_or_else(|| {
+        Error::input(
+            format!("{} holds no cluster and no split", out.display()),
+            "name a folder that `kerf cluster` or `kerf split` wrote",
+        )
+    });
+    load(out, stored?)
+}

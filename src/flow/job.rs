@@ -1,0 +1,60 @@
+//! The steps that a design and a cluster share: making a planner, and writing what it found.
+
+use kerf_bridges::System;
+use kerf_constraints::{Board, PlanFile};
+use kerf_planner::{Planner, Split, Traffic};
+use kerf_reports::{Clock, Report};
+use kerf_simulation::{Bench, Progress};
+use kerf_timing::Wiring;
+
+use crate::error::Result;
+use crate::options::SplitOptions;
+use crate::output::{Stage, emit};
+use crate::project::Project;
+
+/// One design on one board.
+pub(crate) struct Job<'a> {
+    pub project: &'a Project,
+    pub board: &'a Board,
+    pub clock: Clock,
+    pub options: &'a SplitOptions,
+    pub progress: Progress<'a>,
+}
+
+impl<'a> Job<'a> {
+    /// A planner that knows the user's constraints, and follows a `stored` plan.
+    pub fn planner(&self, stored: Option<&PlanFile>) -> Result<Planner<'a>> {
+        let SplitOptions { fpgas, goal, effort, seed, allow_slowdown, .. } = *self.options;
+        let options = kerf_planner::Options { fpgas, goal, effort, seed, allow_slowdown };
+        let Project { design, file, .. } = self.project;
+        Ok(Planner::new(design, file, self.board, self.clock.mhz, stored, options)?)
+    }
+
+    /// `planner`, held to the cuts that have a basis.
+    pub fn find_basis(&self, planner: Planner<'a>) -> Result<Planner<'a>> {
+        let progress = self.progress;
+        Ok(planner
+            .with_basis(&|done, total| progress(&format!("Proving blocks: {done} of {total}"), None))?)
+    }
+
+    /// Stages the hardware of `split` in place of any earlier one, and tells `bench` of it. The modules `unsplit` are
+    /// written whole as well.
+    pub fn emit(
+        &self,
+        stage: &Stage,
+        split: &Split,
+        traffic: &Traffic,
+        bench: &mut Bench,
+        unsplit: &[String],
+    ) -> Result<(Report, Wiring)> {
+        let design = &self.project.design;
+        for folder in ["fpga", "system"] {
+            std::fs::remove_dir_all(stage.path().join(folder)).ok();
+        }
+        let system = System::new(design, &split.plan);
+        emit::split(stage, design, self.board, &system, unsplit)?;
+        bench.add_split(design, &system, split.longest_wait);
+        let report = Report::of_split(design, self.board, self.clock.clone(), split, &system, traffic);
+        Ok((report, Wiring::new(&system)))
+    }
+}

@@ -1,0 +1,12 @@
+//! The commands that split a design, or run a split that was made. `split` is the whole flow.
+
+pub(crate) mod cluster;
+pub(crate) mod comparison;
+pub(crate) mod diagnosis;
+pub(crate) mod failed;
+pub(crate) mod host;
+pub(crate) mod job;
+pub(crate) mod simulate;
+pub(crate) mod split;
+pub(crate) mod sweep;
+pub(crate) mod verify;

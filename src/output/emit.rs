@@ -1,0 +1,153 @@
+//! Lays out the Verilog of the output folder.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use kerf_bridges::{System, file_stem, vendor};
+use kerf_constraints::Board;
+use kerf_netlist::{Assembly, Design, SourceSet, simulated_data};
+use kerf_simulation::{DropIn, MODELS, SPLIT_FILES, UNSPLIT_FILES};
+
+use super::Stage;
+use crate::error::Result;
+
+pub(crate) const MAKEFILE: &str = "Makefile";
+const ORIGINAL: &str = "sim/original";
+/// The folder for the modules that a cluster's bench runs unsplit, beside their split selves.
+const SHADOWS: &str = "system/unsplit";
+
+/// Files being written below `base`, and the list of them for a tool that runs there.
+struct Listing<'a> {
+    stage: &'a Stage,
+    base: &'a Path,
+    lines: Vec<String>,
+}
+
+impl<'a> Listing<'a> {
+    fn new(stage: &'a Stage, base: &'a str) -> Self {
+        Self { stage, base: Path::new(base), lines: Vec::new() }
+    }
+
+    fn add(&mut self, name: String, text: &str) -> Result<()> {
+        self.stage.write(self.base.join(&name), text)?;
+        self.lines.push(name);
+        Ok(())
+    }
+
+    fn add_all<'b>(
+        &mut self,
+        folder: &str,
+        files: impl IntoIterator<Item = &'b (String, String)>,
+    ) -> Result<()> {
+        files.into_iter().try_for_each(|(name, text)| self.add(format!("{folder}/{name}"), text))
+    }
+
+    /// Adds what an FPGA needs beside its Verilog: the vendors' files, its data, and a list of the data that it lacks.
+    /// Data files go to the base, because tools open them from where they run.
+    fn add_for_fpga(&self, sources: &SourceSet) -> Result<()> {
+        for (name, from) in &sources.data {
+            self.stage.copy(self.base.join(name), from)?;
+        }
+        for (name, from) in &sources.originals {
+            self.stage.copy(self.base.join("ip").join(name), from)?;
+        }
+        let absent: String =
+            sources.absent.iter().map(|(path, name)| format!("{}\t{name}\n", path.display())).collect();
+        if absent.is_empty() {
+            return Ok(());
+        }
+        let head = "# Data files that must be put in this folder, each with its name in the original design.";
+        self.stage.write(self.base.join("missing-data.txt"), format!("{head}\n{absent}"))
+    }
+
+    fn finish(self, list: &str) -> Result<()> {
+        self.stage.write(self.base.join(list), self.lines.join("\n") + "\n")
+    }
+}
+
+/// Writes the data files for a simulation that runs in the output folder, and any words that were made up.
+fn simulation_data(stage: &Stage, sources: &SourceSet) -> Result<()> {
+    for (name, from) in &sources.data {
+        stage.write(name, simulated_data(from)?)?;
+    }
+    sources.made_up.iter().try_for_each(|(name, words)| stage.write(name, words))
+}
+
+/// Writes the user's own files into `sim/`, for the comparison.
+pub(crate) fn unsplit(stage: &Stage, design: &Design) -> Result<()> {
+    let (original, folder) = (design.original(), Path::new(ORIGINAL));
+    for (name, from) in &original.copies {
+        stage.copy(folder.join(name), from)?;
+    }
+    for (name, text) in &original.texts {
+        stage.write(folder.join(name), text)?;
+    }
+    simulation_data(stage, &original.rest)?;
+
+    let mut listing = Listing::new(stage, "");
+    listing.lines.extend(original.include.iter().map(|include| format!("+incdir+{ORIGINAL}/{include}")));
+    let settings = design.simulator_settings();
+    listing.add_all(&format!("{ORIGINAL}/models"), original.rest.models.iter().chain(&settings))?;
+    listing.lines.extend(original.listed.iter().map(|name| format!("{ORIGINAL}/{name}")));
+    listing.finish(UNSPLIT_FILES)
+}
+
+/// Writes `fpga/`, the Makefile that builds it, and `system/`, which also gets the modules `shadows` unsplit.
+pub(crate) fn split(
+    stage: &Stage,
+    design: &Design,
+    board: &Board,
+    system: &System,
+    shadows: &[String],
+) -> Result<()> {
+    let network = system.network();
+    let (mut assembly, mut models) = (design.assembly(), IndexMap::new());
+    let (mut modules, mut builds) = (Vec::new(), Vec::new());
+    for (fpga, name) in network.fpga_ids().zip(&network.fpgas) {
+        let (top, folder) = (system.top_level(fpga)?, format!("fpga/{name}"));
+        let sources = design.sources(top.blocks.iter().copied());
+        let mut own = Listing::new(stage, &folder);
+        for (file, text) in &top.cells {
+            own.add(format!("kerf/{file}"), text)?;
+        }
+        // The top-level comes last, since it may name what the design's packages declare.
+        own.add_all("src", &sources.verilog)?;
+        own.add(top.file_name.clone(), &top.verilog)?;
+        own.add_for_fpga(&sources)?;
+        let device = board.fpgas.iter().find(|device| device.name == *name);
+        let device = device.expect("a plan names only the board's FPGAs");
+        let build = system.build(fpga, device, &top, &own.lines, &sources)?;
+        build.files.iter().try_for_each(|(file, text)| stage.write(own.base.join(file), text))?;
+        builds.push(build);
+        own.finish("files.f")?;
+
+        simulation_data(stage, &sources)?;
+        assembly.add(&folder, &sources);
+        models.extend(sources.models);
+        modules.push(top.module);
+    }
+    stage.write(MAKEFILE, vendor::makefile(&builds))?;
+    stage.write("cables.txt", vendor::cables(board, network))?;
+    if !shadows.is_empty() {
+        let mut own = Listing::new(stage, SHADOWS);
+        own.add_all("src", &design.sources_of(shadows).verilog)?;
+        own.finish("files.f")?;
+        assembly.add(SHADOWS, &SourceSet::default());
+    }
+
+    let mut whole = Listing::new(stage, "");
+    let dropin = DropIn::new(design, system, modules).verilog()?;
+    whole.add(format!("system/{}_split.v", file_stem(&design.netlist.top)), &dropin)?;
+    for (file, text) in MODELS.files().filter(|_| !network.links.is_empty()) {
+        whole.add(format!("system/{file}"), text)?;
+    }
+    whole.add_all("system/models", &Vec::from_iter(models.into_iter().chain(design.simulator_settings())))?;
+    stage.write(Assembly::FILE, assembly.to_json())?;
+    for (path, text) in assembly.verilog(stage.path())? {
+        match text {
+            Some(text) => whole.add(path, &text)?,
+            None => whole.lines.push(path),
+        }
+    }
+    whole.finish(SPLIT_FILES)
+}

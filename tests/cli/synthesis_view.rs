@@ -1,0 +1,148 @@
+//! Both sides of a comparison, and every FPGA, get the design as synthesis sees it.
+
+use std::process::Command;
+
+use crate::support::sandwich::{assert_adds, spread, with_own_stage};
+use crate::support::{Project, Run, snapshot};
+
+/// Compiles the folder of f1 by itself, with no flag but its list.
+#[track_caller]
+fn assert_stands_alone(project: &Project) {
+    let mut compile = Command::new("iverilog");
+    Run::of(compile.args(["-g2012", "-tnull", "-f", "files.f"]).current_dir(project.path("out/fpga/f1")))
+        .exits(0);
+}
+
+/// A sum of 20 for synthesis, with a power of two for each way of showing a simulator something else.
+const TWO_FACED: &str = "20
+    // xilinx translate_off
+    + 32
+    // xilinx translate_on
+    /* altera translate_off */ + 64 /* altera translate_on */
+`ifndef SYNTHESIS
+    + 128
+`endif
+`ifdef __ICARUS__
+    + 256
+`endif
+    - 512
+    // synthesis read_comments_as_HDL on
+    // + 500
+    /* + 12 */
+    // synthesis read_comments_as_HDL off
+    // + 1024
+";
+
+#[test]
+fn pragmas_and_tool_macros_count_in_opened_and_in_whole_modules() {
+    let project = spread(&[]);
+    with_own_stage(&project, "", TWO_FACED);
+    project.edit("design/two_stages.v", "#(10)", &format!("#({TWO_FACED})"));
+    project.splits_equal("");
+    assert_adds(&project, [20, 20]);
+    assert!(!project.read("out/fpga/f1/src/own.sv").contains("translate_off"));
+}
+
+#[test]
+fn the_reference_is_the_user_s_own_files_and_needs_no_other_folder() {
+    let project = spread(&["define: {STEP: 7}"]);
+    with_own_stage(&project, "`include \"sums.vh\"", "SUM");
+    project.write("design/headers/sums.vh", "localparam SUM = 3 * `STEP; // \u{e9}\r\n");
+    project.splits_equal("");
+    assert_adds(&project, [10, 21]);
+    let list = project.read("out/sim/original/files.f");
+    for (own, copy) in [("own.sv", "own.sv"), ("stage.v", "stage.v"), ("headers/sums.vh", "include/sums.vh")]
+    {
+        assert_eq!(project.read(&format!("design/{own}")), project.read(&format!("out/sim/original/{copy}")));
+    }
+    assert!(list.contains("sim/original/own.sv") && !list.contains("adapted"), "{list}");
+
+    std::fs::remove_dir_all(project.path("design")).unwrap();
+    project.kerf("simulate out").exits(0);
+    project.edit("out/sim/original/include/sums.vh", "3 *", "4 *");
+    project.kerf("simulate out").fails(1, &["out_r"]);
+}
+
+#[test]
+fn includes_of_one_name_or_by_an_outward_path_reach_the_reference() {
+    let project = spread(&[]);
+    with_own_stage(&project, "`include \"sum.vh\"\n`include \"../shared/more.vh\"", "SUM + MORE");
+    project.write("design/sum.vh", "localparam SUM = 5;\n");
+    project.write(
+        "shared/more.vh",
+        "localparam MORE = 2\n// synopsys translate_off\n+ 9\n// synopsys translate_on\n;",
+    );
+    project.write("design/sub/sum.vh", "localparam SUM = 11;\n");
+    project.edit("design/two_stages.v", "    stage #(10)", "`include \"sum.vh\"\n    stage #(SUM)");
+    std::fs::rename(project.path("design/two_stages.v"), project.path("design/sub/two_stages.v")).unwrap();
+    project.splits_equal("");
+    assert_adds(&project, [11, 7]);
+}
+
+#[test]
+fn an_fpga_gets_nothing_that_only_a_simulator_needs() {
+    let project = spread(&[]);
+    let secret = project.path("private/notes.txt").display().to_string();
+    let items = format!(
+        "parameter LOG = \"{secret}\";
+        integer log;
+        initial if (ADD == 0) log = $fopen(LOG, \"a\");
+        `ifndef SYNTHESIS
+        `include \"../private/checks.vh\"
+        monitor watch (clk);
+        initial $readmemh(\"golden.hex\", out_data);
+        `endif"
+    );
+    with_own_stage(&project, &items, "ADD");
+    project.write("design/monitor.v", "module monitor(input clk); /* unasked */ endmodule");
+    for file in ["private/notes.txt", "private/checks.vh", "design/golden.hex"] {
+        project.write(file, "// unasked\n");
+    }
+    project.splits("");
+    for (path, bytes) in snapshot(&project.path("out")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("unasked"), "{}", path.display());
+    }
+    assert_stands_alone(&project);
+}
+
+#[test]
+fn an_fpga_gets_the_primitives_and_the_declarations_that_its_modules_name() {
+    let project = spread(&[]);
+    let items = "wire low, same; flip (low, in_data[0]); flip again (same, low);";
+    with_own_stage(&project, items, "STEP + (same ^ in_data[0])");
+    project.write(
+        "design/flip.v",
+        "primitive flip (o, a); output o; input a; table 0 : 1; 1 : 0; endtable endprimitive",
+    );
+    project.write("design/z_constants.sv", "localparam STEP = 33;\n");
+    project.splits_equal("");
+    assert_adds(&project, [10, 33]);
+    assert_stands_alone(&project);
+    assert!(!project.read("out/fpga/f0/files.f").contains("flip"));
+}
+
+#[test]
+fn an_enum_parameter_and_an_interface_port_pass_a_strict_lint() {
+    let project = spread(&[]);
+    with_own_stage(&project, "bus wires (); user reader (wires);", "(MODE == modes::FAST)");
+    project.edit("design/own.sv", "ADD = 0)", "ADD = 0, parameter modes::mode_t MODE = modes::SLOW)");
+    project.edit("design/two_stages.v", "own #(20)", "own #(20, modes::FAST)");
+    project
+        .write("design/z.sv", "package modes; typedef enum logic [1:0] {SLOW, FAST = 2} mode_t; endpackage");
+    project.write("design/bus.sv", "interface bus; logic a; endinterface\nmodule user(bus b); endmodule");
+    project.splits("");
+    assert!(project.read("out/fpga/f1/sandwich_f1.sv").contains(".MODE(modes::FAST)"));
+    let mut lint = Command::new("verilator");
+    lint.args("--lint-only --timing -Wno-fatal -f files.f".split(' '));
+    Run::of(lint.current_dir(project.path("out/fpga/f1"))).exits(0);
+}
+
+#[test]
+fn a_macro_that_kerf_yaml_gives_as_false_is_not_defined() {
+    for (keys, add) in [("define: {MORE: false}", 20), ("define: {MORE: True}", 21)] {
+        let project = spread(&[keys]);
+        with_own_stage(&project, "", "20\n`ifdef MORE\n+ `MORE\n`endif\n");
+        project.splits_equal("");
+        assert_adds(&project, [10, add]);
+    }
+}

@@ -1,0 +1,2 @@
+module spare;
+endmodule
