@@ -32,17 +32,27 @@ struct Aim<'a> {
     parameters: &'a [String],
     /// The paths of blocks that must be found, beside those that `kerf.yaml` speaks of.
     named: Vec<String>,
+    grain: Option<f64>,
 }
 
 impl Project {
     /// Reads a design with its blocks opened as far as a split needs, and the board for that split.
     pub fn read(options: &SplitOptions, stored: Option<&PlanFile>) -> Result<(Self, Board)> {
+        Self::read_for(options, stored, None)
+    }
+
+    /// The same. With a `grain` it is read for exact cuts, with no part over that share of what one FPGA is due.
+    pub fn read_for(
+        options: &SplitOptions,
+        stored: Option<&PlanFile>,
+        grain: Option<f64>,
+    ) -> Result<(Self, Board)> {
         let (path, file) = (&options.design, settings(&options.design)?);
         let board = choose_board(options.board.as_deref(), file.board.as_deref(), home(path))?;
         let named = stored.into_iter().flat_map(|plan| plan.place.keys().cloned()).collect();
         let is_default_board = options.board.is_none() && file.board.is_none();
         let parameters = stored.map_or(&[][..], |plan| &plan.parameters);
-        let aim = Aim { options, board: &board, is_default_board, parameters, named };
+        let aim = Aim { options, board: &board, is_default_board, parameters, named, grain };
         let mut project = Self::open(path, file, options.top.as_deref(), &options.read, Some(aim))?;
         project.check_sizes(options.fpgas.is_some() || stored.is_some())?;
         let board = if is_default_board { project.default_board(board) } else { board };
@@ -56,7 +66,7 @@ impl Project {
         board: &Board,
         named: Vec<String>,
     ) -> Result<Self> {
-        let aim = Aim { options, board, is_default_board: false, parameters: &[], named };
+        let aim = Aim { options, board, is_default_board: false, parameters: &[], named, grain: None };
         Self::open(&options.design, file, options.top.as_deref(), &options.read, Some(aim))
     }
 
@@ -93,10 +103,11 @@ impl Project {
             named: file.place.keys().chain(file.together.iter().flatten()).cloned().collect(),
             ..ReadSettings::default()
         };
-        if let Some(Aim { options, board, is_default_board, named, .. }) = aim {
+        if let Some(Aim { options, board, is_default_board, named, grain, .. }) = aim {
             (reading.room, reading.parts) = (Some(room(board)), options.fpgas);
             reading.room_in_part = is_default_board.then_some(|part| Board::ring_of(part).as_ref().map(room));
             reading.named.extend(named);
+            reading.grain = grain;
         }
         let mut design = Design::read(path, &reading)?;
         let unread =

@@ -1,12 +1,13 @@
 //! Kerf's link bridges and FPGA top-levels.
 //!
 //! A [`Plan`] says where blocks go. A [`System`] adds the pipes that the plan needs, and writes a
-//! [`TopLevel`] for each FPGA. [`network`] carries pipes over links, and knows nothing of the design.
+//! [`TopLevel`] for each FPGA. [`exact`] cuts plain wires between gated clocks. [`network`] carries pipes over links, and knows nothing of the design.
 //!
 //! There are four seams: [`crossing`] for a kind of channel, [`phy`] for a kind of link, and in [`vendor`] a tool flow
 //! and a host access.
 
 pub mod crossing;
+pub mod exact;
 mod fpga;
 mod ids;
 mod names;

@@ -22,6 +22,7 @@ impl System<'_> {
     /// What Kerf adds to `fpga`: link cores, bridges and control cells.
     pub fn overhead(&self, fpga: FpgaId) -> Resources {
         let mut total = self.network.resources(fpga) + self.status_cost(fpga);
+        total += self.plan.exact.iter().map(|exact| self.exact_cost(exact, fpga)).sum();
         for bridge in &self.bridges {
             let cells = bridge.all_fences().flat_map(|(from, fence)| [from, fence.fpga]);
             total += CELL_COST * cells.filter(|&at| at == fpga).count() as u64;

@@ -2,6 +2,7 @@
 
 use kerf_netlist::{BlockId, ChannelId, Design};
 
+use crate::exact::Exact;
 use crate::network::Link;
 use crate::{FpgaId, LinkId};
 
@@ -17,6 +18,8 @@ pub struct Plan {
     pub placement: Vec<FpgaId>,
     /// One for each channel that is cut, status aside, and for each that gets a buffer without being cut.
     pub crossings: Vec<Crossing>,
+    /// The islands and their wires, if the design runs on gated clocks. It then has no crossings.
+    pub exact: Option<Exact>,
 }
 
 /// The way of one channel. Until there is a plan, its links `L` are the board's numbers.

@@ -80,7 +80,9 @@ pub struct System<'a> {
     /// The first is the FPGA that works out `ap_idle`. Empty if that needs no help.
     pub(crate) reporters: Vec<Reporter>,
     pub(crate) port_guards: Vec<PortGuard>,
-    names: Names,
+    /// For each bundle of an exact plan, the pipe of each lane.
+    pub(crate) lanes: Vec<Vec<LogicalPipe>>,
+    pub(crate) names: Names,
     kinds: Kinds,
 }
 
@@ -107,6 +109,7 @@ impl<'a> System<'a> {
             held_dones: BTreeMap::new(),
             reporters: Vec::new(),
             port_guards: Vec::new(),
+            lanes: Vec::new(),
             names: Names::new(design.dataflow.channels.iter().map(|channel| channel.name.as_str())),
             kinds,
         };
@@ -123,10 +126,15 @@ impl<'a> System<'a> {
                 None => drop(system.add_bridge(crossing)),
             }
         }
+        plan.exact.iter().for_each(|exact| system.add_bundles(exact));
         system.keep_order();
         system.add_status();
         system.add_port_guards();
         system
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.plan
     }
 
     pub fn network(&self) -> &Network {
@@ -141,13 +149,12 @@ impl<'a> System<'a> {
             .map(|bridge| (bridge.id, &self.pipes[bridge.pipe], bridge.ends))
     }
 
-    /// The blocks that the plan puts on `fpga`.
+    /// The blocks that the plan puts on `fpga`. One that several of its islands have comes once for each.
     pub fn blocks(&self, fpga: FpgaId) -> impl Iterator<Item = BlockId> {
-        self.design
-            .netlist
-            .blocks
-            .keys()
-            .filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga))
+        let islands = self.plan.exact.iter().flat_map(move |exact| exact.islands_on(fpga));
+        let all = self.design.netlist.blocks.keys().filter(|_| self.plan.exact.is_none());
+        let placed = all.filter(move |&block| self.plan.fpga_of(self.design, block) == Some(fpga));
+        placed.chain(islands.flat_map(|(_, island)| &island.blocks).copied())
     }
 
     /// The FPGA that has the design's port number `pin`.

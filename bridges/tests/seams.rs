@@ -77,6 +77,7 @@ fn split() -> (Design, Plan) {
     let cut = flow.channels.keys().filter(|&id| flow.channels[id].from == far || flow.channels[id].to == far);
     let stripes = vec![Stripe { route: vec![LinkId(0)], depth: 64, turns: 1 }];
     let plan = Plan {
+        exact: None,
         clock_mhz: 100.0,
         fpgas: vec!["f0".to_owned(), "f1".to_owned()],
         links: vec![Link { number: 0, between: [0, 1], lanes: 1, line_rate_gbps: 7.8125, latency_ns: 450.0 }],

@@ -77,6 +77,23 @@ conventions:
   # The almost-full ports of OpenFC's processing elements.
   - {valid: "{}_valid", almost_full: "{}_bp", slack: 100, data: ["{}", "{}_*"]}
 
+  # Functions that a state machine calls: Vivado and Vitis HLS, Calyx, Bambu, LegUp, and JavaRock-Thrash.
+  - {call: ap_start, done: ap_done}
+  - {call: go, done: done}
+  - {call: start_port, done: done_port}
+  - {call: start, done: finish}
+  - {call: "i_{}_req", busy: "o_{}_busy"}
+
+  # RAM ports, and the operators that Vitis's functions borrow from their callers.
+  - ram_enable: ["*_ce?", "*_we?", "*_en_a", "*_en_b", "*_wen_?", "*_we_?", "*_loaden", "*_storeen", "*_clken",
+                 "*_enable_a", "*_enable_b", "*_read_en_?", "*_write_en_?", "*_write_en", "*_read_en"]
+  - operand: ["*_address?", "*_d?", "*_addr_?", "*_din_?", "*_loadaddr", "*_storeaddr", "*_storedata", "*_address_?",
+              "*_write_data_?", "*_p_din?", "*_p_opcode", "*_addr0", "*_write_data"]
+  - ram_word: ["*_q?", "*_din?", "*_dout?", "*_dout_?", "*_loaddata", "*_read_data", "*_read_data_?", "*_out_a", "*_out_b"]
+  # Plain outputs that ask the surroundings for something, or tell them when to send.
+  - request: ["*addr*", "*adr*", "*req*", "*rdy*", "*ready*", "*busy*", "*stall*", "*wait*", "*full*", "ack*", "*_ack*",
+              "*read*", "rd", "rd_*", "*_rd", "*_rd_*", "*cyc*", "*stb*", "*grant*", "*gnt*", "*done*", pc, "*_pc"]
+
   # Words that name a part of a stream's word. With no stem to go by, `*` stands only for these.
   - sideband: [data, dat, din, dout, bits, payload, msg, word, value, pixel, sample, re, im, real, imag, addr, address,
                len, size, last, keep, strb, mask, user, id, tag, dest, first, sop, eop, sof, eof, sol, eol, parity,

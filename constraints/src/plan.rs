@@ -17,6 +17,7 @@ const HEAD: &str = "\
 # Where Kerf put each block, and how each channel travels.
 # Edit it, then feed it back with `kerf split DESIGN --plan FILE`.
 #   place    from a block to its FPGA
+#   method   for a split that gates clocks: feed-forward, calls or lockstep
 #   route    the FPGAs that a channel passes, both ends included; one name is a buffer on an uncut channel
 #   links    which of parallel links it takes at each hop, counted from 0 in the board file
 #   depth    words of buffer at each hop
@@ -32,12 +33,35 @@ pub struct PlanFile {
     /// The values that `-G` gave to its parameters, each as `NAME=VALUE`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<String>,
+    /// How the FPGAs keep in step, if the split cuts plain wires.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
     /// From a block's path to an FPGA's name.
     pub place: IndexMap<String, String>,
     /// The channels that are cut, buffered or given a rate, each once.
     pub channels: Vec<PlannedChannel>,
     #[serde(skip)]
     keys: Key,
+}
+
+/// How the islands of a split that cuts plain wires keep in step. The fastest comes first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// No loop crosses a cut, so each island runs behind those that feed it.
+    FeedForward,
+    /// Each FPGA has its own copy of the caller, and waits only for the functions that are running elsewhere.
+    Calls,
+    /// The FPGAs exchange wires in every design cycle.
+    Lockstep,
+}
+
+impl std::fmt::Display for Method {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["feed-forward", "calls", "lockstep"][*self as usize])
+    }
 }
 
 /// How one channel travels.
@@ -94,21 +118,26 @@ impl Serialize for PlannedChannel {
 impl PlanFile {
     /// A plan that comes from no file.
     pub fn new(top: String, place: IndexMap<String, String>, channels: Vec<PlannedChannel>) -> Self {
-        Self { top, parameters: Vec::new(), place, channels, keys: Key::default() }
+        Self { top, parameters: Vec::new(), method: None, place, channels, keys: Key::default() }
     }
 
     /// Reads the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (given, keys) = Document::read(path)?.load::<PlanKeys>()?;
+        let (mut given, keys) = Document::read(path)?.load::<PlanKeys>()?;
         let (mut channels, mut seen) = (Vec::new(), HashSet::new());
-        for (index, entry) in given.channels.into_iter().enumerate() {
+        for (index, entry) in std::mem::take(&mut given.channels).into_iter().enumerate() {
             let at = keys.child("channels").item(index);
             if !seen.insert(entry.channel.clone()) {
                 return Err(at.child("channel").place(Error::twice(&entry.channel)));
             }
             channels.push(entry.check(&at)?);
         }
-        Ok(Self { top: given.top, parameters: given.parameters, place: given.place, channels, keys })
+        if given.method.is_some() && !channels.is_empty() {
+            let help = "remove `channels`: Kerf routes the wires of such a split from `place`";
+            return Err(keys.child("channels").error("a plan with a `method` has no channels", help));
+        }
+        let PlanKeys { top, parameters, method, place, .. } = given;
+        Ok(Self { top, parameters, method, place, channels, keys })
     }
 
     /// The text of the file, headed by a comment on how to use it.
@@ -129,6 +158,7 @@ struct PlanKeys {
     top: String,
     #[serde(default, deserialize_with = "crate::project::settings")]
     parameters: Vec<String>,
+    method: Option<Method>,
     #[serde(default)]
     place: IndexMap<String, String>,
     #[serde(default)]

@@ -49,6 +49,12 @@ pub struct Resources {
 }
 
 impl Resources {
+    /// The resource of which these take the largest share of `room`.
+    pub fn scarcest(self, room: Self) -> Resource {
+        let pressure = |kind: &Resource| self[*kind] as f64 / room[*kind].max(1) as f64;
+        Resource::ALL.into_iter().max_by(|a, b| pressure(a).total_cmp(&pressure(b))).unwrap_or(Resource::Lut)
+    }
+
     /// The counts in the order of [`Resource::ALL`].
     pub fn to_array(self) -> [u64; 5] {
         Resource::ALL.map(|kind| self[kind])

@@ -4,8 +4,18 @@ use kerf_constraints::{Conventions, Handshake, Naming, Transfer};
 use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
-const WILD_LISTS: [Naming; 6] =
-    [Naming::Clock, Naming::Reset, Naming::ResetLow, Naming::Idle, Naming::Caller, Naming::Fifo];
+const WILD_LISTS: [Naming; 10] = [
+    Naming::Clock,
+    Naming::Reset,
+    Naming::ResetLow,
+    Naming::Idle,
+    Naming::Caller,
+    Naming::Fifo,
+    Naming::RamEnable,
+    Naming::Operand,
+    Naming::RamWord,
+    Naming::Request,
+];
 
 /// The conventions in force for one design.
 pub(crate) struct Table {
@@ -20,6 +30,14 @@ pub(crate) struct Match<'a> {
     pub stem: &'a str,
     pub valid: usize,
     pub ready: Option<usize>,
+}
+
+/// The ports of one way to call a module, as indices.
+#[derive(Clone, Copy)]
+pub(crate) struct CallPorts {
+    pub start: usize,
+    pub done: Option<usize>,
+    pub busy: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +115,24 @@ impl Table {
             candidates.min_by_key(|found| (found.ready.is_none(), found.row.is_inverted[1]))
         };
         ports.iter().enumerate().filter_map(best).collect()
+    }
+
+    /// The ways to call a module that has `ports`.
+    pub fn calls(&self, ports: &[&str]) -> Vec<CallPorts> {
+        let call = |(start, name): (usize, &&str)| {
+            self.conventions.calls().iter().find_map(|row| {
+                let stem = stem(&row.start, name)?;
+                let find = |pattern: &String| match pattern.is_empty() {
+                    true => Some(None),
+                    false => ports
+                        .iter()
+                        .position(|port| port.eq_ignore_ascii_case(&fill(pattern, stem)))
+                        .map(Some),
+                };
+                Some(CallPorts { start, done: find(&row.done)?, busy: find(&row.busy)? })
+            })
+        };
+        ports.iter().enumerate().filter_map(call).collect()
     }
 
     /// Whether the port `name` carries data for the bundle `stem` of `row`: surely, or only going by the stem

@@ -29,11 +29,13 @@ use crate::library::black_box::complete;
 use crate::library::top::find_top;
 use crate::library::{Library, ModuleId, ambiguity, duplicates};
 use crate::netlist::{Block, Netlist};
+use crate::opening::Opening;
 use crate::options::ReadSettings;
 use crate::resources::report::Reports;
 use crate::resources::{Cost, Target, costs};
 use crate::source_set::SourceSet;
 use crate::syntax::Detail;
+use crate::wires::Wires;
 
 /// `sv-parser` recurses deeply on generated expressions. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;
@@ -43,6 +45,8 @@ pub struct Design {
     pub netlist: Netlist,
     /// What may be cut, and what may not.
     pub dataflow: Dataflow,
+    /// If it was read for exact cuts. It then has no channels, and its groups are what even those cannot part.
+    pub wires: Option<Wires>,
     pub costs: PerBlock<Cost>,
     /// From the HLS tool.
     pub target: Target,
@@ -87,10 +91,19 @@ impl Design {
             let reading = &ReadSettings { room: room.or(reading.room), ..reading.clone() };
             // Yosys is asked only about the blocks that are left at the end.
             let quick = ReadSettings { synthesise: false, ..reading.clone() };
-            let mut flattening = Flattening::new(&library, &hierarchy, top, reading);
-            let Level { mut flat, dataflow, costs: estimates, uncosted } =
-                flattening.run(&|flat| costs(&library, flat, &reports, &quick))?;
-            let unopened = flattening.unopened;
+            let weigh = |flat: &Flat| costs(&library, flat, &reports, &quick);
+            let (level, wires, unopened) = match reading.grain {
+                Some(grain) => {
+                    let (level, wires) =
+                        Opening::new(&library, top, reading, grain).run(&hierarchy, &weigh)?;
+                    (level, Some(wires), FxHashMap::default())
+                }
+                None => {
+                    let mut flattening = Flattening::new(&library, &hierarchy, top, reading);
+                    (flattening.run(&weigh)?, None, flattening.unopened)
+                }
+            };
+            let Level { mut flat, dataflow, costs: estimates, uncosted } = level;
             let Survey { warnings: outside, obstacles: black_boxes } =
                 survey(&library, &hierarchy, &flat, reading.allow_missing)?;
             let mut data = Data::find(&library, &hierarchy, &mut flat, reading)?;
@@ -109,6 +122,7 @@ impl Design {
             warnings.extend(undriven(&netlist, &dataflow));
             Ok(Self {
                 dataflow,
+                wires,
                 netlist,
                 costs,
                 target,

@@ -16,13 +16,14 @@ use crate::options::ReadSettings;
 use crate::resources::Cost;
 
 /// An FPGA may hold this many times an equal share of the design.
-const FAIR: f64 = 1.3;
+pub(crate) const FAIR: f64 = 1.3;
 /// The share of an FPGA's limit that one block may take, which leaves the rest to its bridges.
-const USABLE: f64 = 0.95;
+pub(crate) const USABLE: f64 = 0.95;
 /// Opening a block is worth it if no group then holds more than this share of it.
 const GAIN: f64 = 0.9;
 /// A mid-sized FPGA, against which the scarcest resource is found when there is no board.
-const TYPICAL: Resources = Resources { lut: 240_000, ff: 480_000, dsp: 1_900, bram18: 1_200, uram: 100 };
+pub(crate) const TYPICAL: Resources =
+    Resources { lut: 240_000, ff: 480_000, dsp: 1_900, bram18: 1_200, uram: 100 };
 /// The most blocks that are tried, which bounds the time spent on a design that fits nowhere.
 const MAX_TRIALS: usize = 64;
 
@@ -37,7 +38,7 @@ pub(crate) struct Level {
 }
 
 /// Works out the cost of each block, with warnings.
-pub(crate) type Weigh<'a> = &'a dyn Fn(&Flat) -> Result<(PerBlock<Cost>, Vec<Diagnostic>)>;
+pub(crate) type Weigh<'a> = &'a (dyn Fn(&Flat) -> Result<(PerBlock<Cost>, Vec<Diagnostic>)> + Sync);
 
 pub(crate) struct Flattening<'a> {
     library: &'a Library,
@@ -62,17 +63,17 @@ impl Level {
             .collect()
     }
 
-    fn module(&self, block: BlockId) -> Option<ModuleId> {
+    pub fn module(&self, block: BlockId) -> Option<ModuleId> {
         let block = &self.flat.netlist.blocks[block];
         Some(block.instance().and(self.flat.leaves.get(&block.name))?.module)
     }
 
-    fn weight(&self, block: BlockId, resource: Resource) -> u64 {
+    pub fn weight(&self, block: BlockId, resource: Resource) -> u64 {
         self.costs[block].resources[resource]
     }
 
     /// What each group holds of `blocks`.
-    fn by_group(&self, blocks: impl IntoIterator<Item = BlockId>) -> Vec<Resources> {
+    pub fn by_group(&self, blocks: impl IntoIterator<Item = BlockId>) -> Vec<Resources> {
         let mut weights = vec![Resources::default(); self.dataflow.group_count];
         for block in blocks {
             if let Some(group) = self.dataflow.groups[block] {
@@ -129,7 +130,7 @@ impl<'a> Flattening<'a> {
     }
 
     fn look(&self, open: FxHashSet<ModuleId>) -> Result<Level> {
-        let mut flat = flatten(self.library, self.top, open)?;
+        let mut flat = flatten(self.library, self.top, open, false)?;
         flat.netlist.move_ports(&self.table, &self.reading.ports)?;
         let dataflow =
             recognise(&flat.netlist, &Insides { library: self.library, netlist: &flat.netlist }, &self.table);
@@ -197,9 +198,7 @@ impl<'a> Flattening<'a> {
     ) -> Option<(BlockId, ModuleId, Resource)> {
         let groups = level.by_group(level.costs.keys());
         let total: Resources = groups.iter().copied().sum();
-        let scale = self.reading.room.unwrap_or(TYPICAL);
-        let pressure = |resource: &Resource| total[*resource] as f64 / scale[*resource].max(1) as f64;
-        let scarcest = Resource::ALL.into_iter().max_by(|a, b| pressure(a).total_cmp(&pressure(b)))?;
+        let scarcest = total.scarcest(self.reading.room.unwrap_or(TYPICAL));
         let share = |parts: u32| (scarcest, FAIR * total[scarcest] as f64 / f64::from(parts));
         // Each bound says whether the user asked for it. One that is only Kerf's default earns no explanation.
         let limits = self
@@ -264,7 +263,7 @@ impl<'a> Flattening<'a> {
 }
 
 /// Whether `module` is never opened: it has no Verilog, or the user gave its resources.
-fn is_kept(library: &Library, reading: &ReadSettings, module: ModuleId) -> bool {
+pub(crate) fn is_kept(library: &Library, reading: &ReadSettings, module: ModuleId) -> bool {
     library.outside(module).is_some() || reading.resources.contains_key(library.name(module))
 }
 

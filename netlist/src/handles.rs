@@ -31,6 +31,10 @@ handle! {
     /// One of a design's channels.
     ChannelId
 }
+handle! {
+    /// One of a design's wires.
+    WireId
+}
 
 /// A value for each block.
 pub type PerBlock<T> = TiVec<BlockId, T>;

@@ -3,7 +3,7 @@
 //! [`Design::read`] runs the stages in order: `discover` finds the files, `preprocess` makes tokens of them, `library`
 //! lists their modules, `syntax` parses those that matter, `elaborate` flattens the structural ones into one
 //! [`Netlist`], `dataflow` finds its channels, and `resources` costs each block. `basis` then says which channels may
-//! be cut, and `export` copies the sources that an FPGA or a simulator needs.
+//! be cut. Where channels are not enough, `opening` flattens further and `wires` prepares exact cuts. `export` copies the sources that an FPGA or a simulator needs.
 
 mod basis;
 mod cache;
@@ -22,6 +22,7 @@ mod generator;
 mod handles;
 pub(crate) mod library;
 mod netlist;
+mod opening;
 mod options;
 pub(crate) mod preprocess;
 mod resources;
@@ -30,6 +31,7 @@ mod syntax;
 mod temporary;
 pub(crate) mod token;
 mod vendor;
+mod wires;
 
 pub use kerf_verilog::Direction;
 
@@ -46,7 +48,7 @@ pub use export::assembly::{Assembly, simulated_data};
 pub use export::original::Original;
 pub use gathering::Gathering;
 pub use generator::Promise;
-pub use handles::{BlockId, ChannelId, PerBlock, PerChannel};
+pub use handles::{BlockId, ChannelId, PerBlock, PerChannel, WireId};
 pub use netlist::{
     Bit, Block, Body, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin, Placed, Slot,
 };
@@ -55,3 +57,4 @@ pub use resources::{Cost, Origin, Target};
 pub use source_set::SourceSet;
 pub use temporary::private_folder;
 pub use token::keyword::identifier;
+pub use wires::{Callee, Ports, Side, Wire, Wires};

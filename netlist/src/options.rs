@@ -40,4 +40,6 @@ pub struct ReadSettings {
     pub room_in_part: Option<fn(&str) -> Option<Resources>>,
     /// How many FPGAs are to share the design. A block that is over a fair share is opened.
     pub parts: Option<u32>,
+    /// Reads the design for exact cuts of its plain wires, with no part over this share of what one FPGA is due.
+    pub grain: Option<f64>,
 }

@@ -5,6 +5,7 @@ mod constraints;
 mod cycles;
 mod diagnose;
 mod error;
+mod exact;
 mod limits;
 mod options;
 mod problem;
@@ -27,6 +28,7 @@ use constraints::{basis, stored};
 use diagnose::infeasible::Infeasible;
 pub use error::Error;
 use error::Result;
+pub use exact::Gating;
 use limits::{check_stream_count, overload};
 pub use options::{Goal, Options};
 pub use quality::Partition;
@@ -36,6 +38,10 @@ pub use traffic::Traffic;
 /// Fences, status and latency balancing are known only once there is a split. If they do not fit, the partitioner is
 /// asked again with room kept for them, this many times at most.
 const ATTEMPTS: usize = 6;
+
+/// An FPGA that holds over this many times its share makes a split lopsided, unless the whole design is this small.
+const LOPSIDED: f64 = 1.4;
+const SMALL_DESIGN_LUTS: u64 = 3_000;
 
 /// A plan, and what follows from it.
 #[derive(Debug)]
@@ -58,6 +64,8 @@ pub struct Split {
     pub quality: Option<Partition>,
     /// What its cuts rest on.
     pub assessment: Arc<Assessment>,
+    /// For a split that gates clocks.
+    pub gating: Option<Gating>,
     /// What the user should know of it.
     pub warnings: Vec<Diagnostic>,
 }
@@ -94,6 +102,8 @@ pub struct Planner<'a> {
     unjoined: Option<Vertices>,
     /// The channels that may not even get a buffer.
     frozen: BTreeSet<ChannelId>,
+    /// Whether an exact split must keep the design's inputs and outputs at the same design cycle.
+    lockstep_ports: bool,
 }
 
 impl<'a> Planner<'a> {
@@ -123,6 +133,7 @@ impl<'a> Planner<'a> {
             assessment: Arc::default(),
             unjoined: None,
             frozen: BTreeSet::new(),
+            lockstep_ports: file.lockstep_ports,
         })
     }
 
@@ -131,15 +142,31 @@ impl<'a> Planner<'a> {
         self.claims.channels.keys().filter(|&channel| self.claims.channels[channel]).collect()
     }
 
-    /// Refuses a design that cannot fit whatever its traffic, before a long simulation measures that.
-    pub fn check_possible(&self) -> Result<()> {
+    /// Refuses a design that cannot fit whatever its traffic, before a long simulation measures that. Otherwise
+    /// returns whether its FPGAs can get fair shares.
+    pub fn check_possible(&self) -> Result<bool> {
         let traffic = Traffic::new(self.design, None);
         let (mut problem, _) = self.problem(&traffic, &self.no_spare(), 1);
         problem.nets.clear();
         match self.solve(&problem).outcome {
-            Ok(_) | Err(Failure::NoneFound { .. } | Failure::Overloaded(_)) => Ok(()),
+            Ok(solution) => {
+                Ok(self
+                    .is_fair(solution.used.iter().map(|used| Resources::from_fn(|kind| used[kind as usize]))))
+            }
+            Err(Failure::NoneFound { .. } | Failure::Overloaded(_)) => Ok(true),
             Err(proof) => Err(self.refuse(self.explain(&proof, true), &traffic)),
         }
+    }
+
+    /// Whether none of the FPGAs, which hold `used` of the design, has much more than its share of the scarcest resource.
+    /// A design that is smaller than the logic of a link has nothing worth sharing out.
+    fn is_fair(&self, mut used: impl Iterator<Item = Resources>) -> bool {
+        let whole: Resources = self.design.costs.iter().map(|cost| cost.resources).sum();
+        let scarcest = whole.scarcest(self.board.fpgas[self.board.host].limit);
+        let due = whole[scarcest] as f64 / f64::from(self.options.fpgas.unwrap_or(1));
+        whole.lut < SMALL_DESIGN_LUTS
+            || self.is_stored
+            || used.all(|used| used[scarcest] as f64 <= LOPSIDED * due)
     }
 
     /// The plan with the least traffic × hops.

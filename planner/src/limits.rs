@@ -86,6 +86,7 @@ impl Planner<'_> {
             unbuffered,
             quality,
             assessment: self.assessment.clone(),
+            gating: None,
             warnings,
         })
     }

@@ -19,7 +19,7 @@ use crate::task::Task;
 const CPU_SECONDS: u64 = 40;
 const TIME_LIMIT: Duration = Duration::from_secs(20 * CPU_SECONDS);
 /// The conflicts that one call of ABC's SAT solver may take.
-const CONFLICTS: u32 = 20_000;
+pub(crate) const CONFLICTS: u32 = 20_000;
 
 /// Registers and word-wide operators, with all else as it was written: no pass may use an `x` to simplify.
 const SCRIPT: &str = "read_verilog -lib kerf_functions.v
@@ -60,7 +60,7 @@ pub fn yosys_version() -> Option<Vec<u8>> {
 }
 
 /// Runs `program` in `folder`, and returns whether it succeeded and all that it printed.
-fn run(program: &str, arguments: &[&str], folder: &Path) -> Result<(bool, String), Failure> {
+pub(crate) fn run(program: &str, arguments: &[&str], folder: &Path) -> Result<(bool, String), Failure> {
     let path = folder.join("kerf_log");
     let log = fs::File::create(&path)?;
     let mut command = Command::new(program);
@@ -82,8 +82,8 @@ fn run(program: &str, arguments: &[&str], folder: &Path) -> Result<(bool, String
     Ok((status.success(), String::from_utf8_lossy(&fs::read(path)?).into_owned()))
 }
 
-/// The unit and its harness as one flat module.
-pub(crate) fn elaborate(task: &Task, folder: &Path) -> Result<Module, Failure> {
+/// Writes the files of `task`, and returns the text of its unit.
+pub(crate) fn write_unit(task: &Task, folder: &Path) -> Result<String, Failure> {
     for (name, bytes) in &task.data {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -92,6 +92,12 @@ pub(crate) fn elaborate(task: &Task, folder: &Path) -> Result<Module, Failure> {
     fs::write(folder.join("kerf_functions.v"), &task.functions)?;
     let unit = format!("`undef YOSYS\n{}", task.verilog);
     fs::write(folder.join("kerf_unit.v"), &unit)?;
+    Ok(unit)
+}
+
+/// The unit and its harness as one flat module.
+pub(crate) fn elaborate(task: &Task, folder: &Path) -> Result<Module, Failure> {
+    let unit = write_unit(task, folder)?;
     fs::write(folder.join("kerf_harness.v"), harness::verilog(task))?;
     fs::write(folder.join("kerf_script.ys"), SCRIPT)?;
 

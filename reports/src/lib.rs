@@ -9,6 +9,7 @@ mod design;
 mod diagnostics;
 mod diff;
 mod document;
+mod exact;
 mod graph;
 mod inspection;
 mod markup;
@@ -25,7 +26,7 @@ pub use cluster::ClusterReport;
 pub use document::{Document, folded};
 pub use graph::{Graph, Placed};
 pub use inspection::{Block, Channel, Inspection, Reset, Tie};
-pub use report::{Checker, Clock, Cut, Failure, Faults, Fpga, Link, Report, Run, Simulation, Stripe};
+pub use report::{Checker, Clock, Cut, Exact, Failure, Faults, Fpga, Link, Report, Run, Simulation, Stripe};
 pub use sweep::{Sweep, SweepPoint};
 
 /// The version of `report.json` and of `kerf inspect --json`.

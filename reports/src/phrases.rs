@@ -60,7 +60,7 @@ impl Report {
         let how = format!("{simulator}, seed {}", simulation.seed);
         match simulation.equal {
             Some(true) => {
-                let words = counted(simulation.words_compared, "output word");
+                let words = self.cycles_compared().unwrap_or(counted(simulation.words_compared, "output word"));
                 let doubt = if simulation.is_weak() { " But that is weak evidence, as the warning says." } else { "" };
                 format!("Equal: {words} compared, {} ({how}).{}{doubt}", self.runs(), self.limits())
             }

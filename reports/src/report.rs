@@ -1,6 +1,6 @@
 //! The contents of `report.json`.
 
-use kerf_constraints::{Diagnostic, Resources};
+use kerf_constraints::{Diagnostic, Method, Resources};
 use kerf_planner::Partition;
 use kerf_timing::Timeline;
 use schemars::JsonSchema;
@@ -31,6 +31,9 @@ pub struct Report {
     /// What is known about the plan's cost. None if a stored plan was followed, and in reports without the key.
     #[serde(default)]
     pub partition: Option<Partition>,
+    /// How the FPGAs keep in step, if the split cuts plain wires.
+    #[serde(default)]
+    pub exact: Option<Exact>,
     /// The comparison.
     #[serde(serialize_with = "with_weakness")]
     pub simulation: Simulation,
@@ -48,6 +51,28 @@ pub struct Report {
     /// The design's blocks, channels and uncuttable nets.
     #[serde(default)]
     pub graph: Graph,
+}
+
+/// A split that runs the design in islands, on gated clocks.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Exact {
+    /// `feed-forward`, `calls` or `lockstep`.
+    pub method: Method,
+    /// The FPGA of each island.
+    pub islands: Vec<String>,
+    /// Whether the design's outputs are some design cycles behind its inputs.
+    pub outputs_lag: bool,
+    /// The design cycles in each clock cycle, by the model.
+    pub predicted_rate: f64,
+    /// Whether that rests on a guess at the traffic or at the calls, for want of a run.
+    pub is_estimate: bool,
+    /// The same as the simulation of the split measured it.
+    pub measured_rate: Option<f64>,
+    /// The design cycles in which every output was compared. None unless the comparison was a replay.
+    pub design_cycles: Option<u64>,
+    /// The one change to the source that would make it faster.
+    pub advice: Option<String>,
 }
 
 /// An error, as the terminal shows it.
@@ -126,9 +151,9 @@ pub struct Fpga {
 pub struct Cut {
     /// The channel's name.
     pub channel: String,
-    /// `stream`, `start`, `done` or `status`.
+    /// `stream`, `start`, `done`, `buffer` or `status`. In an exact split, `wires`, or `memory` for a callee's RAM ports.
     pub kind: String,
-    /// Why it may be cut: `proved`, `generator` or `declared`, the weakest among the blocks whose timing it changes.
+    /// Why it may be cut: `exact`, `proved`, `generator` or `declared`, the weakest among the blocks whose timing it changes.
     #[serde(default)]
     pub basis: Option<String>,
     /// The FPGA that sends.

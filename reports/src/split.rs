@@ -7,7 +7,7 @@ use kerf_constraints::Board;
 use kerf_netlist::{Design, Kind, PerChannel};
 use kerf_planner::{Split, Traffic};
 
-use crate::{Clock, Cut, FORMAT, Fpga, Graph, Link, Report, Stripe};
+use crate::{Clock, Cut, Exact, FORMAT, Fpga, Graph, Link, Report, Stripe};
 
 impl Report {
     /// That of `split`, which `system` carries out, before any simulation.
@@ -24,6 +24,13 @@ impl Report {
         let fpgas = system.network().fpga_ids().zip(&split.devices).map(|(fpga, &device)| {
             let instances =
                 || system.blocks(fpga).filter(|&block| design.netlist.blocks[block].instance().is_some());
+            // A part of one module may have no instance.
+            let has_instances = instances().next().is_some() || plan.exact.is_none();
+            let instances = || {
+                system
+                    .blocks(fpga)
+                    .filter(|&block| design.netlist.blocks[block].instance().is_some() == has_instances)
+            };
             let sources: BTreeSet<_> =
                 instances().map(|block| design.costs[block].origin.to_string()).collect();
             Fpga {
@@ -85,6 +92,9 @@ impl Report {
             graph: Graph::of(design, Some(split)),
             ..Report::default()
         };
+        if let Some((exact, cuts)) = Exact::of(design, split, system) {
+            (report.exact, report.cuts) = (Some(exact), cuts);
+        }
         report.add(design.warnings.iter().chain(&split.warnings).cloned());
         report
     }

@@ -22,7 +22,12 @@ impl Report {
 
         document.lines(self.remark_lines(true));
 
-        let findings = self.quality().into_iter().chain(self.busiest_link()).chain(self.model_notes());
+        let findings = self
+            .gating()
+            .into_iter()
+            .chain(self.quality())
+            .chain(self.busiest_link())
+            .chain(self.model_notes());
         let verdict = [self.faults(), Some(self.verdict()), Some(CAVEAT.to_owned())];
         document.lines(findings.chain(verdict.into_iter().flatten()));
         document

@@ -71,26 +71,32 @@ impl Setup {
         enter_counts(&mut simulation.faults, verdict.counts);
         (simulation.complete, simulation.masked_share) =
             (Some(verdict.is_complete), Some(verdict.masked_share));
+        let kept = verdict
+            .timing
+            .words_per_cycle
+            .zip(reference.timing.words_per_cycle)
+            .map(|(split, unsplit)| split / unsplit);
+        if let Some(exact) = &mut report.exact {
+            (exact.design_cycles, exact.measured_rate) = (verdict.design_cycles, verdict.rate.or(kept));
+        }
         for cut in &mut report.cuts {
             cut.words = verdict.bridged_words.get(&cut.channel).copied();
         }
-        let doubts = if verdict.failure.is_none() { doubts(report, reference, &verdict) } else { Vec::new() };
+        let doubts = if verdict.failure.is_none() { doubts(report, &verdict) } else { Vec::new() };
         report.add_on_simulation([doubts, reference.warnings.clone(), verdict.notes.clone()].concat());
         Ok(verdict)
     }
 }
 
 /// Why an equal result shows little, and which cuts it shows nothing of.
-fn doubts(report: &Report, reference: &Reference, verdict: &Verdict) -> Vec<Diagnostic> {
+fn doubts(report: &Report, verdict: &Verdict) -> Vec<Diagnostic> {
     let help = "name real stimulus in kerf.yaml, or pass --testbench";
     let idle: Vec<_> =
         report.cuts.iter().filter(|cut| cut.words == Some(0)).map(|cut| &*cut.channel).collect();
     let is_data_cut = report.cuts.iter().any(|cut| cut.words.is_some() && cut.width > 0);
     let is_used = report.cuts.iter().any(|cut| cut.words > Some(0) && (cut.width > 0 || !is_data_cut));
     let unused = (!idle.is_empty() && !is_used).then_some("no data crossed a cut");
-    let weak = unused
-        .or(reference.weakness.as_deref())
-        .or(verdict.is_echo.then_some("the output only repeats the input"));
+    let weak = unused.or(verdict.weakness.as_deref());
     let weak =
         weak.map(|reason| Diagnostic::warning("weak-evidence", format!("weak evidence: {reason}"), help));
     let unchecked = idle.first().map(|first| {
@@ -121,6 +127,13 @@ pub(crate) fn differs(failure: String, is_timing: bool, is_inherent: bool) -> Er
          a cut in the wrong way, which `together:` in kerf.yaml keeps uncut"
     };
     Error::differs(failure, format!("{remedy}. Each run's output words are in the sim folder"))
+}
+
+/// The same for a split that gates clocks.
+pub(crate) fn differs_exactly(failure: String) -> Error {
+    let help = "look for an edit to the output folder, for a race or a delay in the design, and for a callee that changes an \
+                output between its calls. `together:` in kerf.yaml keeps blocks uncut. Each run's outputs are in the sim folder";
+    Error::differs(failure, help)
 }
 
 /// The failure of a run that compared fewer words than `--min-words` asks for.

@@ -68,6 +68,7 @@ pub(crate) fn clearing_depths(
         clock_mhz,
         fpgas: vec![board.fpgas[board.host].name.clone()],
         links: Vec::new(),
+        exact: None,
         placement: vec![FpgaId::HOST; flow.group_count],
         crossings: entries
             .map(|(channel, _)| Crossing { channel, stripes: room.clone(), rate: 0.0 })

@@ -3,6 +3,7 @@
 pub(crate) mod cluster;
 pub(crate) mod comparison;
 pub(crate) mod diagnosis;
+pub(crate) mod exact;
 pub(crate) mod failed;
 pub(crate) mod host;
 pub(crate) mod job;

@@ -6,7 +6,7 @@ use kerf_constraints::DesignFile;
 use kerf_reports::{Report, Simulation};
 use kerf_simulation::{Cosimulation, Inputs, Progress, Simulator};
 
-use super::comparison::{Setup, conclude, differs, enter_deadlock};
+use super::comparison::{Setup, conclude, differs, differs_exactly, enter_deadlock};
 use super::diagnosis::deadlock_of;
 use super::failed;
 use super::failed::{FailedTrial, Trial};
@@ -126,7 +126,10 @@ impl Job<'_> {
             Ok(reference) => {
                 let verdict = setup.compare(&mut report, &cosimulation, &reference);
                 verdict.map_or_else(Some, |verdict| {
-                    verdict.failure.map(|failure| differs(failure, verdict.is_timing, verdict.is_inherent))
+                    verdict.failure.map(|failure| match report.exact {
+                        Some(_) => differs_exactly(failure),
+                        None => differs(failure, verdict.is_timing, verdict.is_inherent),
+                    })
                 })
             }
             Err(error) => {

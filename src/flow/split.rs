@@ -2,17 +2,18 @@
 
 use kerf_constraints::PlanFile;
 use kerf_planner::{Planner, Traffic};
+use kerf_reports::Failure;
 use kerf_simulation::{Progress, Reference};
 
 use super::comparison::conclude;
+use super::exact::{Candidate, offer};
 use super::failed;
 use super::job::Job;
 use super::verify::{Stimulus, Verifier};
 use crate::Outcome;
 use crate::error::Error;
 use crate::options::SplitOptions;
-use crate::output::stored::{PAGE, REPORT};
-use crate::output::{PLAN, Stage, emit, views};
+use crate::output::{Stage, views};
 use crate::project::Project;
 
 /// Splits a design and writes the output folder. After an `Err`, that folder is as it was, but for a report in
@@ -27,16 +28,41 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
         Job { project: &project, board: &board, clock: project.clock(options.clock), options, progress };
     let refuse = |error| views::record_refusal(error, &project, &board, options);
 
-    // All that can be refused quickly is, before a simulation measures the traffic.
-    let planner = job.planner(stored.as_ref()).map_err(refuse)?;
-    let stimulus = Stimulus::read(&job, planner.safe_channels())?;
-    let check = |planner: &Planner| planner.check_possible().map_err(|error| refuse(error.into()));
-    check(&planner)?;
-    let planner = job.find_basis(planner).map_err(refuse)?;
-    check(&planner)?;
-    let stage = Stage::new()?;
-    emit::unsplit(&stage, &project.design)?;
-    stage.check(&options.out, &[PLAN, REPORT, PAGE, views::DOT, views::SVG, emit::MAKEFILE])?;
+    let exactly = || Candidate::find(options, stored.as_ref(), &board, progress);
+    let finish = |candidate: Candidate| candidate.finish(options, stored.as_ref(), &board, progress);
+    if stored.as_ref().is_some_and(|plan| plan.method.is_some()) {
+        return finish(exactly().map_err(refuse)?);
+    }
+
+    // All that can be refused quickly is, before a simulation measures the traffic. Exact cuts are for what is refused.
+    let is_accepted = |candidate: &Candidate| options.allow_slowdown || !candidate.gating().is_slow();
+    let (planner, stimulus) = match check_channels(&job, stored.as_ref()) {
+        Ok((planner, stimulus, is_fair)) => {
+            let may_trade = !is_fair && options.allow_slowdown;
+            if let Some(mut fairer) =
+                may_trade.then(exactly).and_then(Result::ok).filter(|found| found.gating().is_fair)
+            {
+                fairer.explain("cuts at its channels alone would leave most of it on one FPGA");
+                return finish(fairer);
+            }
+            (planner, stimulus)
+        }
+        Err(error) if error.is_no_fit() && stored.is_none() => {
+            let further = match exactly() {
+                Ok(mut candidate) if is_accepted(&candidate) => {
+                    candidate.explain(&without_channels(&error));
+                    return finish(candidate);
+                }
+                Ok(slow) => offer(slow.gating()),
+                Err(other) if other.to_string() == error.to_string() => return Err(refuse(error)),
+                Err(other) => format!("Nor do exact cuts of plain wires give a split: {other}"),
+            };
+            let help = format!("{}\n{further}", error.to_failure().help);
+            return Err(refuse(error.with_help(help)));
+        }
+        Err(error) => return Err(refuse(error)),
+    };
+    let stage = Stage::for_split(&project.design, &options.out)?;
     let verifier = Verifier::run_unsplit(&job, &stage, stimulus)?;
 
     // The second partitions, and holds each answer against the real bridges and the timing model.
@@ -51,4 +77,29 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     conclude(&stage, &mut report, failure.as_ref())?;
     let folder = failed::commit_split(stage, &options.out, &report)?;
     Ok(Outcome { report, failure, folder })
+}
+
+/// A planner for cuts at channels that have a basis, the stimulus, and whether such cuts can give fair shares.
+fn check_channels<'a>(
+    job: &Job<'a>,
+    stored: Option<&PlanFile>,
+) -> Result<(Planner<'a>, Stimulus, bool), Error> {
+    let planner = job.planner(stored)?;
+    let stimulus = Stimulus::read(job, planner.safe_channels())?;
+    planner.check_possible()?;
+    let planner = job.find_basis(planner)?;
+    let is_fair = planner.check_possible()?;
+    Ok((planner, stimulus, is_fair))
+}
+
+/// Why channels give no split, going by the `error` that says so.
+fn without_channels(error: &Error) -> String {
+    match error.to_failure() {
+        Failure { code, place: Some(block), .. } if code == "no-basis" => {
+            format!(
+                "{block} may give other data if a link delays it; if you know better, list it under `safe:`"
+            )
+        }
+        _ => "its channels give no split".to_owned(),
+    }
 }

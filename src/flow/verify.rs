@@ -1,13 +1,13 @@
 //! Checks a split against the unsplit design, and repairs it if a block minds a cut.
 
-use kerf_constraints::Diagnostic;
+use kerf_constraints::{Diagnostic, Method};
 use kerf_netlist::ChannelId;
-use kerf_planner::{Planner, Split, Traffic};
+use kerf_planner::{Gating, Planner, Split, Traffic};
 use kerf_reports::{Checker, FORMAT, Report, Simulation};
 use kerf_simulation::{Bench, Cosimulation, DEFAULT_STARTS, Inputs, Reference, Simulator, Verdict};
 use kerf_timing::{Deadlock, Timing};
 
-use super::comparison::{Setup, differs, enter_deadlock, too_few_words};
+use super::comparison::{Setup, differs, differs_exactly, enter_deadlock, too_few_words};
 use super::diagnosis;
 use super::job::Job;
 use crate::error::{Error, Result};
@@ -41,6 +41,11 @@ impl Stimulus {
             inputs.use_vectors(&bench, design);
         }
         Ok(Self { bench, inputs })
+    }
+
+    /// Says how the exact split that is to be compared will run.
+    pub fn expect_gating(&mut self, gating: &Gating) {
+        self.bench.expect_gating(gating.method != Method::Calls, gating.rate);
     }
 }
 
@@ -116,6 +121,11 @@ impl<'a> Verifier<'a> {
             _ => {}
         }
         Ok(outcome?)
+    }
+
+    /// Says how the exact split that is to be compared will run.
+    pub fn expect_gating(&mut self, gating: &Gating) {
+        self.stimulus.expect_gating(gating);
     }
 
     pub fn reference(&self) -> Option<&Reference> {
@@ -221,6 +231,9 @@ impl<'a> Verifier<'a> {
                 }
                 other => return Ok((report, other.err())),
             };
+            if split.gating.is_some() {
+                return Ok((report, Some(differs_exactly(failure))));
+            }
             let finding =
                 cosimulation.examine(&setup.bench, reference, design, &split.plan).unwrap_or_default();
             let may_repair = !is_inherent && notes.len() < REPAIRS && self.job.options.plan.is_none();

@@ -8,7 +8,8 @@ use kerf_constraints::Board;
 use kerf_netlist::{Assembly, Design, SourceSet, simulated_data};
 use kerf_simulation::{DropIn, MODELS, SPLIT_FILES, UNSPLIT_FILES};
 
-use super::Stage;
+use super::stored::{PAGE, REPORT};
+use super::{PLAN, Stage, views};
 use crate::error::Result;
 
 pub(crate) const MAKEFILE: &str = "Makefile";
@@ -150,4 +151,14 @@ pub(crate) fn split(
         }
     }
     whole.finish(SPLIT_FILES)
+}
+
+impl Stage {
+    /// One that holds the unsplit `design`, and that can take a split of it to the folder `out`.
+    pub(crate) fn for_split(design: &Design, out: &Path) -> Result<Self> {
+        let stage = Self::new()?;
+        unsplit(&stage, design)?;
+        stage.check(out, &[PLAN, REPORT, PAGE, views::DOT, views::SVG, MAKEFILE])?;
+        Ok(stage)
+    }
 }

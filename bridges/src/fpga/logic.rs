@@ -8,7 +8,7 @@ use kerf_verilog::{Body, Expr, Instance, Net};
 use super::ports::TopPorts;
 use super::signals::Signals;
 
-pub(super) struct Logic {
+pub(crate) struct Logic {
     pub declarations: Body,
     pub body: Body,
     pub blocks: Vec<BlockId>,
@@ -20,7 +20,7 @@ impl Logic {
     pub fn new(signals: &mut Signals, ports: &TopPorts) -> Self {
         let netlist = signals.netlist;
         let is_logic = |&block: &BlockId| !signals.system.design.dataflow.is_ports(block);
-        let mut blocks: Vec<_> = signals.system.blocks(signals.fpga).filter(is_logic).collect();
+        let mut blocks: Vec<_> = signals.blocks.iter().copied().filter(is_logic).collect();
         blocks.extend(&signals.shadows);
         let mut instances = Body::default();
         for &block in &blocks {

@@ -12,9 +12,10 @@ use kerf_verilog::{Expr, Module};
 
 use crate::network::Faults;
 use crate::{CELLS, FpgaId, System, file_stem};
+pub(crate) use logic::Logic;
+pub(crate) use ports::TopPorts;
 pub use ports::design_port;
-pub(crate) use signals::Rewired;
-use signals::Signals;
+pub(crate) use signals::{Rewired, Signals};
 pub(crate) use stripes::order as stripe_order;
 pub use wiring::Wiring;
 
@@ -45,9 +46,11 @@ pub enum Error {
 
 impl System<'_> {
     pub fn top_level(&self, fpga: FpgaId) -> Result<TopLevel, Error> {
-        let (netlist, fpga_name) = (&self.design.netlist, &self.plan.fpgas[fpga]);
+        if let Some(exact) = &self.plan.exact {
+            return self.exact_top_level(exact, fpga);
+        }
         let mut signals = Signals::new(self, fpga);
-        let mut ports = ports::TopPorts::new(&mut signals);
+        let mut ports = TopPorts::new(&mut signals);
         let mut wiring = Wiring::new(signals);
         wiring.stripes();
         wiring.bridges();
@@ -69,21 +72,10 @@ impl System<'_> {
         if let Some(quiet) = &quiet {
             ports.hold_idle(&mut signals, quiet);
         }
-        let logic = logic::Logic::new(&mut signals, &ports);
-        if let Some(net) = signals.undriven.first().and_then(|&bit| netlist.net_of(bit)) {
-            return Err(Error::UndrivenNet(netlist.nets[net].path.clone(), fpga_name.clone()));
-        }
+        let logic = Logic::new(&mut signals, &ports);
+        signals.check_driven()?;
 
-        let mut name = format!("{}_{fpga_name}", netlist.top);
-        while self.design.modules().any(|module| module == name) || name == format!("{}_split", netlist.top) {
-            name.push_str("_top");
-        }
-        let comment = format!(
-            "The part of {} that runs on {fpga_name}, written by Kerf. Each kerf_link port group goes to the user\n\
-             side of one Aurora core.",
-            netlist.top
-        );
-        let mut module = Module::new(identifier(&name), comment);
+        let (name, mut module) = self.empty_top_level(fpga);
         module.ports = [ports.ports, transport.ports].concat();
         for part in [logic.declarations, ports.head, transport.body, ports.body, bridges, logic.body] {
             module.body.append(part);
@@ -96,5 +88,21 @@ impl System<'_> {
             module: module.name,
             blocks: logic.blocks,
         })
+    }
+
+    /// The module of `fpga` with nothing in it, and its name before Verilog escapes it.
+    pub(crate) fn empty_top_level(&self, fpga: FpgaId) -> (String, Module) {
+        let (netlist, fpga_name) = (&self.design.netlist, &self.plan.fpgas[fpga]);
+        let mut name = format!("{}_{fpga_name}", netlist.top);
+        while self.design.modules().any(|module| module == name) || name == format!("{}_split", netlist.top) {
+            name.push_str("_top");
+        }
+        let comment = format!(
+            "The part of {} that runs on {fpga_name}, written by Kerf. Each kerf_link port group goes to the user\n\
+             side of one Aurora core.",
+            netlist.top
+        );
+        let module = Module::new(identifier(&name), comment);
+        (name, module)
     }
 }

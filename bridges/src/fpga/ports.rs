@@ -19,7 +19,7 @@ enum Guard {
 }
 
 #[derive(Default)]
-pub(super) struct TopPorts {
+pub(crate) struct TopPorts {
     pub ports: Vec<Port>,
     /// The nets that those declare.
     pub declared: BTreeSet<NetId>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use kerf_netlist::{Bit, BlockId, Fragment, NetId, Netlist, Pin, Role, Slot};
 use kerf_verilog::Expr;
 
-use crate::{FpgaId, System};
+use crate::{Error, FpgaId, System};
 
 /// What a pin is connected to in place of its net.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub(crate) struct Signals<'a> {
     pub system: &'a System<'a>,
     pub netlist: &'a Netlist,
     pub fpga: FpgaId,
+    /// The blocks in this module: all of the FPGA's, or one island's.
+    pub blocks: BTreeSet<BlockId>,
     /// The nets that have been mentioned.
     pub used: BTreeSet<NetId>,
     /// Ports whose net is not the port itself, and the name that it has instead.
@@ -39,8 +41,13 @@ pub(crate) struct Signals<'a> {
 
 impl<'a> Signals<'a> {
     pub fn new(system: &'a System<'a>, fpga: FpgaId) -> Self {
+        Self::of_blocks(system, fpga, system.blocks(fpga).collect())
+    }
+
+    pub fn of_blocks(system: &'a System<'a>, fpga: FpgaId, blocks: BTreeSet<BlockId>) -> Self {
         Self {
             system,
+            blocks,
             netlist: &system.design.netlist,
             fpga,
             used: BTreeSet::new(),
@@ -66,20 +73,25 @@ impl<'a> Signals<'a> {
 
     /// The design's ports that are on this FPGA, each with its index.
     pub fn ports(&self) -> Vec<(usize, &'a Pin)> {
-        let here = self
-            .netlist
-            .port_blocks
-            .iter()
-            .enumerate()
-            .filter(|&(pin, _)| self.system.port_fpga(pin) == self.fpga);
+        let here =
+            self.netlist.port_blocks.iter().enumerate().filter(|(_, block)| self.blocks.contains(block));
         here.map(|(pin, &block)| (pin, &self.netlist.blocks[block].pins[pin])).collect()
     }
 
     pub fn is_here(&self, bit: Bit) -> bool {
-        let System { design, plan, .. } = self.system;
-        let is_placed =
-            |driver| self.remade.contains(&driver) || plan.fpga_of(design, driver) == Some(self.fpga);
-        self.supplied.contains(&bit) || design.dataflow.driver(bit).is_none_or(is_placed)
+        let is_placed = |driver| self.remade.contains(&driver) || self.blocks.contains(&driver);
+        self.supplied.contains(&bit) || self.system.design.dataflow.driver(bit).is_none_or(is_placed)
+    }
+
+    /// Refuses a module that reads a bit which nothing in it drives.
+    pub fn check_driven(&self) -> Result<(), Error> {
+        let Some(net) = self.undriven.first().and_then(|&bit| self.netlist.net_of(bit)) else {
+            return Ok(());
+        };
+        Err(Error::UndrivenNet(
+            self.netlist.nets[net].path.clone(),
+            self.system.plan.fpgas[self.fpga].clone(),
+        ))
     }
 
     /// Notes that `bits` are read here, which brings in the glue that can be made again.

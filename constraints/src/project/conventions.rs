@@ -52,6 +52,18 @@ pub struct Handshake {
     pub with: Vec<String>,
 }
 
+/// How a function that a state machine calls names its control ports, in lower case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The input that starts it. `{}` is the stem that the ports share.
+    pub start: String,
+    /// The output that is high in the last cycle of a call. Empty if there is none.
+    pub done: String,
+    /// The output that is high while it works. Likewise.
+    pub busy: String,
+}
+
 /// What a list of names stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -72,14 +84,23 @@ pub enum Naming {
     Sideband,
     /// Words in a port's name that mark a state or a command.
     Level,
+    /// Outputs that make a RAM read or write.
+    RamEnable,
+    /// Outputs that mean something only with such an enable, or to an operator that their block has borrowed.
+    Operand,
+    /// Inputs on which a RAM answers.
+    RamWord,
+    /// Outputs to which the surroundings may have to answer within a few cycles.
+    Request,
 }
 
 /// A table of naming conventions. The default one is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conventions {
     handshakes: Vec<Handshake>,
+    calls: Vec<Call>,
     /// In the order of [`Naming`].
-    lists: [Vec<String>; 8],
+    lists: [Vec<String>; 12],
 }
 
 static BUILT_IN: LazyLock<Conventions> = LazyLock::new(|| {
@@ -98,7 +119,12 @@ impl Conventions {
     pub fn with_built_in(&self) -> Self {
         let handshakes = [&self.handshakes[..], &BUILT_IN.handshakes].concat();
         let lists = std::array::from_fn(|at| [&self.lists[at][..], &BUILT_IN.lists[at]].concat());
-        Self { handshakes, lists }
+        Self { handshakes, calls: [&self.calls[..], &BUILT_IN.calls].concat(), lists }
+    }
+
+    /// The ways to call a function. Of two that fit, the earlier one counts.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
     }
 
     /// The handshakes. Of two that fit, the earlier one counts.
@@ -114,13 +140,13 @@ impl Conventions {
     pub(super) fn new(rows: &[Row], at: &Key) -> Result<Self, Error> {
         let mut table = Self::default();
         for (index, row) in rows.iter().enumerate() {
-            let Row { clock, reset, reset_n, idle, caller, fifo, sideband, level, .. } = row;
-            for (list, given) in
-                table.lists.iter_mut().zip([clock, reset, reset_n, idle, caller, fifo, sideband, level])
-            {
+            for (list, given) in table.lists.iter_mut().zip(row.lists()) {
                 list.extend(patterns(given));
             }
-            table.handshakes.extend(row.handshake(&at.item(index))?);
+            match row.call(&at.item(index))? {
+                Some(call) => table.calls.push(call),
+                None => table.handshakes.extend(row.handshake(&at.item(index))?),
+            }
         }
         Ok(table)
     }
@@ -134,6 +160,8 @@ pub(super) struct Row {
     start: Option<Wire>,
     done: Option<Wire>,
     run: Option<Wire>,
+    call: Option<Wire>,
+    busy: Option<Wire>,
     ready: Option<Wire>,
     stall: Option<Wire>,
     almost_full: Option<Wire>,
@@ -152,6 +180,10 @@ pub(super) struct Row {
     fifo: Patterns,
     sideband: Patterns,
     level: Patterns,
+    ram_enable: Patterns,
+    operand: Patterns,
+    ram_word: Patterns,
+    request: Patterns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -201,6 +233,30 @@ fn given<T, const N: usize>(wires: [(T, &Option<Wire>); N]) -> Vec<(T, &str)> {
 }
 
 impl Row {
+    /// In the order of [`Naming`].
+    fn lists(&self) -> [&Patterns; 12] {
+        let Self { clock, reset, reset_n, idle, caller, fifo, sideband, level, .. } = self;
+        let Self { ram_enable, operand, ram_word, request, .. } = self;
+        [clock, reset, reset_n, idle, caller, fifo, sideband, level, ram_enable, operand, ram_word, request]
+    }
+
+    fn call(&self, at: &Key) -> Result<Option<Call>, Error> {
+        let name = |wire: &Option<Wire>| wire.as_ref().map_or(String::new(), |wire| wire.0.clone());
+        let others = ["valid", "empty", "start", "run", "ready", "stall", "almost_full", "slack", "data"];
+        let mut others = others.into_iter().chain(["enable", "strobe", "with", "name"]);
+        match (&self.call, others.find(|key| at.child(key).is_given())) {
+            (None, _) if self.busy.is_none() => Ok(None),
+            (None, _) => Err(at.child("busy").error("`busy` needs a call", "name its start with `call:`")),
+            (_, Some(key)) => Err(at
+                .child(key)
+                .error(format!("a row with `call` cannot have `{key}`"), "give it only `done` or `busy`")),
+            _ if self.done.is_none() && self.busy.is_none() => {
+                Err(at.error("nothing says when this call is over", "add `done:` or `busy:`"))
+            }
+            _ => Ok(Some(Call { start: name(&self.call), done: name(&self.done), busy: name(&self.busy) })),
+        }
+    }
+
     fn handshake(&self, at: &Key) -> Result<Option<Handshake>, Error> {
         use Transfer::{Done, Run, Start, Word};
         let details = ["ready", "stall", "almost_full", "slack", "data", "enable", "strobe", "with", "name"];

@@ -66,6 +66,8 @@ pub struct DesignFile {
     pub order_free: Vec<String>,
     /// From a port bundle to the name of the FPGA that has it.
     pub ports: IndexMap<String, String>,
+    /// Whether an exact split must take the inputs and give the outputs of one design cycle at the same time.
+    pub lockstep_ports: bool,
     /// Figures by module name, which override every other source.
     #[serde(deserialize_with = "figures")]
     #[schemars(with = "IndexMap<String, PerResource>")]

@@ -11,7 +11,7 @@ mod judge;
 mod lead;
 mod order;
 mod plain;
-mod proofs;
+pub(crate) mod proofs;
 mod unit;
 mod wrapper;
 
@@ -28,6 +28,8 @@ pub(crate) use unit::Units;
 /// Why a block's words do not depend on when words arrive. The strongest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
+    /// It sees the same values in the same design cycles as before.
+    Exact,
     /// A model checker found that.
     Proved,
     /// Its generator promises that, or it is a FIFO.
@@ -38,7 +40,7 @@ pub enum Basis {
 
 impl fmt::Display for Basis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["proved", "generator", "declared"][*self as usize])
+        f.pad(["exact", "proved", "generator", "declared"][*self as usize])
     }
 }
 

@@ -12,6 +12,7 @@ use super::boundary::Boundary;
 use super::{plain, wrapper};
 use crate::cache::CacheKey;
 use crate::design::Design;
+use crate::handles::BlockId;
 use crate::preprocess::pragma;
 use crate::temporary::private_folder;
 
@@ -94,31 +95,51 @@ impl<'a> Prover<'a> {
 
     fn task(&self, question: &Question, boundary: &Boundary) -> Result<Task, String> {
         let Question { wrapper, ports, has_run } = question;
-        let set = self.design.sources(boundary.blocks.iter().copied());
-        if set.verilog.iter().map(|(_, text)| text.len()).sum::<usize>() + wrapper.len() > MAX_BYTES {
-            return Err("it is too large for a proof".to_owned());
-        }
-        let (mut functions, mut verilog) = (String::new(), String::new());
-        // A body that a pragma hides from synthesis says nothing of the hardware.
-        let models = set.models.into_iter().filter(|(_, text)| !pragma::may_be_in(text));
-        for (name, text) in models.chain(set.verilog) {
-            let function = name.strip_prefix("kerf_float_").and_then(|rest| rest.strip_suffix(".v"));
-            match text
-                .split_once("\n);")
-                .filter(|_| function.is_some_and(|name| FLOAT_FUNCTIONS.contains(&name)))
-            {
-                Some((header, _)) => functions += &format!("{header});\nendmodule\n"),
-                None => verilog += &format!("{text}\n"),
-            }
-        }
-        let verilog = plain::for_yosys(verilog + wrapper);
-        let mut data = Vec::new();
-        for (name, path) in set.data {
-            data.push((name, std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?));
-        }
-        // A proof holds for any contents of a memory that has none.
-        data.extend(set.absent.into_keys().map(|name| (name, Vec::new())));
         let (steady, noise) = (boundary.settings.len(), boundary.noise.len());
-        Ok(Task { verilog, functions, data, ports: ports.clone(), steady, noise, has_run: *has_run })
+        let unit = unit(self.design, &boundary.blocks, wrapper)?;
+        Ok(Task { ports: ports.clone(), steady, noise, has_run: *has_run, ..unit })
     }
+}
+
+/// A task that has only the Verilog: that of `blocks`, and the `wrapper` round them.
+fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, String> {
+    let set = design.sources(blocks.iter().copied());
+    if set.verilog.iter().map(|(_, text)| text.len()).sum::<usize>() + wrapper.len() > MAX_BYTES {
+        return Err("it is too large for a proof".to_owned());
+    }
+    let (mut functions, mut verilog) = (String::new(), String::new());
+    // A body that a pragma hides from synthesis says nothing of the hardware.
+    let models = set.models.into_iter().filter(|(_, text)| !pragma::may_be_in(text));
+    for (name, text) in models.chain(set.verilog) {
+        let function = name.strip_prefix("kerf_float_").and_then(|rest| rest.strip_suffix(".v"));
+        match text.split_once("\n);").filter(|_| function.is_some_and(|name| FLOAT_FUNCTIONS.contains(&name)))
+        {
+            Some((header, _)) => functions += &format!("{header});\nendmodule\n"),
+            None => verilog += &format!("{text}\n"),
+        }
+    }
+    let verilog = plain::for_yosys(verilog + wrapper);
+    let mut data = Vec::new();
+    for (name, path) in set.data {
+        data.push((name, std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?));
+    }
+    // A proof holds for any contents of a memory that has none.
+    data.extend(set.absent.into_keys().map(|name| (name, Vec::new())));
+    Ok(Task { verilog, functions, data, ..Task::default() })
+}
+
+/// Whether it is proved that the outputs of the callee `block`, which `wrapper` watches, hold still between its calls.
+pub(crate) fn is_still_at_rest(design: &Design, block: BlockId, wrapper: &str) -> bool {
+    let prove = || {
+        let task = unit(design, &[block], wrapper).ok()?;
+        let key = CacheKey::new("proofs").with(REVISION.to_le_bytes()).with(kerf_prover::yosys_version()?);
+        let key = key.with(serde_json::to_vec(&task).ok()?);
+        if let Some(known) = key.get() {
+            return Some(known == [1]);
+        }
+        let holds = kerf_prover::is_still_at_rest(&task, private_folder("kerf-proof").ok()?.path()).ok()?;
+        key.put(&[u8::from(holds)]);
+        Some(holds)
+    };
+    prove().unwrap_or(false)
 }

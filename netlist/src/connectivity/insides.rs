@@ -1,9 +1,12 @@
 //! Questions about the insides of a netlist's blocks.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::clocks::{Clocks, Search};
 use super::gating::gating;
+use super::instant::{Instant, instant};
 use super::moves_words;
 use super::paths::{Sources, sources};
 use crate::generator::is_generated;
@@ -27,6 +30,16 @@ impl Insides<'_> {
     /// The inputs of `block` that can change its port `output`, each with the fewest registers on the way.
     pub fn sources(&self, block: BlockId, output: &str) -> Sources {
         self.module(block).map(|module| sources(self.library, module, output)).unwrap_or_default()
+    }
+
+    /// What `block` does between clock edges.
+    pub fn instant(&self, block: BlockId) -> Arc<Instant> {
+        self.module(block).map(|module| instant(self.library, module)).unwrap_or_default()
+    }
+
+    /// Whether a known generator wrote the module of `block`.
+    pub fn is_generated(&self, block: BlockId) -> bool {
+        self.module(block).is_some_and(|module| is_generated(self.library, module))
     }
 
     /// Whether the port `output` of `block` may depend on its port `input`, through any registers.

@@ -10,6 +10,8 @@ mod changes;
 mod clocks;
 mod gating;
 mod insides;
+mod instant;
+mod latches;
 mod live;
 pub(crate) mod logic;
 mod moves;
@@ -163,6 +165,7 @@ pub(crate) struct Graph {
     readers: OnceLock<Vec<Vec<usize>>>,
     paths: paths::Known,
     clocks: clocks::Known,
+    instant: instant::Known,
 }
 
 impl Graph {

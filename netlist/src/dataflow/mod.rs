@@ -33,7 +33,7 @@ pub(crate) use handshake::handshakes;
 pub use handshake::{Handshake, Party};
 pub use interface::{Interface, PortStream, Reset, Scalar};
 pub use overrun::Overrun;
-pub(crate) use recognise::recognise;
+pub(crate) use recognise::{describe_ports, recognise};
 pub use sticky_start::StickyStart;
 
 /// The widest payload that a bridge takes. A wider channel is uncuttable.

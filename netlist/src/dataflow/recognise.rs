@@ -42,7 +42,33 @@ pub(super) struct Recognition<'a> {
 }
 
 pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
+    find(Wiring::new(netlist, insides, table), |recognition| {
+        recognition.buffers();
+        recognition.streams();
+        recognition.block_control();
+        let channels = std::mem::take(&mut recognition.channels).into_iter_enumerated();
+        recognition.channels =
+            channels.filter(|(id, _)| !recognition.withdrawn.contains(id)).map(|kept| kept.1).collect();
+        let idle_pins = recognition.status();
+        recognition.keep_drivers_together();
+        recognition.mark_the_rest_uncuttable();
+        idle_pins
+    })
+}
+
+/// The same with no channels, and no uncuttable nets but those that two blocks drive. No glue is made again.
+pub(crate) fn describe_ports(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
     let mut wiring = Wiring::new(netlist, insides, table);
+    wiring.roles.iter_mut().filter(|role| **role == Role::Remade).for_each(|role| *role = Role::Glue);
+    find(wiring, |recognition| {
+        recognition.keep_drivers_together();
+        Vec::new()
+    })
+}
+
+/// `steps` find the channels and the uncuttable nets, and return the pins that take an `ap_idle`.
+fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -> Dataflow {
+    let (netlist, table) = (wiring.netlist, wiring.table);
     let found: Vec<_> = netlist
         .blocks
         .raw
@@ -76,14 +102,7 @@ pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> 
         uncuttable: Vec::new(),
         grouped: FxHashSet::default(),
     };
-    recognition.buffers();
-    recognition.streams();
-    recognition.block_control();
-    let channels = std::mem::take(&mut recognition.channels).into_iter_enumerated();
-    recognition.channels =
-        channels.filter(|(id, _)| !recognition.withdrawn.contains(id)).map(|kept| kept.1).collect();
-    let idle_pins = recognition.status();
-    recognition.mark_the_rest_uncuttable();
+    let idle_pins = steps(&mut recognition);
     let (groups, group_count) = recognition.groups();
     let interface = recognition.interface();
     let Recognition { mut channels, uncuttable, .. } = recognition;
@@ -176,11 +195,14 @@ impl Recognition<'_> {
         pins.into_iter().map(|(_, slot)| slot).collect()
     }
 
-    fn mark_the_rest_uncuttable(&mut self) {
-        let wiring = self.wiring;
-        for &(bit, first, block) in &wiring.contended {
+    fn keep_drivers_together(&mut self) {
+        for &(bit, first, block) in &self.wiring.contended {
             self.keep_together(first, Reader { block, slot: None }, bit, "both drive it");
         }
+    }
+
+    fn mark_the_rest_uncuttable(&mut self) {
+        let wiring = self.wiring;
         for &(bit, reader) in &wiring.uses {
             let Some(driver) = wiring.driver(bit) else { continue };
             if wiring.is_free(bit) || self.explained.contains(&(bit, reader)) {

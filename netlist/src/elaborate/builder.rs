@@ -15,13 +15,15 @@ const MAX_BLOCKS: usize = 1_000_000;
 
 pub(super) struct Builder {
     pub netlist: Netlist,
+    /// Whether a process becomes one block for each of its variables.
+    pub slices: bool,
     taken: FxHashSet<String>,
     /// Bits that keep their declared value unless something drives them.
     defaults: Vec<(Bit, Bit)>,
 }
 
 impl Builder {
-    pub fn new(top: &str, location: Location) -> Self {
+    pub fn new(top: &str, location: Location, slices: bool) -> Self {
         let ports = Block { name: "(ports)".to_owned(), location, pins: Vec::new(), body: Body::Ports };
         let netlist = Netlist {
             top: top.to_owned(),
@@ -37,7 +39,7 @@ impl Builder {
             origins: vec![Bit::ZERO, Bit::ONE],
             regions: FxHashMap::default(),
         };
-        Self { netlist, taken: FxHashSet::default(), defaults: Vec::new() }
+        Self { netlist, slices, taken: FxHashSet::default(), defaults: Vec::new() }
     }
 
     /// An identifier that nothing else has, as near as can be to `name` in the scope `prefix`.
@@ -64,6 +66,7 @@ impl Builder {
             path: format!("{prefix}{name}"),
             identifier: self.identifier(prefix, name),
             location,
+            probe: None,
             attributes: String::new(),
             initial: None,
             range: start as u32..end as u32,
@@ -178,6 +181,8 @@ impl Builder {
                     whole.reads.extend(part.reads);
                     whole.edges.extend(part.edges);
                     whole.stages += part.stages;
+                    whole.is_combinational |= part.is_combinational;
+                    whole.has_latch |= part.has_latch;
                 }
                 (_, body) => blocks.push(Block { body, ..block }),
             }

@@ -44,7 +44,13 @@ pub(crate) struct Flat {
 }
 
 /// Flattens `top` through the modules in `open`. One that holds something Kerf cannot follow stays closed.
-pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: FxHashSet<ModuleId>) -> Result<Flat> {
+/// With `slices`, each process is divided by the variables that it writes.
+pub(crate) fn flatten(
+    library: &Library,
+    top: ModuleId,
+    mut open: FxHashSet<ModuleId>,
+    slices: bool,
+) -> Result<Flat> {
     let opened = || open.iter().copied().chain([top]);
     let kept = opened().flat_map(|module| library.children(module)).filter(|child| !open.contains(child));
     let wanted: FxHashSet<_> =
@@ -56,7 +62,7 @@ pub(crate) fn flatten(library: &Library, top: ModuleId, mut open: FxHashSet<Modu
 
     let mut closed = Vec::new();
     loop {
-        let builder = Builder::new(library.name(top), library.location(top));
+        let builder = Builder::new(library.name(top), library.location(top), slices);
         let mut flattening = Flattening {
             library,
             open: &open,

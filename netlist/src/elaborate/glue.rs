@@ -4,6 +4,7 @@ use super::builder::Builder;
 use super::copy::Copying;
 use super::opened::Opened;
 use super::scope::ScopeId;
+use super::slices::{Piece, slices};
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Fragment, Glue, NetId};
 use crate::syntax::ast::{Gate, Process, Spanned};
@@ -22,7 +23,7 @@ impl Opened<'_> {
         target: Target,
         value: &Spanned,
     ) -> Result<()> {
-        let mut glue = Glue::default();
+        let mut glue = Glue { is_combinational: true, ..Glue::default() };
         let mut copying = Copying::new(scope, &[]);
         copying.push("assign ");
         match target {
@@ -47,7 +48,8 @@ impl Opened<'_> {
 
     /// A gate becomes the `assign` that it stands for.
     pub fn add_gate(&mut self, builder: &mut Builder, scope: ScopeId, gate: &Gate) -> Result<()> {
-        let mut glue = Glue { writes: self.gate_output(scope, gate)?, ..Glue::default() };
+        let mut glue =
+            Glue { writes: self.gate_output(scope, gate)?, is_combinational: true, ..Glue::default() };
         let mut copying = Copying::new(scope, &[]);
         copying.push("assign ");
         self.copy(builder, &mut copying, gate.output.tokens.clone(), &mut Glue::default())?;
@@ -58,6 +60,9 @@ impl Opened<'_> {
     }
 
     pub fn add_process(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<()> {
+        if builder.slices {
+            return self.add_slices(builder, scope, process);
+        }
         let shifts = self.shifts(scope, process).unwrap_or_default();
         let mut glue = Glue { stages: shifts.stages, ..Glue::default() };
         let mut copying = Copying { shifts, ..Copying::new(scope, &process.targets) };
@@ -66,6 +71,29 @@ impl Opened<'_> {
         let is_single = glue.writes.iter().all(|bit| *bit == glue.writes[0]);
         glue.form = is_single.then(|| self.process_form(scope, process)).flatten();
         self.add_glue(builder, glue, copying, process.tokens.start)
+    }
+
+    fn add_slices(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<()> {
+        let (library, module) = (self.expansion.library, self.expansion.module);
+        let tokens = library.tokens(module);
+        let is_initial = !process.prefix.is_empty() || tokens.get(process.tokens.start) == "initial";
+        for slice in slices(tokens, process) {
+            let (mut glue, mut copying) = (Glue::default(), Copying::new(scope, &process.targets));
+            for piece in slice.pieces {
+                match piece {
+                    Piece::Text(text) => copying.push(text),
+                    Piece::Tokens(range) => self.copy(builder, &mut copying, range, &mut glue)?,
+                }
+            }
+            glue.is_combinational = glue.edges.is_empty() && !is_initial;
+            if glue.is_combinational {
+                let graph = library.graph(module);
+                let mut signals = slice.variables.iter().filter_map(|name| graph.find(name));
+                glue.has_latch = signals.any(|signal| graph.is_latch(tokens, signal));
+            }
+            self.add_glue(builder, glue, copying, slice.at)?;
+        }
+        Ok(())
     }
 
     fn add_glue(&self, builder: &mut Builder, mut glue: Glue, copying: Copying, at: usize) -> Result<()> {

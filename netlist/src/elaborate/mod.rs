@@ -20,6 +20,7 @@ pub(crate) mod reach;
 pub(crate) mod scope;
 mod shape;
 mod shift;
+mod slices;
 pub(crate) mod structure;
 mod unknown;
 mod unsized_ports;

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::netlist::{Bit, NetId};
 use crate::syntax::ast::{Expr, Gate, Item, Spanned};
 use crate::syntax::value::{Size, Value};
+use crate::token::keyword::identifier;
 
 pub(super) struct Opened<'a> {
     pub expansion: Expansion<'a>,
@@ -120,6 +121,10 @@ impl<'a> Opened<'a> {
             let size = shape.size();
             let scope = format!("{prefix}{}", expansion.scopes.scopes[declared.scope].prefix);
             let id = builder.add_net(&scope, declared.name, shape, expansion.locate(declared.at))?;
+            let inner = &expansion.scopes.scopes[declared.scope];
+            let outer = probe.as_ref().filter(|_| !inner.unlabelled);
+            builder.netlist.nets[id].probe =
+                outer.map(|outer| format!("{outer}{}{}", inner.prefix, identifier(declared.name)));
             for declaration in &declared.declarations {
                 builder.netlist.nets[id].attributes += &tokens.attributes(declaration.start);
                 let Some(first) = &declaration.value else { continue };

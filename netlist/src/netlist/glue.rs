@@ -34,6 +34,10 @@ pub struct Glue {
     pub reads: Vec<Bit>,
     /// The bits on whose edges it waits, likewise.
     pub edges: Vec<Bit>,
+    /// Whether some of it waits for no edge, and so follows what it reads at once.
+    pub(crate) is_combinational: bool,
+    /// Whether that part can keep a value. It is found out only where processes are sliced.
+    pub(crate) has_latch: bool,
     /// The length of the longest shift register in it.
     pub(crate) stages: usize,
     pub(crate) form: Option<Form>,

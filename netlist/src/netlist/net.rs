@@ -59,6 +59,8 @@ pub struct Net {
     pub path: String,
     /// A Verilog identifier for it that is unique in the flat design.
     pub identifier: String,
+    /// Its hierarchical name below the top, where every simulator agrees on one.
+    pub probe: Option<String>,
     pub location: Location,
     pub attributes: String,
     /// The value that its declaration gives it at power-on.

@@ -36,6 +36,8 @@ struct Condition {
     is_decided: bool,
     is_taken: bool,
     guard: Option<(String, DefaultHasher)>,
+    /// The macro that it tests, if it is an `ifdef` with an empty first branch, and so stands for an `ifndef`.
+    negated: Option<String>,
 }
 
 struct Walk<'a> {
@@ -166,11 +168,17 @@ impl<'a> Walk<'a> {
         let mut condition = if word.starts_with("`if") {
             let is_guard = word == "`ifndef" && defined_name(next) == Some(name);
             let guard = is_guard.then(|| (name.to_owned(), DefaultHasher::new()));
-            Condition { is_decided: !self.is_taken(), is_taken: false, guard }
+            let negated = (word == "`ifdef" && next == "`else").then(|| name.to_owned());
+            Condition { is_decided: !self.is_taken(), is_taken: false, guard, negated }
         } else {
             let Some(condition) = self.open.pop() else { return };
             condition
         };
+        if word == "`else"
+            && let Some(name) = condition.negated.take().filter(|name| defined_name(next) == Some(name))
+        {
+            condition.guard = Some((name, DefaultHasher::new()));
+        }
         if word == "`endif" {
             self.branches.guards.extend(condition.guard.map(|(name, hasher)| (name, hasher.finish())));
             return;

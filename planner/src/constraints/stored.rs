@@ -185,6 +185,8 @@ impl Split {
         });
         let channels =
             channels.chain(self.unbuffered.iter().map(|&(channel, rate)| entry(channel, Vec::new(), rate)));
-        PlanFile::new(design.netlist.top.clone(), place.collect(), channels.collect())
+        let mut file = PlanFile::new(design.netlist.top.clone(), place.collect(), channels.collect());
+        file.method = plan.exact.as_ref().map(|exact| exact.method);
+        file
     }
 }

@@ -95,7 +95,8 @@ impl Planner<'_> {
                 shallow.push(crossing.channel);
             }
         }
-        let (plan, devices) = self.in_use(solution, crossings);
+        let homes = self.vertices.of_group.iter().map(|&vertex| solution.part_of[vertex]).collect();
+        let (plan, devices) = self.in_use(homes, crossings, BTreeSet::new());
         Routed { plan, devices, dictated, shallow }
     }
 
@@ -161,15 +162,17 @@ impl Planner<'_> {
     }
 
     /// The plan, with only the FPGAs and links that it needs, and the board's index for each of those FPGAs.
-    fn in_use(&self, solution: &Solution, crossings: Vec<Crossing>) -> (Plan, Vec<usize>) {
+    /// It has each group of blocks on its one of `homes`, and the `links` beside those of its crossings.
+    pub(crate) fn in_use(
+        &self,
+        homes: Vec<usize>,
+        crossings: Vec<Crossing>,
+        mut links: BTreeSet<usize>,
+    ) -> (Plan, Vec<usize>) {
         let board = self.board;
-        let homes: Vec<_> = self.vertices.of_group.iter().map(|&vertex| solution.part_of[vertex]).collect();
+        links
+            .extend(crossings.iter().flat_map(|crossing| &crossing.stripes).flat_map(|stripe| &stripe.route));
         // An FPGA that no channel joins to the host still needs its reset from there.
-        let mut links: BTreeSet<_> = crossings
-            .iter()
-            .flat_map(|crossing| &crossing.stripes)
-            .flat_map(|stripe| stripe.route.clone())
-            .collect();
         let all: Vec<_> = board.links.iter().map(|link| link.between).collect();
         let mut joined = UnionFind::<usize>::new(board.fpgas.len());
         for &link in &links {
@@ -205,6 +208,7 @@ impl Planner<'_> {
                 .collect(),
             placement: homes.into_iter().map(|home| FpgaId(index(home))).collect(),
             crossings: crossings.collect(),
+            exact: None,
         };
         (plan, devices)
     }

@@ -92,6 +92,21 @@ pub(crate) fn known_words(bench: &Bench, trace: &Trace) -> u64 {
         .sum()
 }
 
+/// The cycles in which `trace` gave a word or a done, or wrote to a memory, in order.
+pub(crate) fn result_cycles(bench: &Bench, trace: &Trace) -> Vec<u64> {
+    let words = outputs(bench)
+        .filter(|output| !output.is_level)
+        .flat_map(|output| trace.words(&output.key).cycles.clone());
+    let writes = bench
+        .scoreboards()
+        .into_iter()
+        .flat_map(|scoreboard| scoreboard.writes(trace).into_iter().map(|write| write.0).collect::<Vec<_>>());
+    let mut cycles: Vec<_> = words.chain(writes).collect();
+    cycles.sort_unstable();
+    cycles.dedup();
+    cycles
+}
+
 /// The share of the output bits of `trace` that are unknown, and so not compared.
 pub(crate) fn masked_share(bench: &Bench, trace: &Trace) -> f64 {
     let (mut unknown, mut bits) = (0, 0);

@@ -1,6 +1,7 @@
 //! Holds one run against another.
 
 pub(crate) mod coverage;
+pub(crate) mod cycles;
 pub(crate) mod deadlock;
 pub(crate) mod evidence;
 pub(crate) mod levels;

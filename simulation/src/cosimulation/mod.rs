@@ -2,6 +2,7 @@
 
 pub(crate) mod driven;
 pub(crate) mod reference;
+pub(crate) mod replayed;
 pub(crate) mod triage;
 pub(crate) mod watched;
 
@@ -24,6 +25,7 @@ use crate::stimulus::user_bench::UserBench;
 use crate::trace::links::LinkCounts;
 use driven::Driven;
 use reference::Reference;
+use replayed::Replayed;
 use triage::bridge_tap;
 use watched::Watched;
 
@@ -49,8 +51,8 @@ pub struct Verdict {
     pub is_timing: bool,
     /// Whether all the stimulus was run to its end, in every run.
     pub is_complete: bool,
-    /// Whether the outputs and the cuts only repeat the input.
-    pub is_echo: bool,
+    /// Why agreement is weak evidence, if it is.
+    pub weakness: Option<String>,
     /// The share of the output bits that were unknown, and so not compared.
     pub masked_share: f64,
     /// The words that left each channel's bridge at full rate, by the channel's name.
@@ -59,6 +61,9 @@ pub struct Verdict {
     pub notes: Vec<Diagnostic>,
     /// The known words of the unsplit run. Each was compared with both split runs.
     pub words_compared: u64,
+    /// For an exact split that was replayed: the design cycles that were compared, and how many passed in a clock cycle.
+    pub design_cycles: Option<u64>,
+    pub rate: Option<f64>,
     /// At full rate.
     pub timing: Timing,
     /// What the bridges counted in that run, if the links had faults.
@@ -116,8 +121,12 @@ impl<'a> Cosimulation<'a> {
     pub fn compare(&self, bench: &Bench, reference: &Reference) -> Result<Verdict, Error> {
         let link_cycles = self.faults.longest_wait(bench.link_cycles, bench.clock_mhz);
         let (mut bench, expected) = (Bench { link_cycles, ..bench.clone() }, &reference.trace);
+        if let Some(gated) = bench.replayed() {
+            let (harness, inputs, watched) = (&self.harness, &self.inputs, self.watched(&bench)?);
+            return Replayed { harness, bench: &bench, gated, reference, inputs, watched }.compare();
+        }
         let repeats_input = is_echo(&bench, expected);
-        if repeats_input {
+        if repeats_input && bench.gated.is_none() {
             bench.split.taps = bench.split.probes.iter().map(bridge_tap).collect();
         }
         let bench = &bench;
@@ -140,12 +149,18 @@ impl<'a> Cosimulation<'a> {
         notes.extend(declared(bench));
         // A bridge's exit comes after its entry, and takes its place.
         let probes = full.iter().flat_map(|full| bench.split.probes.iter().zip(&full.probes));
+        let is_echo = repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full));
         Ok(Verdict {
             is_complete: reference.is_complete && !is_cut_short && failure.is_none(),
             failure,
             is_inherent,
             is_timing,
-            is_echo: repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full)),
+            weakness: reference
+                .weakness
+                .clone()
+                .or(is_echo.then(|| "the output only repeats the input".to_owned())),
+            design_cycles: None,
+            rate: None,
             masked_share: masked_share(bench, expected),
             bridged_words: probes.map(|(probe, seen)| (probe.channel.clone(), seen.words)).collect(),
             notes,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kerf_constraints::Diagnostic;
-use kerf_timing::{Flow, Measured, Model, Timing};
+use kerf_timing::{Flow, Measured, Model, Timing, Workload};
 
 use crate::compare::coverage::{assumptions, gaps, unspent};
 use crate::compare::evidence::{known_words, monotony, weakness};
@@ -19,6 +19,7 @@ use crate::stimulus::vectors::Vectors;
 use crate::stimulus::{Guess, Inputs};
 use crate::testbench::plusargs;
 use crate::testbench::plusargs::DEFAULT_STARTS;
+use crate::trace::activity::activity;
 use crate::trace::model::learn;
 use crate::trace::{Ending, Trace};
 
@@ -40,6 +41,8 @@ pub struct Reference {
     pub timing: Timing,
     /// What it shows of how the design behaves, if it could be traced.
     pub model: Option<Model>,
+    /// The same for a design that is split by exact cuts.
+    pub activity: Option<Workload>,
     /// What each channel that could be watched carried, by name.
     pub flows: HashMap<String, Flow>,
     /// How often the design was started. 0 if it has no start.
@@ -47,7 +50,7 @@ pub struct Reference {
     /// What agreement with it leaves open.
     pub warnings: Vec<Diagnostic>,
     /// Why agreement with it is weak evidence, if its output is zero, never changes or is mostly silent.
-    pub weakness: Option<String>,
+    pub(crate) weakness: Option<String>,
 }
 
 /// What Kerf chooses for a run.
@@ -102,7 +105,12 @@ impl Reference {
         let Run { choice, trace, notes, is_cut_short } = run;
         search.check_ending(&trace)?;
         harness.keep(bench, "unsplit", &trace)?;
-        let arguments = [search.offer(choice)?, plusargs::following(bench, &trace)].concat();
+        // A recording runs the unsplit design again just as it ran here.
+        let further = match bench.replayed() {
+            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial),
+            None => plusargs::following(bench, &trace),
+        };
+        let arguments = [search.offer(choice)?, further].concat();
         let mut reference = Self::new(bench, inputs, program, trace, arguments, choice.is_serial);
         reference.warnings.splice(0..0, notes);
         reference.is_complete &= !is_cut_short;
@@ -128,6 +136,7 @@ impl Reference {
             is_complete: trace.ending == Ending::Quiet && unspent(bench, inputs, &trace).is_none(),
             timing,
             model,
+            activity: bench.gated.as_ref().map(|gated| activity(gated, &trace, timing.cycles)),
             flows: flows(bench, &trace),
             starts: starts_given(bench, &trace),
             warnings: gaps(bench, inputs, &trace),
@@ -301,6 +310,8 @@ impl Search<'_> {
     fn check_ending(&self, trace: &Trace) -> Result<(), Error> {
         let (cause, help) = match trace.ending {
             Ending::Quiet | Ending::Endless => return Ok(()),
+            // Any part of any run can be replayed.
+            _ if self.bench.replayed().is_some() => return Ok(()),
             Ending::Timeout => (
                 format!("the unsplit design was still running after {} cycles", trace.last_cycle),
                 "raise `max_cycles` under `stimulus:` in kerf.yaml, or give it less work",

@@ -64,6 +64,9 @@ impl Watched<'_> {
                 "make it pass there: until then, only more complaints count against the split",
             )
         }));
+        if bench.replayed().is_some() {
+            reference.arguments.extend(plusargs::leading(inputs, bench, false));
+        }
         reference.warnings.extend(unmarked);
         reference.complaints = said.complaints;
         Ok(reference)

@@ -36,3 +36,25 @@ pub(crate) fn host_key(slave: usize) -> String {
 pub(crate) fn argument_key(slave: usize, argument: usize) -> String {
     format!("h{slave}_a{argument}")
 }
+
+/// A port's value in each design cycle.
+pub(crate) fn cycles_key(port: usize) -> String {
+    format!("y{port}")
+}
+
+/// How often a wire inside the design changed.
+pub(crate) fn wire_key(wire: kerf_netlist::WireId) -> String {
+    format!("w{}", wire.0)
+}
+
+/// When a callee was awake.
+pub(crate) fn callee_key(callee: usize) -> String {
+    format!("callee{callee}")
+}
+
+/// When the ports were active.
+pub(crate) const PORT_ACTIVITY: &str = "active";
+/// The design cycle from which the bench's count of cycles is not 0.
+pub(crate) const COUNTING: &str = "counting";
+/// The clock cycle of some of the design cycles of a replay.
+pub(crate) const CLOCK_CYCLES: &str = "clock";

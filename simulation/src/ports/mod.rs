@@ -2,6 +2,7 @@
 
 pub(crate) mod buses;
 pub(crate) mod dut;
+pub(crate) mod gated;
 pub(crate) mod handshakes;
 pub(crate) mod keys;
 pub(crate) mod outputs;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use buses::{Memory, Pointer, Slave};
 use dut::{Dut, probe};
+use gated::Gated;
 
 /// Some bits of a port.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -128,6 +130,10 @@ pub struct Bench {
     pub(crate) order_free: Vec<String>,
     /// Whether a memory's data file is absent. What starts as `x` is then not known to be 0 on an FPGA.
     pub(crate) lacks_data: bool,
+    /// The scalars that are data, and get words of their full width.
+    pub(crate) data: Vec<usize>,
+    /// If it is split by exact cuts.
+    pub(crate) gated: Option<Gated>,
     /// The design's channels whose bridges are never stalled.
     #[serde(skip)]
     pub(crate) safe: Vec<ChannelId>,
@@ -195,13 +201,59 @@ impl Bench {
             is_called: false,
             latency: design.target.latency,
             parameters: netlist.parameters.clone(),
-            graph: handshakes::of_design(design, &|slot| probe(design, slot)),
+            graph: match design.wires {
+                Some(_) => HandshakeGraph::default(),
+                None => handshakes::of_design(design, &|slot| probe(design, slot)),
+            },
+            data: Vec::new(),
+            gated: design.wires.as_ref().map(|wires| Gated::new(design, wires)),
             order_free: Vec::new(),
             lacks_data: design.warnings.iter().any(|warning| warning.code == "absent-data"),
             safe: Vec::new(),
         };
         bench.adopt_models(design);
+        bench.find_data(design);
         bench
+    }
+
+    /// An exact split bears any input at any time, so there every argument that is data changes with each start.
+    fn find_data(&mut self, design: &Design) {
+        let (is_exact, has_start) = (self.gated.is_some(), self.has_start());
+        let is_free = |&&(port, per_start): &&(usize, bool)| {
+            (per_start || is_exact && has_start)
+                && self.ports[port].width > 6
+                && self.pointers.iter().all(|pointer| pointer.name != self.ports[port].name)
+        };
+        let candidates: Vec<_> = self.scalars.iter().filter(is_free).map(|scalar| scalar.0).collect();
+        self.data = match self.is_free_running() {
+            true => self.scalars.iter().map(|scalar| scalar.0).collect(),
+            false => design.data_inputs(&candidates),
+        };
+        self.scalars
+            .iter_mut()
+            .filter(|(port, _)| self.data.contains(port))
+            .for_each(|scalar| scalar.1 = true);
+    }
+
+    /// Whether Kerf knows no protocol at its ports, so that each input gets a random word in every design cycle.
+    pub(crate) fn is_free_running(&self) -> bool {
+        let is_paced = |stream: &Stream| stream.is_driven() && stream.ready.is_some();
+        self.gated.is_some()
+            && !self.streams.iter().any(is_paced)
+            && !self.has_start()
+            && self.memories.is_empty()
+            && self.slaves.is_empty()
+            && self.runs.is_empty()
+    }
+
+    /// Says whether an exact split will be compared by a replay, and the design cycles that it makes in a clock cycle.
+    pub fn expect_gating(&mut self, is_replayed: bool, rate: f64) {
+        self.gated.iter_mut().for_each(|gated| (gated.is_replayed, gated.rate) = (is_replayed, rate));
+    }
+
+    /// What a replay needs, if the split is compared by one.
+    pub(crate) fn replayed(&self) -> Option<&Gated> {
+        self.gated.as_ref().filter(|gated| gated.is_replayed)
     }
 
     /// The names of the output streams, and of the outputs without a handshake.
@@ -221,6 +273,9 @@ impl Bench {
     /// Adds the drop-in for `system`, through which no word spends over `link_cycles` on links.
     pub fn add_split(&mut self, design: &Design, system: &System, link_cycles: f64) {
         self.split = Dut::split(design, system, &self.safe);
+        if let Some((gated, exact)) = self.gated.as_mut().zip(system.plan().exact.as_ref()) {
+            self.split.probes = gated.add_split(system, exact);
+        }
         self.link_cycles = link_cycles.ceil() as u64;
     }
 

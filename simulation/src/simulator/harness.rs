@@ -91,9 +91,10 @@ impl<'a> Harness<'a> {
             ("unsplit", "the unsplit design", DesignFiles::unsplit(self.root)?)
         };
         (self.progress)(&format!("Compiling {what} with {}", self.simulator.name()), None);
-        let mut modules = match own {
-            Some(_) => testbench::watcher::modules(bench, is_split),
-            None => vec![testbench::module(bench, is_split)],
+        let mut modules = match (own, bench.replayed().filter(|_| is_split)) {
+            (Some(_), _) => testbench::watcher::modules(bench, is_split),
+            (None, Some(gated)) => vec![testbench::replay::module(bench, gated)],
+            (None, None) => vec![testbench::module(bench, is_split)],
         };
         if let (Some(recorder), Some(innermost), true) = (&self.recorder, modules.last_mut(), is_split) {
             recorder.wire(bench, &mut innermost.body);
@@ -125,7 +126,7 @@ impl<'a> Harness<'a> {
         })
     }
 
-    fn write(&self, name: &str, text: &str) -> Result<(), Error> {
+    pub fn write(&self, name: &str, text: &str) -> Result<(), Error> {
         let path = self.results.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.results))?;
         Ok(fs::write(path, text)?)

@@ -209,7 +209,12 @@ impl Inputs {
         for (pointer, base) in self.pointers(bench) {
             files.entry(pointer.key.clone()).or_insert_with(|| vec![format!("{base:x}")]);
         }
-        for Setting { key, width, per_start, .. } in bench.settings() {
+        for Setting { key, width, per_start, is_data, .. } in bench.settings() {
+            if is_data
+                && (bench.is_free_running() || !files.contains_key(&key) && !matches!(guess, Guess::Fixed(_)))
+            {
+                continue;
+            }
             let largest = LARGEST_RANDOM_SCALAR.min((1 << width.min(32)) - 1);
             // A bit that is set once may be an enable.
             let least = u64::from(!per_start || largest > 1);

@@ -50,6 +50,8 @@ pub struct DropIn<'a> {
     pub clock: Expr,
     /// The module of each FPGA of `network`.
     pub fpga_modules: Vec<String>,
+    /// For each FPGA that gates clocks, the ports that it has for that.
+    pub gate_ports: Vec<Vec<Port>>,
     pub network: &'a Network,
 }
 
@@ -87,6 +89,7 @@ impl<'a> DropIn<'a> {
                 .map_or(Expr::constant(1, 0), |&pin| (&ports[pin].port.net).into()),
             ports,
             fpga_modules,
+            gate_ports: system.network().fpga_ids().map(|fpga| system.gate_ports(fpga)).collect(),
             network: system.network(),
         }
     }
@@ -143,6 +146,10 @@ impl<'a> DropIn<'a> {
         self.add_status(body, fpga, &own, &clock);
         for (pin, port) in ports {
             instance = instance.port(&port.port.net.name, self.held(body, pin, port, &own));
+        }
+        for Port { direction, net } in self.gate_ports.get(fpga.0).into_iter().flatten() {
+            let wire = if *direction == Direction::Input { clock.clone() } else { body.declare(net.clone()) };
+            instance = instance.port(&net.name, wire);
         }
         if fpga != FpgaId::HOST {
             instance = instance.port("kerf_clk", clock);

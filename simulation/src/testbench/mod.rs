@@ -6,6 +6,7 @@ mod inside;
 mod models;
 mod pace;
 pub(crate) mod plusargs;
+pub(crate) mod replay;
 mod streams;
 pub(crate) mod vcd;
 pub(crate) mod watcher;
@@ -70,6 +71,7 @@ pub(crate) fn module(bench: &Bench, is_split: bool) -> Module {
     writer.log_levels();
     writer.inside(dut);
     writer.waves(is_split);
+    writer.record(is_split);
     writer.pace();
     writer.control(dut, is_split);
     let comment = format!(
@@ -159,7 +161,9 @@ impl<'a> Writer<'a> {
 
     fn field(&mut self, bits: Bits, load: &str, index: &str, is_last: &str) {
         let name = self.bench.ports[bits.port].name.to_ascii_lowercase();
-        let style = if name.ends_with("keep") || name.ends_with("strb") {
+        let style = if self.bench.data.contains(&bits.port) {
+            0
+        } else if name.ends_with("keep") || name.ends_with("strb") {
             1
         } else if name.ends_with("last") {
             2
@@ -198,14 +202,19 @@ impl<'a> Writer<'a> {
         for &index in &bench.runs {
             self.body.assign(port(index).resized(), "run");
         }
+        if bench.is_free_running() {
+            let word = self.body.wire(32, "word");
+            self.body.assign(word, Expr::from("cycle").slice(0, 32));
+        }
         for &(port, per_start) in &bench.scalars {
-            let start = bench.find(Purpose::Start).filter(|_| per_start).map(stream_key);
-            self.field(
-                bench.whole(port),
-                &start.map_or("reset".to_owned(), |key| key + "_load"),
-                "32'd0",
-                "1'b0",
-            );
+            let [load, index] = match bench.find(Purpose::Start).filter(|_| per_start).map(stream_key) {
+                Some(key) => [format!("{key}_load"), format!("{key}_count")],
+                None if bench.is_free_running() => ["run", "word"].map(String::from),
+                // A gated design gets its cycles of reset late, so the inputs must not change before the reset is over.
+                None if bench.gated.is_some() => ["watch", "32'd0"].map(String::from),
+                None => ["reset", "32'd0"].map(String::from),
+            };
+            self.field(bench.whole(port), &load, &index, "1'b0");
         }
         for bits in bench.levels.iter().chain(&bench.idle).map(|&port| bench.whole(port)) {
             let sink = logger(&field_key(bits), bits.width).same(&["clk"]).port("watch", "report");

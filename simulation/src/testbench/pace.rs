@@ -90,7 +90,9 @@ impl Writer<'_> {
     /// Tells `kerf_bench_control` of each sign of life.
     pub(super) fn control(&mut self, dut: &Dut, is_split: bool) {
         let bench = self.bench;
-        let probes = any((0..dut.probes.len()).map(|index| format!("c{index}_moved")));
+        let probes = any((0..dut.probes.len())
+            .map(|index| format!("c{index}_moved"))
+            .chain(self.callees_at_work(is_split)));
         let served =
             bench.memories.iter().enumerate().filter(|(_, memory)| memory.access != Access::AgentRegisters);
         let memories = any(served.map(|(index, _)| memory_key(index) + "_moved"));

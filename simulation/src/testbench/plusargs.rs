@@ -27,6 +27,8 @@ const AMPLE_WORDS: u64 = 32_768;
 const DEFAULT_PATIENCE: u64 = 50_000;
 const MAX_DEFAULT_PATIENCE: u64 = 1_000_000;
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
+/// A replay covers only the first part of a longer run.
+const MAX_REPLAYED_CYCLES: u64 = 250_000;
 /// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
 const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
 /// An output that goes on for this long after the work is done never ends.
@@ -83,11 +85,12 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<St
     // A block may work for as long as its report says without a word on any channel.
     let patience = DEFAULT_PATIENCE.max(bench.latency.unwrap_or(0).min(MAX_DEFAULT_PATIENCE));
     let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
+    let most = if bench.replayed().is_some() { MAX_REPLAYED_CYCLES } else { DEFAULT_MAX_CYCLES };
     let mut arguments = vec![
         format!("+patience={}", inputs.patience.unwrap_or(patience)),
         format!("+settle={}", inputs.patience.unwrap_or(settle)),
         format!("+tail={}", TAIL_CYCLES.max(4 * inputs.patience.unwrap_or(0))),
-        format!("+most={}", inputs.max_cycles.unwrap_or(DEFAULT_MAX_CYCLES)),
+        format!("+most={}", inputs.max_cycles.unwrap_or(most)),
     ];
     arguments.extend(inputs.starts.is_none().then(|| format!("+enough={enough}")));
     arguments
@@ -97,7 +100,7 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<St
 /// There is no such thing if the user has set either.
 pub(crate) fn ample(inputs: &Inputs, bench: &Bench) -> Option<Inputs> {
     let is_open = inputs.words.is_none() && inputs.limits.is_empty() && inputs.patience.is_none();
-    (is_open && bench.find(Purpose::Start).is_none()).then(|| Inputs {
+    (is_open && bench.find(Purpose::Start).is_none() && !bench.is_free_running()).then(|| Inputs {
         words: Some(AMPLE_WORDS),
         patience: Some(DEFAULT_PATIENCE),
         ..inputs.clone()

@@ -59,6 +59,7 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     writer.log_levels();
     writer.inside(dut);
     writer.waves(is_split);
+    writer.record(is_split);
     let probes = (0..dut.probes.len()).map(|index| format!("c{index}"));
     for key in probes.clone() {
         let figures = ["words", "first", "last", "valid === 1'b1", "ready === 1'b1"]

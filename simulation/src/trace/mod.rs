@@ -1,5 +1,6 @@
 //! What one run logged.
 
+pub(crate) mod activity;
 pub(crate) mod links;
 pub(crate) mod model;
 pub(crate) mod rest;
@@ -79,6 +80,11 @@ impl Words {
         for (digit, other) in self.digits.iter_mut().zip(&other.digits) {
             *digit |= (*digit ^ other) << 4;
         }
+    }
+
+    /// For the changes of a level: the one that holds in `cycle`.
+    pub fn at(&self, cycle: u64) -> Option<&[u8]> {
+        Some(self.get(self.cycles.partition_point(|&change| change <= cycle).checked_sub(1)?))
     }
 
     /// One word on each line.

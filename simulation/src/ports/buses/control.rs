@@ -19,6 +19,8 @@ pub(crate) struct Setting<'a> {
     pub width: usize,
     /// Whether it may change with each start.
     pub per_start: bool,
+    /// Whether the bench draws its words itself, at their full width.
+    pub is_data: bool,
     pub argument: Option<&'a Argument>,
 }
 
@@ -128,6 +130,7 @@ impl Bench {
             key: field_key(self.whole(port)),
             width: self.ports[port].width,
             per_start,
+            is_data: self.data.contains(&port),
             argument: None,
         });
         let arguments = self.slaves.iter().enumerate().flat_map(move |(index, slave)| {
@@ -141,6 +144,7 @@ impl Bench {
                 key: argument_key(index, number),
                 width: argument.width,
                 per_start: self.find(Purpose::Start).is_some(),
+                is_data: false,
                 argument: Some(argument),
             })
         });

@@ -1,0 +1,97 @@
+//! Why a callee may be left out of the design cycles between its calls: its outputs hold still there.
+
+use std::fmt::Write;
+
+use kerf_verilog::Direction;
+use rayon::prelude::*;
+
+use super::Callee;
+use crate::basis::{Basis, Claims, proofs};
+use crate::design::Design;
+use crate::netlist::{Bit, Netlist, Slot};
+use crate::token::keyword::identifier;
+
+impl Design {
+    /// For each of the callees, why its outputs hold still while it rests, if that is known.
+    pub fn assess_callees(&self, claims: &Claims) -> Vec<Option<Basis>> {
+        let basis = |callee: &Callee| match callee.is_generated {
+            true => Some(Basis::Generator),
+            false if claims.blocks[callee.block] => Some(Basis::Declared),
+            false => {
+                proofs::is_still_at_rest(self, callee.block, &self.wrapper(callee)).then_some(Basis::Proved)
+            }
+        };
+        self.wires
+            .iter()
+            .flat_map(|wires| &wires.callees)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(basis)
+            .collect()
+    }
+
+    /// The module `kerf_unit` that [`kerf_prover::is_still_at_rest`] takes.
+    fn wrapper(&self, callee: &Callee) -> String {
+        let (block, interface) = (&self.netlist.blocks[callee.block], &self.dataflow.interface);
+        let port = |pin: usize| self.netlist.blocks[Netlist::PORTS].pins[pin].bits[0];
+        let clock = interface.clocks.first().map(|&pin| port(pin));
+        let (mut body, mut connections, mut free) = (String::new(), Vec::new(), 0);
+        for (index, pin) in block.pins.iter().enumerate().filter(|(_, pin)| !pin.bits.is_empty()) {
+            let _ = writeln!(body, "wire [{}:0] p{index};", pin.width - 1);
+            connections.push(format!(".{}(p{index})", identifier(&pin.name)));
+            for (place, &bit) in pin.bits.iter().enumerate().filter(|_| pin.direction == Direction::Input) {
+                let value = match (bit, self.reset_level(bit)) {
+                    (Bit::ZERO | Bit::ONE, _) => format!("1'b{}", u8::from(bit == Bit::ONE)),
+                    _ if Some(bit) == clock => "clk".to_owned(),
+                    (_, Some(level)) => format!("{}reset", if level { "" } else { "!" }),
+                    _ => {
+                        free += 1;
+                        format!("free[{}]", free - 1)
+                    }
+                };
+                let _ = writeln!(body, "assign p{index}[{place}] = {value};");
+            }
+        }
+        let pin = |slot: Slot| format!("p{}", slot.pin);
+        let heeded: Vec<_> =
+            callee.heeded.iter().map(|pin| format!("p{pin}")).chain(["1'b0".to_owned()]).collect();
+        let width: usize = callee.heeded.iter().map(|&pin| block.pins[pin].width).sum();
+        let instance = block.instance().expect("a callee is an instance");
+        let parameters = instance.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
+        let parameters = Some(Vec::from_iter(parameters).join(", ")).filter(|list| !list.is_empty());
+        format!(
+            "module kerf_unit (input clk, input any_reset, input [{free}:0] free, output moves);\nwire reset;\n{body}\
+             {} {} unit ({});\n\
+             kerf_proof_rest #({}, {}) rest (clk, any_reset, reset, {}, {}, {}, {{{}}}, moves);\nendmodule\n",
+            identifier(&self.exported_name(&instance.module)),
+            parameters.map(|list| format!("#({list})")).unwrap_or_default(),
+            connections.join(", "),
+            width + 1,
+            u8::from(interface.main_reset.is_some()),
+            pin(callee.start),
+            callee.done.map_or("1'b1".to_owned(), pin),
+            callee.busy.map_or("1'b0".to_owned(), |(slot, level)| format!(
+                "{}{}",
+                if level { "" } else { "!" },
+                pin(slot)
+            )),
+            heeded.join(", "),
+        )
+    }
+
+    /// The level at which `bit` resets, if it is the main reset or its inverse.
+    fn reset_level(&self, bit: Bit) -> Option<bool> {
+        let reset = self.dataflow.interface.main_reset?;
+        if bit == self.netlist.blocks[Netlist::PORTS].pins[reset.pin].bits[0] {
+            return Some(reset.level);
+        }
+        match self.netlist.blocks[self.dataflow.driver(bit)?].glue()?.form? {
+            crate::netlist::Form::Inverse(input)
+                if input == self.netlist.blocks[Netlist::PORTS].pins[reset.pin].bits[0] =>
+            {
+                Some(!reset.level)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The one change to the source that would do most for the rate of an exact split.
+
+use kerf_bridges::Plan;
+use kerf_bridges::exact::{Bundle, Exact};
+use kerf_constraints::Method;
+use kerf_netlist::{BlockId, Netlist, WireId};
+
+use super::Cutter;
+
+impl Cutter<'_> {
+    /// `wire` by its name, with the line that drives it.
+    fn cite(&self, wire: WireId) -> String {
+        let netlist = &self.planner.design.netlist;
+        let location = &netlist.blocks[self.wires.all[wire].driver].location;
+        let file = location.path().file_name().unwrap_or_default().to_string_lossy();
+        format!("{} ({file}:{})", self.wires.name(netlist, wire), location.line())
+    }
+
+    fn widest(&self, bundle: &Bundle) -> Option<WireId> {
+        bundle.wires.iter().rev().copied().max_by_key(|&wire| self.wires.all[wire].bits.len())
+    }
+
+    /// As the end of a sentence that begins "To make it faster,".
+    pub(super) fn advise(&self, plan: &Plan, exact: &Exact) -> Option<String> {
+        let netlist = &self.planner.design.netlist;
+        let traffic = |bundle: &&Bundle| {
+            bundle.lanes.iter().map(|lane| lane.rate * lane.bits.len() as f64).sum::<f64>() as u64
+        };
+        let busiest = || {
+            self.widest(exact.bundles.iter().filter(|bundle| !bundle.route.is_empty()).max_by_key(traffic)?)
+        };
+        let loads = kerf_timing::exact_loads(plan, exact, |_| true);
+        let remote = || {
+            exact
+                .calls
+                .iter()
+                .filter(|call| call.home > 0)
+                .map(|call| (call.callee, &self.wires.callees[call.callee]))
+        };
+        let name = |block: BlockId| &netlist.blocks[block].name;
+        Some(match exact.method {
+            Method::Calls if let Some((_, callee)) = remote().find(|(_, callee)| callee.uses_ports) => {
+                format!(
+                    "give {} its data in a RAM inside the design: while it uses ports or streams, it runs in lockstep",
+                    name(callee.block)
+                )
+            }
+            Method::Calls if self.activity.is_none() || crate::limits::overload(plan, &loads).is_none() => {
+                let (_, callee) = remote()
+                    .max_by_key(|&(callee, _)| self.activity.map(|activity| activity.calls_of(callee).0))?;
+                format!("call {} less often, with more work in each call", name(callee.block))
+            }
+            Method::Calls | Method::FeedForward => {
+                format!("narrow {}, or change it less often: it fills a link", self.cite(busiest()?))
+            }
+            Method::Lockstep => match exact.bundles.iter().rfind(|bundle| !bundle.waits_for.is_empty()) {
+                Some(last) => format!(
+                    "put a register on {}: it waits for another crossing in the same cycle",
+                    self.cite(self.widest(last)?)
+                ),
+                None => {
+                    let back = exact.bundles.iter().filter(|bundle| bundle.ends[1] == 0);
+                    let is_inner = |&&wire: &&WireId| {
+                        self.wires.all[wire].readers.iter().any(|reader| reader.0 != Netlist::PORTS)
+                    };
+                    let wire = back
+                        .flat_map(|bundle| &bundle.wires)
+                        .filter(is_inner)
+                        .max_by_key(|&&wire| self.wires.all[wire].bits.len());
+                    match (wire, self.wires.ports.request) {
+                        (None, Some(pin)) => {
+                            format!(
+                                "give {} a handshake: the inputs may have to answer it at once",
+                                netlist.blocks[Netlist::PORTS].pins[pin].name
+                            )
+                        }
+                        _ => format!(
+                            "give {} a handshake that bears any delay: it closes a loop through the link",
+                            self.cite(*wire?)
+                        ),
+                    }
+                }
+            },
+        })
+    }
+}

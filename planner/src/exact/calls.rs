@@ -1,0 +1,201 @@
+//! Splits by calls. Each callee is on one FPGA. All else is made again on each FPGA that needs it: the caller's state machine
+//! and multiplexers, the RAMs that its callees read, and the operators that they borrow. So only callees' outputs cross.
+
+use std::collections::BTreeMap;
+
+use kerf_bridges::Plan;
+use kerf_bridges::exact::port_activity;
+use kerf_bridges::network::hop_cycles;
+use kerf_constraints::{Method, Resource, Resources};
+use kerf_netlist::{Basis, BlockId, Netlist, PerBlock, WireId};
+use kerf_partitioner::Net;
+use kerf_timing::Workload;
+
+use super::Cutter;
+use crate::diagnose::infeasible::Infeasible;
+
+/// Every island tracks every callee, so only the largest few count as such.
+const MAX_CALLEES: usize = 128;
+/// The cycles that a call is taken to last where neither a run nor a report says.
+const ASSUMED_CYCLES: u64 = 2_000;
+
+impl Cutter<'_> {
+    /// Each callee called once, in turn, for as long as its report says.
+    pub(super) fn assumed_calls(&self) -> Workload {
+        let mut activity = Workload::default();
+        for callee in &self.wires.callees {
+            let cycles = self.planner.design.costs[callee.block].latency.unwrap_or(ASSUMED_CYCLES);
+            activity.callees.push(vec![activity.cycles + 1, activity.cycles + cycles + 3]);
+            activity.cycles += cycles + 3;
+        }
+        activity
+    }
+
+    /// Marks in `has` the blocks from which `pending` follow, however late, but for `callees` and what is behind those.
+    fn add_feeders(
+        &self,
+        has: &mut PerBlock<bool>,
+        mut pending: Vec<BlockId>,
+        callees: &PerBlock<bool>,
+        atoms: &[Vec<BlockId>],
+    ) {
+        let groups = &self.planner.design.dataflow.groups;
+        while let Some(block) = pending.pop() {
+            if block != Netlist::PORTS && !callees[block] && !std::mem::replace(&mut has[block], true) {
+                pending.extend(self.drivers(&self.wires.inputs[block]));
+                pending.extend(
+                    groups[block]
+                        .map(|group| &atoms[group])
+                        .filter(|atom| atom[0] == block || !has[atom[0]])
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
+    }
+
+    fn drivers(&self, wires: &[WireId]) -> Vec<BlockId> {
+        wires.iter().map(|&wire| self.wires.all[wire].driver).collect()
+    }
+
+    /// `bases` says why each of the design's callees may rest, if it may.
+    pub(super) fn calls(
+        &self,
+        bases: &[Option<Basis>],
+        spare: &[Resources],
+    ) -> Result<(Plan, Vec<usize>), Infeasible> {
+        let (planner, design, wires) = (self.planner, self.planner.design, self.wires);
+        let mut atoms = vec![Vec::new(); design.dataflow.group_count];
+        design
+            .dataflow
+            .groups
+            .iter_enumerated()
+            .for_each(|(block, group)| group.iter().for_each(|&group| atoms[group].push(block)));
+        let mut chosen: Vec<_> = (0..bases.len()).filter(|&callee| bases[callee].is_some()).collect();
+        chosen.sort_by_key(|&callee| {
+            std::cmp::Reverse(design.costs[wires.callees[callee].block].resources.lut)
+        });
+        chosen.truncate(MAX_CALLEES);
+        chosen.sort_unstable();
+        if chosen.is_empty() || !wires.ports.is_called || planner.lockstep_ports || atoms[0].len() > 1 {
+            let help = "remove `method` from the plan, or vouch for its functions under `safe:`";
+            return Err(Infeasible::new(
+                "the design is no function that calls others which are known to rest between calls",
+                help,
+            ));
+        }
+        let nothing = PerBlock::from(vec![false; design.costs.len()]);
+        let mut is_callee = nothing.clone();
+        chosen.iter().for_each(|&callee| is_callee[wires.callees[callee].block] = true);
+        let at_ports = port_activity(design)
+            .into_iter()
+            .flatten()
+            .map(|(slot, _)| design.netlist.blocks[slot.block].pins[slot.pin].bits[slot.index]);
+        let control = chosen.iter().flat_map(|&callee| wires.callees[callee].control(&design.netlist));
+        let watched: Vec<_> = control.chain(at_ports).filter_map(|bit| wires.of(bit)).collect();
+        let mut common = nothing.clone();
+        self.add_feeders(&mut common, self.drivers(&watched), &is_callee, &atoms);
+
+        // The ports and each callee, with the further blocks that they need.
+        let users =
+            [Netlist::PORTS].into_iter().chain(chosen.iter().map(|&callee| wires.callees[callee].block));
+        let mut needed_by = PerBlock::from(vec![Vec::new(); design.costs.len()]);
+        for user in users {
+            let mut has = common.clone();
+            self.add_feeders(&mut has, self.drivers(&wires.inputs[user]), &is_callee, &atoms);
+            has.keys()
+                .filter(|&block| has[block] && !common[block])
+                .for_each(|block| needed_by[block].push(user));
+        }
+        let devices = self.place_callees(&chosen, &needed_by, &common, spare)?;
+
+        let is_pinned = |group: usize| planner.vertices.homes[planner.vertices.of_group[group]].is_some();
+        let is_placed = |group: usize| is_pinned(group) || is_callee[atoms[group][0]];
+        let devices: Vec<_> = (0..atoms.len())
+            .map(|group| if is_placed(group) { devices[group] } else { planner.board.host })
+            .collect();
+        let (devices, islands) = self.one_island_each(&devices);
+        let mut layout = self.layout(Method::Calls, devices, &islands, [0, 0]);
+        for (island, has) in layout.has.iter_mut().enumerate() {
+            let is_root = |&block: &BlockId| {
+                design.dataflow.groups[block]
+                    .is_some_and(|group| is_placed(group) || needed_by[block].is_empty())
+            };
+            let own: Vec<_> = has
+                .keys()
+                .filter(|&block| has[block] || island == 0 && block == Netlist::PORTS)
+                .filter(is_root)
+                .collect();
+            has.clone_from(&common);
+            let inputs = own.iter().flat_map(|&block| self.drivers(&wires.inputs[block]));
+            self.add_feeders(has, inputs.chain(own.iter().copied()).collect(), &is_callee, &atoms);
+            own.into_iter().filter(|&block| is_callee[block]).for_each(|block| has[block] = true);
+        }
+        for block in design.costs.keys() {
+            if !layout.has[layout.homes[block]][block] {
+                layout.homes[block] = layout.has.iter().position(|has| has[block]).unwrap_or_default();
+            }
+        }
+        self.plan(&super::layout::Layout { callees: chosen, watched, ..layout })
+    }
+
+    /// The board's FPGA for each group. A callee weighs what it needs, and costs the time that it would lose off the host.
+    fn place_callees(
+        &self,
+        chosen: &[usize],
+        needed_by: &PerBlock<Vec<BlockId>>,
+        common: &PerBlock<bool>,
+        spare: &[Resources],
+    ) -> Result<Vec<usize>, Infeasible> {
+        let (planner, design) = (self.planner, self.planner.design);
+        let blocks: Vec<_> = chosen.iter().map(|&callee| self.wires.callees[callee].block).collect();
+        let held: Vec<_> =
+            self.wires.between_ports.iter().copied().filter(|block| blocks.contains(block)).collect();
+        let vertices = self.held_by_ports(&held)?;
+        let vertex = |block| vertices.of(design, block).unwrap_or_default();
+        let mut shared = BTreeMap::<_, Resources>::new();
+        for (block, users) in needed_by.iter_enumerated().filter(|(_, users)| !users.is_empty()) {
+            *shared.entry(users).or_default() += design.costs[block].resources;
+        }
+        let mut weights: BTreeMap<_, _> =
+            blocks.iter().map(|&block| (block, design.costs[block].resources)).collect();
+        let whole: Resources = design.costs.iter().map(|cost| cost.resources).sum();
+        let mut nets = Vec::new();
+        for (users, resources) in shared {
+            for &user in users {
+                *weights.entry(user).or_default() +=
+                    Resources::from_fn(|kind| resources[kind] / users.len() as u64);
+            }
+            let share = Resource::ALL
+                .map(|kind| resources[kind] as f64 / whole[kind].max(1) as f64)
+                .into_iter()
+                .fold(0.0, f64::max);
+            let sinks: Vec<_> = users[1..].iter().map(|&user| vertex(user)).collect();
+            nets.extend((!sinks.is_empty()).then(|| Net {
+                source: vertex(users[0]),
+                sinks,
+                cost: 0.1 * share,
+                ..Net::default()
+            }));
+        }
+        let assumed = self.assumed_calls();
+        let activity = self.activity.unwrap_or(&assumed);
+        let hops = planner.board.links.iter().map(|link| hop_cycles(link, 0, planner.clock_mhz));
+        let round_trip = 2.0 * hops.fold(0.0, f64::max);
+        for (&callee, &block) in chosen.iter().zip(&blocks) {
+            let (calls, cycles) = activity.calls_of(callee);
+            let trips = if self.wires.callees[callee].uses_ports { cycles } else { calls };
+            let cost = trips as f64 * round_trip / activity.cycles.max(1) as f64;
+            nets.push(Net {
+                source: vertex(block),
+                sinks: vec![vertex(Netlist::PORTS)],
+                cost,
+                ..Net::default()
+            });
+        }
+        let everywhere: Resources =
+            common.keys().filter(|&block| common[block]).map(|block| design.costs[block].resources).sum();
+        let spare: Vec<_> = spare.iter().map(|&spare| spare + everywhere).collect();
+        self.partition(&vertices, |block| weights.get(&block).copied().unwrap_or_default(), nets, &spare)
+    }
+}

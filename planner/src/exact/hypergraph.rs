@@ -1,0 +1,107 @@
+//! A design's wires as the partitioner's problem.
+
+use std::collections::BTreeMap;
+
+use kerf_bridges::network::endpoint_cost;
+use kerf_constraints::{Resource, Resources};
+use kerf_netlist::{BlockId, Netlist, WireId};
+use kerf_partitioner::{Failure, Goal, Link, Net, Part, Problem, Vertex};
+
+use super::Cutter;
+use crate::Planner;
+use crate::constraints::placement::Vertices;
+use crate::diagnose::infeasible::Infeasible;
+
+/// A wire with more readers than this, such as a reset, crosses wherever the cut is.
+const MAX_SINKS: usize = 512;
+
+impl Cutter<'_> {
+    /// For each block, whether it can change an output of the design.
+    fn are_read(&self) -> Vec<bool> {
+        let (wires, mut pending) = (self.wires, vec![Netlist::PORTS]);
+        let mut are_read = vec![false; wires.inputs.len()];
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut are_read[block.0], true) {
+                pending.extend(wires.inputs[block].iter().map(|&wire| wires.all[wire].driver));
+            }
+        }
+        are_read
+    }
+
+    /// A net for the wires between each set of `vertices`, with the sum of their `cost` and `load`.
+    pub(super) fn nets(&self, vertices: &Vertices, price: impl Fn(WireId) -> (f64, f64)) -> Vec<Net> {
+        let design = self.planner.design;
+        let mut nets = BTreeMap::<(usize, Vec<usize>), Net>::new();
+        for (id, wire) in self.wires.all.iter_enumerated() {
+            let Some(source) = vertices.of(design, wire.driver) else { continue };
+            let mut sinks: Vec<_> =
+                wire.readers.iter().filter_map(|reader| vertices.of(design, reader.0)).collect();
+            sinks.sort_unstable();
+            sinks.dedup();
+            sinks.retain(|&sink| sink != source);
+            if (1..=MAX_SINKS).contains(&sinks.len()) {
+                let net = nets.entry((source, sinks)).or_default();
+                let ((cost, load), bits) = (price(id), wire.bits.len() as u64);
+                (net.cost, net.load) = (net.cost + cost, net.load + load);
+                for (end, lut, ff) in [(&mut net.sender, 2, 3), (&mut net.receiver, 1, 2)] {
+                    end[Resource::Lut as usize] += lut * bits;
+                    end[Resource::Ff as usize] += ff * bits;
+                }
+            }
+        }
+        nets.into_iter().map(|((source, sinks), net)| Net { source, sinks, ..net }).collect()
+    }
+
+    /// The board's FPGA for each group of blocks. Each block takes its `weight`, and `spare` is kept free.
+    pub(super) fn partition(
+        &self,
+        vertices: &Vertices,
+        weight: impl Fn(BlockId) -> Resources,
+        nets: Vec<Net>,
+        spare: &[Resources],
+    ) -> Result<Vec<usize>, Infeasible> {
+        let Planner { design, board, options, .. } = self.planner;
+        let (mut all, are_read) = (vec![Vertex::default(); vertices.homes.len()], self.are_read());
+        for block in design.costs.keys() {
+            let Some(vertex) = vertices.of(design, block) else { continue };
+            let (own, found) = (weight(block), &mut all[vertex]);
+            found.weight = Resources::from_fn(|kind| found.weight[kind as usize] + own[kind]).to_array();
+            found.anchor |= are_read[block.0] && own != Resources::default();
+            found.pin = vertices.homes[vertex];
+        }
+        // What the user has placed is placed, whatever it weighs.
+        all.iter_mut().for_each(|vertex| {
+            vertex.anchor |= vertex.pin.is_some_and(|pin| pin != board.host || self.planner.is_stored)
+        });
+        let parts = board
+            .fpgas
+            .iter()
+            .zip(spare)
+            .map(|(fpga, &spare)| Part { limit: fpga.limit.saturating_sub(spare).to_array() });
+        let links = board.links.iter().map(|link| Link {
+            between: link.between,
+            capacity: link.capacity_gbps(),
+            endpoint: endpoint_cost(link).to_array(),
+        });
+        let problem = Problem {
+            vertices: all,
+            nets,
+            parts: parts.collect(),
+            links: links.collect(),
+            host: board.host,
+            goal: options.fpgas.map_or(Goal::Fewest, |count| Goal::Exactly(count as usize)),
+            allow_overload: true,
+            seed: options.seed,
+        };
+        let solution = match self.planner.solve(&problem).outcome {
+            Ok(solution) => solution,
+            Err(Failure::Overloaded(solution)) => *solution,
+            Err(failure) => {
+                return Err(
+                    Planner { vertices: vertices.clone(), ..self.planner.clone() }.explain(&failure, false)
+                );
+            }
+        };
+        Ok(vertices.of_group.iter().map(|&vertex| solution.part_of[vertex]).collect())
+    }
+}

@@ -1,0 +1,250 @@
+//! Plans exact cuts, for a design whose channels give no split.
+//!
+//! Each method gives a `layout` of islands, `bundles` makes a plan of that, and the timing model gives its rate.
+
+mod advice;
+mod bundles;
+mod calls;
+mod feed_forward;
+mod hypergraph;
+mod layout;
+mod lockstep;
+
+use std::sync::Arc;
+
+use kerf_bridges::{FpgaId, Plan, System};
+use kerf_constraints::{Diagnostic, Method, Resource, Resources};
+use kerf_netlist::{Basis, Wires};
+use kerf_timing::{Workload, bundle_delay, exact_loads, exact_rate};
+
+use crate::diagnose::infeasible::Infeasible;
+use crate::error::{Error, Result};
+use crate::limits::{check_stream_count, overload};
+use crate::{ATTEMPTS, Planner, Split};
+
+/// A split counts as running at the full rate from here on.
+const FULL_RATE: f64 = 0.99;
+/// A split into calls that is slower than this is mostly in lockstep, and needs `--allow-slowdown` as that does.
+const CALL_RATE: f64 = 0.5;
+
+/// What is known of an exact split beside its plan.
+#[derive(Clone, Debug)]
+pub struct Gating {
+    pub method: Method,
+    /// Its design cycles in each clock cycle, by the model.
+    pub rate: f64,
+    /// Whether a run of the unsplit design, or the method alone, settles that rate.
+    pub is_certain: bool,
+    /// Whether such a run gave the wires' rates of change.
+    pub is_measured: bool,
+    /// For each bundle, why it may cross as it does.
+    pub bases: Vec<Basis>,
+    /// The change to the source that would gain most, unless it runs at the full rate.
+    pub advice: Option<String>,
+    /// Whether no FPGA holds much more than its share.
+    pub is_fair: bool,
+}
+
+impl Gating {
+    /// Whether only `--allow-slowdown` accepts it.
+    pub fn is_slow(&self) -> bool {
+        self.is_certain && self.rate < if self.method == Method::Calls { CALL_RATE } else { FULL_RATE }
+    }
+
+    /// How fast it is, as the end of a sentence about a split.
+    pub fn pace(&self) -> String {
+        let how = match self.method {
+            Method::FeedForward => "with feed-forward cuts",
+            Method::Calls => "by its calls",
+            Method::Lockstep => "in lockstep",
+        };
+        format!("{how} would run at {:.2} % of the unsplit rate", 100.0 * self.rate)
+    }
+}
+
+/// Finds the exact splits of one design.
+pub(crate) struct Cutter<'a> {
+    planner: &'a Planner<'a>,
+    wires: &'a Wires,
+    /// What a run of the unsplit design showed.
+    activity: Option<&'a Workload>,
+}
+
+impl Planner<'_> {
+    /// The best split by one of `methods` of a design that was read with its wires.
+    pub fn plan_exactly(&self, methods: &[Method], activity: Option<&Workload>) -> Result<Split> {
+        let wires = self.design.wires.as_ref().expect("the design was read for exact cuts");
+        if let Some(obstacle) = &wires.obstacle {
+            let cause = format!("the design's clock cannot be gated, because {obstacle}");
+            return Err(Error::NoFit {
+                cause,
+                help: "split the part that has one clock and plain ports by itself".into(),
+            });
+        }
+        let cutter = Cutter { planner: self, wires, activity };
+        let (mut best, mut refusal) = (None::<Split>, None);
+        for &method in methods {
+            if best.as_ref().is_some_and(|best| self.is_good_enough(best)) {
+                break;
+            }
+            match cutter.split(method) {
+                Ok(split) if best.as_ref().is_none_or(|best| self.prefers(&split, best)) => {
+                    best = Some(split)
+                }
+                Ok(_) => {}
+                Err(infeasible) => refusal = Some(infeasible),
+            }
+        }
+        best.ok_or_else(|| {
+            let Infeasible { cause, help, .. } = refusal.expect("some method was tried");
+            Error::NoFit { cause, help }
+        })
+    }
+
+    /// Whether no exact split can be found however far the design is opened.
+    pub fn is_hopeless(&self) -> bool {
+        let parts = self.options.fpgas.map_or(self.board.fpgas.len(), |count| count as usize);
+        let whole: Resources = self.design.costs.iter().map(|cost| cost.resources).sum();
+        let largest = |kind| self.board.fpgas.iter().map(|fpga| fpga.limit[kind]).max().unwrap_or(0);
+        self.design.wires.as_ref().is_none_or(|wires| wires.obstacle.is_some())
+            || parts > self.board.fpgas.len()
+            || Resource::ALL.into_iter().any(|kind| whole[kind] > largest(kind).saturating_mul(parts as u64))
+    }
+
+    /// Whether no slower method can be preferred to the exact `split`.
+    pub fn is_good_enough(&self, split: &Split) -> bool {
+        split.gating.as_ref().is_some_and(|gating| gating.is_fair && !gating.is_slow())
+    }
+
+    /// Whether the exact `split` is better than `other`. Fair shares outrank speed only if the user allows a slowdown.
+    pub fn prefers(&self, split: &Split, other: &Split) -> bool {
+        let rank = |split: &Split| {
+            let Some(gating) = &split.gating else { return (false, false, 0.0) };
+            let is_accepted = self.options.allow_slowdown || !gating.is_slow();
+            (is_accepted, is_accepted && gating.is_fair, gating.rate)
+        };
+        let ((accepted, fair, rate), rival) = (rank(split), rank(other));
+        // Calls are worth their copies only if they are much faster than lockstep.
+        let is_calls =
+            |split: &Split| split.gating.as_ref().is_some_and(|gating| gating.method == Method::Calls);
+        let handicap = |split| if is_calls(split) { 0.25 } else { 1.0 };
+        (accepted, fair, rate * handicap(split)) > (rival.0, rival.1, rival.2 * handicap(other))
+    }
+}
+
+impl Cutter<'_> {
+    /// If the bridges do not fit beside the blocks, it tries again with room kept for them.
+    fn split(&self, method: Method) -> Result<Split, Infeasible> {
+        let (planner, mut spare) = (self.planner, self.planner.no_spare());
+        let bases =
+            if method == Method::Calls { planner.design.assess_callees(&planner.claims) } else { Vec::new() };
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let (plan, devices) = match method {
+                Method::FeedForward => self.feed_forward(&spare)?,
+                Method::Calls => self.calls(&bases, &spare)?,
+                Method::Lockstep => self.lockstep(&spare)?,
+            };
+            let system = System::new(planner.design, &plan);
+            check_stream_count(&system)?;
+            let mut overfull = None;
+            for (fpga, &device) in devices.iter().enumerate() {
+                let (used, limit) = (system.resources(FpgaId(fpga)), planner.board.fpgas[device].limit);
+                if let Some(kind) = Resource::ALL.into_iter().find(|&kind| used[kind] > limit[kind]) {
+                    spare[device] += used.saturating_sub(limit) * 2;
+                    overfull = Some(planner.none_found(device, kind as usize, used[kind], false));
+                }
+            }
+            match overfull {
+                Some(overfull) if attempt == ATTEMPTS || planner.is_stored => return Err(overfull),
+                Some(_) => {}
+                None => return Ok(self.judge(plan, devices, &bases)),
+            }
+        }
+    }
+
+    fn rate(&self, plan: &Plan) -> f64 {
+        let Some(exact) = &plan.exact else { return 1.0 };
+        exact_rate(plan, exact, &self.wires.callees, self.activity.unwrap_or(&self.assumed_calls()))
+    }
+
+    fn judge(&self, plan: Plan, devices: Vec<usize>, callees: &[Option<Basis>]) -> Split {
+        let (planner, exact) = (self.planner, plan.exact.as_ref().expect("a layout gives an exact plan"));
+        let (rate, system) = (self.rate(&plan), System::new(planner.design, &plan));
+        let loads = exact_loads(&plan, exact, |_| true);
+        let uses_ports =
+            exact.calls.iter().any(|call| self.wires.callees[call.callee].uses_ports && call.home > 0);
+        let is_certain = self.activity.is_some() || exact.method == Method::Lockstep || uses_ports;
+        let weakest =
+            exact.calls.iter().filter_map(|call| callees[call.callee]).max().unwrap_or(Basis::Exact);
+        let own = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
+        let is_fair = planner.is_fair(system.network().fpga_ids().map(own));
+        let advice = (rate < FULL_RATE).then(|| self.advise(&plan, exact)).flatten();
+        let bases = vec![weakest; exact.bundles.len()];
+        let gating = Gating {
+            method: exact.method,
+            rate,
+            is_certain,
+            is_measured: self.activity.is_some(),
+            bases,
+            advice,
+            is_fair,
+        };
+
+        let mut warnings = Vec::from_iter(self.port_warning(exact));
+        if let Some((_, cause)) =
+            overload(&plan, &loads).filter(|_| !is_certain && exact.method == Method::FeedForward)
+        {
+            let message = format!("traffic was not measured, and at its upper bound {cause}");
+            warnings.push(Diagnostic::warning(
+                "link-may-overload",
+                message,
+                "simulate with stimulus that uses those wires",
+            ));
+        }
+        if !is_fair {
+            let message = "what must stay together, placement constraints or limits keep the FPGAs from getting fair shares of the design";
+            warnings.push(Diagnostic::note(
+                "unfair-shares",
+                message,
+                "--allow-slowdown lets Kerf trade speed for them",
+            ));
+        }
+        let slowest = exact.bundles.iter().map(|bundle| bundle_delay(&plan, bundle)).fold(0.0, f64::max);
+        let link_cycles = slowest * (exact.islands.len() - 1) as f64;
+        // In lockstep a link is never asked for more than it carries.
+        let slowdown = if exact.method == Method::FeedForward { 1.0 } else { rate };
+        Split {
+            loads: loads.into_iter().map(|loads| loads.map(|load| load * slowdown)).collect(),
+            share: rate,
+            link_cycles,
+            longest_wait: 4.0 * (link_cycles + slowest * exact.bundles.len() as f64),
+            unbuffered: Vec::new(),
+            quality: None,
+            assessment: Arc::default(),
+            gating: Some(gating),
+            warnings,
+            plan,
+            devices,
+        }
+    }
+
+    /// What logic at the design's ports must know.
+    fn port_warning(&self, exact: &kerf_bridges::exact::Exact) -> Option<Diagnostic> {
+        let pins = &self.planner.design.netlist.blocks[kerf_netlist::Netlist::PORTS].pins;
+        let names: Vec<_> = self.wires.ports.unpaced.iter().map(|&pin| pins[pin].name.as_str()).collect();
+        let more = if names.len() > 3 { format!(" and {} more", names.len() - 3) } else { String::new() };
+        let message = format!(
+            "the design takes {}{more} only in cycles with kerf_input_enable",
+            names[..names.len().min(3)].join(", ")
+        );
+        let help = match exact.has_lagging_outputs() {
+            true => {
+                "step their source with that, and read the outputs with kerf_output_enable; if an input answers an output, set `lockstep_ports: true`"
+            }
+            false => "step the logic at the design's ports with that",
+        };
+        (!names.is_empty()).then(|| Diagnostic::warning("ports-need-enable", message, help))
+    }
+}

@@ -1,0 +1,88 @@
+//! What a report says of a split that gates clocks.
+
+use kerf_bridges::System;
+use kerf_bridges::exact::Source;
+use kerf_constraints::Method;
+use kerf_netlist::Design;
+use kerf_planner::{Gating, Split};
+
+use crate::document::{counted, grouped};
+use crate::report::{Cut, Exact, Report};
+
+impl Exact {
+    /// That of `split`, with its cuts, if it is one.
+    pub(crate) fn of(design: &Design, split: &Split, system: &System) -> Option<(Self, Vec<Cut>)> {
+        let (plan, exact, gating) = (&split.plan, split.plan.exact.as_ref()?, split.gating.as_ref()?);
+        let Gating { method, rate, is_certain, is_measured, bases, advice, .. } = gating.clone();
+        let name = |island: usize| plan.fpgas[exact.islands[island].fpga].clone();
+        let bundles = exact.bundles.iter().zip(system.lane_pipes()).zip(bases);
+        let cuts =
+            bundles.filter(|((bundle, _), _)| !bundle.route.is_empty()).map(|((bundle, pipes), basis)| {
+                let writes = matches!(bundle.source, Source::Call(_))
+                    && bundle.wires.iter().any(|&wire| design.is_ram_enable(wire));
+                let bits: f64 = bundle.lanes.iter().map(|lane| lane.rate * lane.bits.len() as f64).sum();
+                Cut {
+                    channel: bundle.name.clone(),
+                    kind: if writes { "memory" } else { "wires" }.to_owned(),
+                    basis: Some(basis.to_string()),
+                    from: name(bundle.ends[0]),
+                    to: name(bundle.ends[1]),
+                    width: bundle.width(),
+                    route: plan
+                        .stops(pipes[0].from, &bundle.route)
+                        .into_iter()
+                        .map(|fpga| plan.fpgas[fpga].clone())
+                        .collect(),
+                    depth: pipes[0].depth,
+                    demand_gbps: bits * plan.clock_mhz / 1000.0,
+                    traffic: if is_measured { "measured" } else { "bound" }.to_owned(),
+                    ..Cut::default()
+                }
+            });
+        let own = Self {
+            method,
+            islands: (0..exact.islands.len()).map(name).collect(),
+            outputs_lag: exact.has_lagging_outputs(),
+            predicted_rate: rate,
+            is_estimate: !is_certain,
+            measured_rate: None,
+            design_cycles: None,
+            advice,
+        };
+        Some((own, cuts.collect()))
+    }
+}
+
+impl Report {
+    /// The method, what it costs, and what would make it faster, as lines.
+    pub(crate) fn gating(&self) -> Vec<String> {
+        let Some(exact) = &self.exact else { return Vec::new() };
+        let how = match exact.method {
+            Method::FeedForward => "Feed-forward",
+            Method::Calls => "Split by calls",
+            Method::Lockstep => "Lockstep",
+        };
+        let percent = |rate: f64| format!("{:.*} %", if rate < 0.1 { 2 } else { 1 }, 100.0 * rate);
+        let model = format!(
+            "{} {}",
+            percent(exact.predicted_rate),
+            if exact.is_estimate { "at a guess" } else { "by the model" }
+        );
+        let rates =
+            exact.measured_rate.map_or(model.clone(), |rate| format!("{} measured, {model}", percent(rate)));
+        let islands = counted(exact.islands.len() as u64, "gated island");
+        let first = format!("{how}, in {islands}. Of the unsplit rate it keeps {rates}.");
+        [first]
+            .into_iter()
+            .chain(exact.advice.iter().map(|advice| format!("To make it faster, {advice}.")))
+            .collect()
+    }
+
+    /// What was compared, if that was every output in each design cycle.
+    pub(crate) fn cycles_compared(&self) -> Option<String> {
+        Some(format!(
+            "every output in each of {} design cycles",
+            grouped(self.exact.as_ref()?.design_cycles?)
+        ))
+    }
+}

@@ -1,0 +1,153 @@
+//! Wires the recording of an unsplit run, and the bench that replays one on a split with gated clocks.
+
+use kerf_netlist::identifier;
+use kerf_verilog::{Expr, Instance, Module};
+
+use super::{MOST_CHANGES, TOP, Writer, all, any, named, net, port};
+use crate::ports::gated::Gated;
+use crate::ports::keys::{CLOCK_CYCLES, COUNTING, PORT_ACTIVITY, callee_key, cycles_key, wire_key};
+use crate::ports::{Bench, Side};
+
+/// The clock cycle of every design cycle whose number is a multiple of this is logged.
+pub(crate) const TIMED_CYCLES: u64 = 8;
+
+impl Writer<'_> {
+    /// Logs each change of `data` under `key`, with the `cycle` in which it showed, in those cycles that it is `watched`.
+    fn log_changes(&mut self, key: &str, [data, watched, cycle]: [Expr; 3], width: usize, most: usize) {
+        let cell = named("kerf_bench_level", key, "level")
+            .parameter("WIDTH", width)
+            .parameter("MOST", most)
+            .same(&["clk", "log"]);
+        self.body.add(cell.port("watch", watched).port("cycle", cycle).port("data", data));
+    }
+
+    /// In the unsplit design of an exact split: records the ports if asked to, and logs what the model needs.
+    pub(super) fn record(&mut self, is_split: bool) {
+        let bench = self.bench;
+        let Some(gated) = bench.gated.as_ref().filter(|_| !is_split) else { return };
+        self.body.comment("The recording");
+        let (age, is_on) = (self.body.wire(64, "age"), self.body.wire(1, "is_on"));
+        self.body.add(Instance::cell("kerf_bench_recorder", "recorder").same(&["clk", "age", "is_on"]));
+        for (index, found) in bench
+            .ports
+            .iter()
+            .enumerate()
+            .filter(|(index, port)| port.is_real() && !bench.clocks.contains(index))
+        {
+            self.log_changes(
+                &cycles_key(index),
+                [port(index), is_on.clone(), age.clone()],
+                found.width,
+                i32::MAX as usize,
+            );
+        }
+        self.log_changes(COUNTING, [Expr::from("cycle").reduce("|"), is_on, age], 1, 2);
+
+        self.body.comment("The activity");
+        for (wire, path, width) in &gated.counted {
+            let cell = named("kerf_bench_changes", &wire_key(*wire), "changes").parameter("WIDTH", width);
+            self.body.add(
+                cell.same(&["clk", "run", "report", "log"])
+                    .port("data", Expr::verbatim(format!("dut.{path}"))),
+            );
+        }
+        for (number, wires) in gated.callees.iter().enumerate() {
+            let (key, Some([start, done, busy])) = (callee_key(number), wires) else { continue };
+            let [is_awake] = self.body.bundle(1, &key, ["is_awake"]);
+            let cell = Instance::cell("kerf_bench_callee", format!("{key}_tracker"))
+                .same(&["clk", "watch"])
+                .port("start", Expr::verbatim(start));
+            self.body.add(
+                cell.port("done", Expr::verbatim(done))
+                    .port("busy", Expr::verbatim(busy))
+                    .port("is_awake", &is_awake),
+            );
+            self.log_changes(&key, [is_awake, "run".into(), "cycle".into()], 1, MOST_CHANGES);
+        }
+        let ways = gated
+            .activity
+            .iter()
+            .map(|way| all(way.iter().map(|&(bits, level)| net(bits).inverted_if(!level))));
+        self.log_changes(PORT_ACTIVITY, [any(ways), "run".into(), "cycle".into()], 1, MOST_CHANGES);
+    }
+
+    /// What is high while a callee of the unsplit design works, which is a sign of life.
+    pub(super) fn callees_at_work(&self, is_split: bool) -> Vec<String> {
+        let callees =
+            self.bench.gated.iter().filter(|_| !is_split).flat_map(|gated| gated.callees.iter().enumerate());
+        callees
+            .filter(|(_, wires)| wires.is_some())
+            .map(|(number, _)| callee_key(number) + "_is_awake")
+            .collect()
+    }
+
+    fn play(&mut self, gated: &Gated, index: usize, enable: &Expr) {
+        let (key, width) = (cycles_key(index), self.bench.ports[index].width);
+        let played = self.body.vector(width, format!("{key}_played"));
+        let is_reset = self.bench.resets.iter().any(|reset| reset.0 == index);
+        let cell =
+            named("kerf_bench_player", &key, "player").parameter("WIDTH", width).same(&["clk", "next"]);
+        self.body.add(cell.port("is_held", if is_reset { "1'b0" } else { "is_held" }).port("data", &played));
+        let bits = (0..width).map(|low| {
+            match gated.qualified.iter().find(|(bits, _)| (bits.port, bits.low) == (index, low)) {
+                Some(&(_, level)) => played.bit(low).inverted_if(!level).and(enable).inverted_if(!level),
+                None => played.bit(low),
+            }
+        });
+        let is_plain = gated.qualified.iter().all(|(bits, _)| bits.port != index);
+        self.body.assign(port(index), if is_plain { played.clone() } else { Expr::concat(bits) });
+    }
+}
+
+/// The bench that gives the drop-in the recorded inputs of each design cycle, and logs its outputs in each.
+pub(crate) fn module(bench: &Bench, gated: &Gated) -> Module {
+    let (mut writer, dut) = (Writer::new(bench), &bench.split);
+    writer.declare(1, "clk run is_held inputs_step outputs_step stalling report");
+    writer.declare(32, "seed log");
+    writer.declare(64, "next input_cycle output_cycle cycle");
+    let enables = ["input", "output"].map(|side| Expr::verbatim(format!("dut.kerf_{side}_enable")));
+    let mut design = dut.instance();
+    for (index, found) in bench.ports.iter().enumerate().filter(|(_, port)| port.is_real()) {
+        if bench.clocks.contains(&index) {
+            design = design.port(&identifier(&found.name), "clk");
+            continue;
+        }
+        design = design.port(&identifier(&found.name), writer.body.vector(found.width, format!("p{index}")));
+        let side = usize::from(gated.on_output_side.contains(&index));
+        if found.side == Side::Input {
+            writer.play(gated, index, &enables[side]);
+        } else {
+            let [step, cycle] = [["inputs_step", "input_cycle"], ["outputs_step", "output_cycle"]][side];
+            writer.log_changes(
+                &cycles_key(index),
+                [port(index), step.into(), cycle.into()],
+                found.width,
+                i32::MAX as usize,
+            );
+        }
+    }
+    writer.body.add(design);
+    let is_timed = Expr::from("outputs_step")
+        .and(Expr::from("output_cycle").op("%", Expr::constant(64, TIMED_CYCLES)).op("==", "0"));
+    writer.log_changes(
+        CLOCK_CYCLES,
+        ["cycle".into(), is_timed, "output_cycle".into()],
+        64,
+        i32::MAX as usize,
+    );
+    writer.inside(dut);
+    let [input_enable, output_enable] = enables;
+    let control = Instance::cell("kerf_bench_replay", "control")
+        .parameter("PERIOD_NS", format!("{:.3}", 1000.0 / bench.clock_mhz))
+        .port("up", super::is_up(true))
+        .port("is_in_reset", Expr::verbatim(format!("dut.{}.kerf_inputs_are_closed", gated.host)))
+        .port("input_enable", input_enable)
+        .port("output_enable", output_enable)
+        .same(&["clk", "next", "is_held", "input_cycle", "output_cycle", "inputs_step", "outputs_step"]);
+    writer.body.add(control.same(&["run", "cycle", "seed", "stalling", "report", "log"]));
+    let comment = format!(
+        "Replays a run of the unsplit design on {}. Written by Kerf, which compares the logs.",
+        dut.module
+    );
+    Module { body: writer.body, ..Module::new(TOP, comment) }
+}

@@ -1,0 +1,38 @@
+//! What an unsplit run shows of the wires and the callees that an exact split may cut.
+
+use kerf_timing::Workload;
+
+use super::{Trace, Words, bit};
+use crate::ports::gated::Gated;
+use crate::ports::keys::{PORT_ACTIVITY, callee_key, wire_key};
+use crate::testbench::MOST_CHANGES;
+
+/// The cycles in which a level that starts low rises, and falls, in turn.
+fn edges(changes: &Words) -> Vec<u64> {
+    let (mut edges, levels) = (Vec::new(), changes.iter().map(|level| bit(level, 0) == Some(true)));
+    for (level, &cycle) in levels.zip(&changes.cycles) {
+        if level == (edges.len() % 2 == 0) {
+            edges.push(cycle);
+        }
+    }
+    edges
+}
+
+/// `busy` is the cycle of the run's last word, if it had one. The quiet stretch after that says nothing of the traffic.
+pub(crate) fn activity(gated: &Gated, trace: &Trace, busy: Option<u64>) -> Workload {
+    let whole = busy.unwrap_or(trace.last_cycle).max(1);
+    let keys = (0..gated.callees.len()).map(callee_key).chain([PORT_ACTIVITY.to_owned()]);
+    let logs: Vec<_> = keys.map(|key| trace.words(&key)).collect();
+    let cut_short =
+        logs.iter().filter(|log| log.len() == MOST_CHANGES).filter_map(|log| log.cycles.last().copied());
+    let counts =
+        gated.counted.iter().filter_map(|&(wire, ..)| Some((wire, *trace.counts.get(&wire_key(wire))?)));
+    let changes = counts.map(|(wire, count)| (wire, (count as f64 / whole as f64).min(1.0))).collect();
+    let mut callees: Vec<_> = logs.iter().map(|log| edges(log)).collect();
+    Workload {
+        cycles: cut_short.fold(whole, u64::min),
+        changes,
+        ports: callees.pop().unwrap_or_default(),
+        callees,
+    }
+}
