@@ -17,6 +17,8 @@ pub struct Error {
     exit_code: u8,
     name: &'static str,
     place: Option<String>,
+    /// Whether it is about a name that a register or statement of the design may have, though no block has it.
+    pub(crate) is_unknown_block: bool,
     cause: Box<dyn Diagnostic + Send + Sync>,
 }
 
@@ -43,7 +45,7 @@ impl Error {
     }
 
     fn wrapping(exit_code: u8, cause: impl Diagnostic + Send + Sync + 'static) -> Self {
-        Self { exit_code, name: "", place: None, cause: Box::new(cause) }
+        Self { exit_code, name: "", place: None, is_unknown_block: false, cause: Box::new(cause) }
     }
 
     /// Gives it a code of its own, which `docs/errors.md` must list.
@@ -127,9 +129,10 @@ impl From<kerf_netlist::Error> for Error {
 
 impl From<kerf_planner::Error> for Error {
     fn from(cause: kerf_planner::Error) -> Self {
-        use kerf_planner::Error::{Attribute, Design, NoBasis, NoFit, Parts, Settings};
+        use kerf_planner::Error::{Attribute, Design, NoBasis, NoFit, NoSuchBlock, Parts, Settings};
         match cause {
             Settings(cause) => cause.into(),
+            NoSuchBlock(cause) => Self { is_unknown_block: true, ..cause.into() },
             Design(cause) => cause.into(),
             Attribute { cause, help } => Self::input(cause, help),
             Parts(cause) => Self { exit_code: NO_FIT, ..(*cause).into() }.coded("no-fit"),

@@ -88,7 +88,7 @@ conventions:
   - ram_enable: ["*_ce?", "*_we?", "*_en_a", "*_en_b", "*_wen_?", "*_we_?", "*_loaden", "*_storeen", "*_clken",
                  "*_enable_a", "*_enable_b", "*_read_en_?", "*_write_en_?", "*_write_en", "*_read_en"]
   - operand: ["*_address?", "*_d?", "*_addr_?", "*_din_?", "*_loadaddr", "*_storeaddr", "*_storedata", "*_address_?",
-              "*_write_data_?", "*_p_din?", "*_p_opcode", "*_addr0", "*_write_data"]
+              "*_write_data_?", "*_p_din?", "*_din0", "*_din1", "*_p_opcode", "*_addr0", "*_write_data"]
   - ram_word: ["*_q?", "*_din?", "*_dout?", "*_dout_?", "*_loaddata", "*_read_data", "*_read_data_?", "*_out_a", "*_out_b"]
   # Plain outputs that ask the surroundings for something, or tell them when to send.
   - request: ["*addr*", "*adr*", "*req*", "*rdy*", "*ready*", "*busy*", "*stall*", "*wait*", "*full*", "ack*", "*_ack*",

@@ -2,6 +2,7 @@
 
 use kerf_constraints::{Resource, Resources};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wildmatch::WildMatch;
 
 use crate::connectivity::Insides;
 use crate::convention::Table;
@@ -50,6 +51,7 @@ impl<'a> Opening<'a> {
                 level.module(block).is_some_and(|module| !tried.contains(&module) && self.can_open(module))
             };
             let mut next = self.named(&level);
+            next.extend(self.placed_between_ports(&level, &wires));
             next.retain(|&block| can_open(block));
             if next.is_empty() && level.costs.len() < MAX_BLOCKS {
                 next = self.too_big(&level, &wires, &can_open);
@@ -97,11 +99,25 @@ impl<'a> Opening<'a> {
 
     /// The instances that the user names something inside of.
     fn named(&self, level: &Level) -> Vec<BlockId> {
-        let names = self.reading.named.iter();
+        // The glue at an instance's pin has a name such as `ram.address`, and lies outside it.
+        let known: FxHashSet<_> = level.flat.netlist.blocks.iter().map(|block| &block.name).collect();
+        let names = self.reading.named.iter().filter(|name| !known.contains(name));
         let paths: FxHashSet<_> =
             names.flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot])).collect();
         let blocks = level.flat.netlist.blocks.iter_enumerated();
         blocks.filter(|(_, block)| paths.contains(&*block.name)).map(|found| found.0).collect()
+    }
+
+    /// The placed instances that have a combinational path between the design's ports. If they cannot move whole, all but that
+    /// path can.
+    fn placed_between_ports(&self, level: &Level, wires: &Wires) -> Vec<BlockId> {
+        let names = self.reading.named.iter().filter(|_| self.grain < 1.0);
+        let patterns: Vec<_> =
+            names.flat_map(|name| [WildMatch::new(name), WildMatch::new(&format!("{name}.*"))]).collect();
+        let is_placed = |&block: &BlockId| {
+            patterns.iter().any(|pattern| pattern.matches(&level.flat.netlist.blocks[block].name))
+        };
+        wires.between_ports.iter().copied().filter(is_placed).collect()
     }
 
     /// The instances to open in each atom that is too big: the largest, until they make up the excess.

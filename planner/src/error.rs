@@ -7,6 +7,8 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// An entry of `kerf.yaml` or of a stored plan is wrong.
     Settings(kerf_constraints::Error),
+    /// A placement constraint names no block of the design, as far as that has been opened.
+    NoSuchBlock(kerf_constraints::Error),
     /// An attribute in the Verilog is.
     Attribute {
         /// What is wrong, with its file and line.

@@ -42,6 +42,16 @@ const ATTEMPTS: usize = 6;
 /// An FPGA that holds over this many times its share makes a split lopsided, unless the whole design is this small.
 const LOPSIDED: f64 = 1.4;
 const SMALL_DESIGN_LUTS: u64 = 3_000;
+const NEARLY_ALL: f64 = 0.95;
+
+/// How evenly a split shares out the design, the best last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shares {
+    /// One FPGA holds nearly all.
+    Token,
+    Lopsided,
+    Fair,
+}
 
 /// A plan, and what follows from it.
 #[derive(Debug)]
@@ -149,24 +159,33 @@ impl<'a> Planner<'a> {
         let (mut problem, _) = self.problem(&traffic, &self.no_spare(), 1);
         problem.nets.clear();
         match self.solve(&problem).outcome {
-            Ok(solution) => {
-                Ok(self
-                    .is_fair(solution.used.iter().map(|used| Resources::from_fn(|kind| used[kind as usize]))))
-            }
+            Ok(solution) => Ok(self.is_content_with(
+                self.shares(solution.used.iter().map(|used| Resources::from_fn(|kind| used[kind as usize]))),
+            )),
             Err(Failure::NoneFound { .. } | Failure::Overloaded(_)) => Ok(true),
             Err(proof) => Err(self.refuse(self.explain(&proof, true), &traffic)),
         }
     }
 
-    /// Whether none of the FPGAs, which hold `used` of the design, has much more than its share of the scarcest resource.
-    /// A design that is smaller than the logic of a link has nothing worth sharing out.
-    fn is_fair(&self, mut used: impl Iterator<Item = Resources>) -> bool {
+    /// How the design's scarcest resource is shared among FPGAs that hold `used` of it.
+    fn shares(&self, used: impl Iterator<Item = Resources>) -> Shares {
         let whole: Resources = self.design.costs.iter().map(|cost| cost.resources).sum();
         let scarcest = whole.scarcest(self.board.fpgas[self.board.host].limit);
-        let due = whole[scarcest] as f64 / f64::from(self.options.fpgas.unwrap_or(1));
-        whole.lut < SMALL_DESIGN_LUTS
-            || self.is_stored
-            || used.all(|used| used[scarcest] as f64 <= LOPSIDED * due)
+        let fullest =
+            used.map(|used| used[scarcest]).max().unwrap_or(0) as f64 / whole[scarcest].max(1) as f64;
+        if self.is_stored || fullest <= LOPSIDED / f64::from(self.options.fpgas.unwrap_or(1)) {
+            Shares::Fair
+        } else if fullest <= NEARLY_ALL {
+            Shares::Lopsided
+        } else {
+            Shares::Token
+        }
+    }
+
+    /// Whether `shares` are worth neither a note nor a slower split. Any do for a design that is smaller than the logic of a link.
+    fn is_content_with(&self, shares: Shares) -> bool {
+        shares == Shares::Fair
+            || self.design.costs.iter().map(|cost| cost.resources.lut).sum::<u64>() < SMALL_DESIGN_LUTS
     }
 
     /// The plan with the least traffic × hops.

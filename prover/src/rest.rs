@@ -19,6 +19,7 @@ flatten
 opt_expr -keepdc
 opt_clean
 memory -nordff
+wreduce -keepdc
 async2sync
 techmap
 opt_clean

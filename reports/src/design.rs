@@ -10,7 +10,8 @@ use crate::{Block, Channel, FORMAT, Graph, Inspection, Placed, Reset, Tie};
 impl Graph {
     /// That of `design`, with each block on the FPGA that `split` gives it.
     pub fn of(design: &Design, split: Option<&Split>) -> Graph {
-        let Inspection { channels, mut ties, .. } = Inspection::of(design);
+        let Inspection { mut channels, mut ties, .. } = Inspection::of(design);
+        channels.extend(split.map(|split| crate::exact::connections(design, split)).unwrap_or_default());
         // A report holds no path of the machine that made it.
         for tie in &mut ties {
             tie.file = Path::new(&tie.file).file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -1,13 +1,50 @@
 //! What a report says of a split that gates clocks.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
 use kerf_bridges::System;
 use kerf_bridges::exact::Source;
 use kerf_constraints::Method;
 use kerf_netlist::Design;
 use kerf_planner::{Gating, Split};
 
+use crate::Channel;
 use crate::document::{counted, grouped};
 use crate::report::{Cut, Exact, Report};
+
+/// The graph shows only so many of the connections between blocks, the widest, and no wire with more readers than this.
+const MOST_CONNECTIONS: usize = 4_000;
+const MOST_READERS: usize = 32;
+
+/// The plain wires from each block to each other one, if `split` is exact. Those that cross have their bundle's name.
+pub(crate) fn connections(design: &Design, split: &Split) -> Vec<Channel> {
+    let Some((wires, exact)) = design.wires.as_ref().zip(split.plan.exact.as_ref()) else {
+        return Vec::new();
+    };
+    let mut crossing = HashMap::new();
+    for bundle in exact.bundles.iter().filter(|bundle| !bundle.route.is_empty()) {
+        let to = exact.islands[bundle.ends[1]].fpga;
+        crossing.extend(bundle.wires.iter().map(|&wire| ((wire, to), bundle.name.as_str())));
+    }
+    let mut pairs = BTreeMap::new();
+    for (id, wire) in wires.all.iter_enumerated().filter(|(_, wire)| wire.readers.len() <= MOST_READERS) {
+        for &(reader, _) in wire.readers.iter().filter(|reader| reader.0 != wire.driver) {
+            let Some(group) = design.dataflow.groups[reader] else { continue };
+            let (name, width) =
+                pairs.entry([wire.driver, reader]).or_insert((wires.name(&design.netlist, id), 0));
+            *name = crossing.get(&(id, split.plan.placement[group])).unwrap_or(name);
+            *width += wire.bits.len();
+        }
+    }
+    let mut pairs = Vec::from_iter(pairs);
+    pairs.sort_by_key(|&(_, (_, width))| Reverse(width));
+    let channels = pairs.into_iter().take(MOST_CONNECTIONS).map(|(ends, (name, width))| {
+        let [from, to] = ends.map(|block| design.netlist.blocks[block].name.clone());
+        Channel { name: name.to_owned(), kind: "wires".to_owned(), from, to, width }
+    });
+    channels.collect()
+}
 
 impl Exact {
     /// That of `split`, with its cuts, if it is one.
@@ -80,9 +117,6 @@ impl Report {
 
     /// What was compared, if that was every output in each design cycle.
     pub(crate) fn cycles_compared(&self) -> Option<String> {
-        Some(format!(
-            "every output in each of {} design cycles",
-            grouped(self.exact.as_ref()?.design_cycles?)
-        ))
+        Some(format!("all outputs of {} design cycles", grouped(self.exact.as_ref()?.design_cycles?)))
     }
 }

@@ -61,7 +61,7 @@ pub struct Block {
 pub struct Channel {
     /// Its name in plans and reports.
     pub name: String,
-    /// `stream`, `start`, `done` or `status`.
+    /// `stream`, `start`, `done` or `status`. In the graph of a split that gates clocks, `wires`.
     pub kind: String,
     /// The block that sends, or `(ports)`.
     pub from: String,

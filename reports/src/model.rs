@@ -11,6 +11,9 @@ impl Report {
 
     /// Sentences on the model's error and on the bottleneck.
     pub(crate) fn model_notes(&self) -> Vec<String> {
+        if self.exact.is_some() {
+            return Vec::new();
+        }
         let is_estimate = self.simulation.model.as_deref() == Some("estimate");
         let what = if is_estimate { "The model had no trace, and its estimate" } else { "The model" };
         let faults = if self.simulation.faults.is_some() { " It knows nothing of faults." } else { "" };

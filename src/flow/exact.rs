@@ -1,7 +1,7 @@
 //! The flow for a design whose channels give no split, or only a lopsided one: exact cuts of its plain wires.
 
 use kerf_constraints::{Board, Diagnostic, Method, PlanFile};
-use kerf_planner::{Gating, Split, Traffic};
+use kerf_planner::{Gating, Shares, Split, Traffic};
 use kerf_simulation::Progress;
 
 use super::comparison::conclude;
@@ -54,7 +54,7 @@ impl Candidate {
                 Err(error) if planner.is_hopeless() => return Err(error.into()),
                 Err(error) => refusal = Some(error),
             }
-            if best.as_ref().is_some_and(|best| best.gating().is_fair) {
+            if best.as_ref().is_some_and(|best| best.gating().shares == Shares::Fair) {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! The whole flow, as its three loops: choose the hierarchy, plan and cost, verify and repair.
 
 use kerf_constraints::PlanFile;
-use kerf_planner::{Planner, Traffic};
+use kerf_planner::{Planner, Shares, Traffic};
 use kerf_reports::Failure;
 use kerf_simulation::{Progress, Reference};
 
@@ -39,13 +39,21 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     let (planner, stimulus) = match check_channels(&job, stored.as_ref()) {
         Ok((planner, stimulus, is_fair)) => {
             let may_trade = !is_fair && options.allow_slowdown;
-            if let Some(mut fairer) =
-                may_trade.then(exactly).and_then(Result::ok).filter(|found| found.gating().is_fair)
+            if let Some(mut fairer) = may_trade
+                .then(exactly)
+                .and_then(Result::ok)
+                .filter(|found| found.gating().shares == Shares::Fair)
             {
                 fairer.explain("cuts at its channels alone would leave most of it on one FPGA");
                 return finish(fairer);
             }
             (planner, stimulus)
+        }
+        Err(error) if error.is_unknown_block && stored.is_none() => {
+            let mut candidate =
+                exactly().map_err(|other| refuse(if other.is_unknown_block { error } else { other }))?;
+            candidate.explain("kerf.yaml places a part of a block");
+            return finish(candidate);
         }
         Err(error) if error.is_no_fit() && stored.is_none() => {
             let further = match exactly() {

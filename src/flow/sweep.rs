@@ -68,6 +68,10 @@ pub fn sweep(options: &SimulateOptions, progress: Progress) -> Result<Sweep, Err
     }
     let (stage, scratch) = (Stage::holding(&options.out, progress)?, Stage::new()?);
     let Rerun { setup, inputs, simulator, seed, .. } = Rerun::read(options)?;
+    if setup.bench.is_gated() {
+        let help = "split it with `--sim model` and a board file that has the other links";
+        return Err(Error::input("there is no sweep for a split that gates clocks", help));
+    }
     let cosimulation = Cosimulation::new(simulator, seed, inputs, &options.out, scratch.path(), progress)?;
     let reference = cosimulation.reference(&setup.bench)?;
     let Some(model) = &reference.model else {

@@ -10,10 +10,13 @@ use crate::output::Stage;
 
 static DESIGNS: Dir = include_dir!("$CARGO_MANIFEST_DIR/designs");
 
-const EXAMPLES: [(&str, &str); 7] = [
+const EXAMPLES: [(&str, &str); 10] = [
     ("chain", "Five filter stages in a row"),
     ("fork_join", "Two unequal branches, a nested region and a ROM"),
     ("image_pipeline", "An edge detector that is too large for one FPGA of its board"),
+    ("cordic", "A pipeline in one module, with no handshakes"),
+    ("two_cores", "Two small processors on one bus, which split in lockstep"),
+    ("thruster", "The time loop of a plasma code, as calls on shared RAMs"),
     ("stream", "A cluster of the seven STREAM kernels on doubles, with a host program"),
     ("diffusion", "A chain of 2-D diffusion steps, as a design and as a cluster"),
     ("autoencoder", "An image autoencoder that needs two XC7Z020s"),

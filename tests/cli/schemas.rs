@@ -109,7 +109,8 @@ fn the_yaml_schemas_have_the_keys_and_parts_that_kerf_knows() {
     let project = Project::graph(&Graph::chain(2, 8));
     let choices = |run: Run| -> BTreeSet<String> {
         let help = run.fails(2, &["use one of: "]).stderr.split_once("use one of: ").unwrap().1;
-        help.lines().next().unwrap().split(", ").map(String::from).collect()
+        let unfolded = help.replace(",\n", ", ");
+        unfolded.lines().next().unwrap().split(',').map(|choice| choice.trim().to_owned()).collect()
     };
     let board = schema(&project, "board");
     project.write("board.yaml", "format: 1\nfpgas: [{name: f0, part: zzzzzzzzzz}]\n");

@@ -115,3 +115,38 @@ fn larger_cells_hold_too() {
     Proof("receiver", "DEPTH=8 BURST=6 BITS=4").holds();
     Proof("receiver", "WIDTH=100 SLOTS=1 ROW_BITS=100 BEAT=64 GRANULE=4 DEPTH=2 BURST=2").holds();
 }
+
+#[test]
+fn an_island_sees_each_design_cycles_wires_in_that_cycle() {
+    Proof("wires", "REPEAT_BITS=1")
+        .is_invariant()
+        .is_not_vacuous()
+        .catches("early step", ["kerf_island", "&will_be_ready", "|will_be_ready"])
+        .catches("no room", ["kerf_wire_sender", "!stalls && &lanes_keep_room", "!stalls"])
+        .catches(
+            "missed change",
+            ["kerf_wire_sender", "wires !== last || lanes_differ != 0", "wires !== last"],
+        )
+        .catches("lost repeat", ["kerf_wire_sender", " && !(&repeats)", ""])
+        .catches(
+            "stale lane",
+            ["kerf_wire_receiver", "in_valid && (changed & ~lanes_valid) == 0", "in_valid"],
+        );
+}
+
+#[test]
+fn a_gated_output_gives_each_word_once_and_never_withdraws_it() {
+    Proof("port_offer", "BITS=2")
+        .is_invariant()
+        .is_not_vacuous()
+        .catches("repeat", ["kerf_port_offer", "!clear && !is_taken && (", "!clear && ("])
+        .catches("withdrawal", ["kerf_port_offer", "fire ? valid : is_waiting", "fire && valid"]);
+}
+
+#[test]
+fn a_gated_design_gets_every_cycle_of_its_reset() {
+    Proof("port_reset", "OTHERS=1")
+        .holds()
+        .is_not_vacuous()
+        .catches("short reset", ["kerf_port_reset", " && samples && owed", " && owed"]);
+}

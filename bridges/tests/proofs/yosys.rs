@@ -12,6 +12,10 @@ const PATIENCE: u32 = 600;
 /// Any trace will do, and one is found much sooner if the design's clock and the link's tick in every step.
 const LOCKSTEP: &str = "-set clk 1 -set link_clk 1";
 
+/// Each assertion becomes an output of the circuit, and no other is left.
+const PDR: &str = "delete -output; techmap; dffunmap; aigmap; opt_clean; write_aiger -zinit proof.aig
+    exec -- yosys-abc -s -f pdr.abc";
+
 /// A deliberate fault: a cell, some of its text, and what that becomes.
 type Fault<'a> = [&'a str; 3];
 
@@ -24,6 +28,8 @@ pub struct Proof(pub &'static str, pub &'static str);
 enum Question {
     /// An induction over one step, of the claims and the lemmas.
     Induction,
+    /// A proof of the claims by ABC's `pdr`, which finds lemmas of its own.
+    Invariant,
     /// A trace from power-on that refutes these arguments of `sat`.
     Trace(&'static str),
 }
@@ -32,6 +38,11 @@ impl Proof {
     /// The claims hold for ever.
     pub fn holds(self) -> Self {
         self.ask("holds", None, Question::Induction)
+    }
+
+    /// The same for a harness without lemmas and assumptions.
+    pub fn is_invariant(self) -> Self {
+        self.ask("holds", None, Question::Invariant)
     }
 
     /// The assumptions leave a way to the harness's `reached`.
@@ -48,10 +59,12 @@ impl Proof {
         let folder = self.empty_folder(name);
         let sources = self.write_sources(&folder, fault).join(" ");
         fs::write(folder.join("proof.ys"), self.script(&sources, question)).unwrap();
+        fs::write(folder.join("pdr.abc"), "read_aiger proof.aig\npdr\n").unwrap();
         let run = Command::new("yosys").args(["-q", "-l", "log", "proof.ys"]).current_dir(&folder).output();
         let run = run.expect("cannot run yosys; scripts/install-tools --tests installs it");
         let answer = match question {
             Question::Induction => "Induction step proven: SUCCESS!",
+            Question::Invariant => "Property proved.",
             Question::Trace(_) => "model found for base case: FAIL!",
         };
         assert!(
@@ -67,9 +80,15 @@ impl Proof {
         let parameters: String =
             self.1.split_whitespace().map(|pair| format!(" -chparam {}", pair.replace('=', " "))).collect();
         let clocks = if self.harness().contains("link_clk") { LOCKSTEP } else { "" };
-        let (lemmas, goal) = match question {
-            Question::Induction => ("-DLEMMAS", "-tempinduct -maxsteps 1 -prove-asserts".to_owned()),
-            Question::Trace(goal) => ("", format!("-tempinduct-baseonly -maxsteps {STEPS} {goal} {clocks}")),
+        let sat = |goal: &str| {
+            format!("sat {goal} -set-assumes -timeout {PATIENCE} -dump_vcd trace.vcd -show-inputs -show-regs")
+        };
+        let (lemmas, solve) = match question {
+            Question::Induction => ("-DLEMMAS", sat("-tempinduct -maxsteps 1 -prove-asserts")),
+            Question::Invariant => ("", PDR.to_owned()),
+            Question::Trace(goal) => {
+                ("", sat(&format!("-tempinduct-baseonly -maxsteps {STEPS} {goal} {clocks}")))
+            }
         };
         format!(
             "read_verilog -defer -sv -formal -DSYNTHESIS {lemmas} {sources}
@@ -80,7 +99,7 @@ impl Proof {
             check -assert  # refuses a lemma that names no wire
             opt_clean; setundef -anyseq  # or opt_expr would choose the unknown values
             opt_expr -fine; wreduce; opt_expr -fine; wreduce; opt -keepdc -fast -fine
-            sat {goal} -set-assumes -timeout {PATIENCE} -dump_vcd trace.vcd -show-inputs -show-regs\n"
+            {solve}\n"
         )
     }
 

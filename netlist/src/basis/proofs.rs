@@ -19,6 +19,9 @@ use crate::temporary::private_folder;
 /// A unit with more Verilog than this, in bytes, is not given to Yosys.
 const MAX_BYTES: usize = 400_000;
 
+/// Nor is a callee with more than this, because that proof takes every operator apart into gates.
+const MAX_CALLEE_BYTES: usize = 100_000;
+
 /// The modules of Kerf's floating-point models that have no state.
 const FLOAT_FUNCTIONS: [&str; 5] = ["arithmetic", "compare", "convert", "from_fixed", "to_fixed"];
 
@@ -131,7 +134,8 @@ fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, Stri
 /// Whether it is proved that the outputs of the callee `block`, which `wrapper` watches, hold still between its calls.
 pub(crate) fn is_still_at_rest(design: &Design, block: BlockId, wrapper: &str) -> bool {
     let prove = || {
-        let task = unit(design, &[block], wrapper).ok()?;
+        let task =
+            unit(design, &[block], wrapper).ok().filter(|task| task.verilog.len() <= MAX_CALLEE_BYTES)?;
         let key = CacheKey::new("proofs").with(REVISION.to_le_bytes()).with(kerf_prover::yosys_version()?);
         let key = key.with(serde_json::to_vec(&task).ok()?);
         if let Some(known) = key.get() {

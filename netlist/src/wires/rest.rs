@@ -1,7 +1,9 @@
 //! Why a callee may be left out of the design cycles between its calls: its outputs hold still there.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
+use kerf_constraints::{Resource, Resources};
 use kerf_verilog::Direction;
 use rayon::prelude::*;
 
@@ -11,23 +13,40 @@ use crate::design::Design;
 use crate::netlist::{Bit, Netlist, Slot};
 use crate::token::keyword::identifier;
 
+/// Every island tracks every callee, so only the largest count as such. The others are ordinary blocks.
+const MAX_CALLEES: usize = 128;
+/// Likewise only so many are proved, and only those that take this many thousandths of one of the design's resources.
+const MAX_PROOFS: usize = 16;
+const LEAST_PROVED: u64 = 10;
+
 impl Design {
     /// For each of the callees, why its outputs hold still while it rests, if that is known.
     pub fn assess_callees(&self, claims: &Claims) -> Vec<Option<Basis>> {
+        let Some(wires) = &self.wires else { return Vec::new() };
+        let whole: Resources = self.costs.iter().map(|cost| cost.resources).sum();
+        let share = |callee: &Callee| {
+            let own = self.costs[callee.block].resources;
+            Resource::ALL.map(|kind| 1000 * own[kind] / whole[kind].max(1)).into_iter().max()
+        };
+        let mut largest: Vec<_> = wires.callees.iter().filter(|_| wires.ports.is_called).collect();
+        largest.sort_by_key(|callee| Reverse(share(callee)));
+        largest.truncate(MAX_CALLEES);
+        let provable = largest
+            .iter()
+            .filter(|callee| !callee.is_generated && share(callee) >= Some(LEAST_PROVED))
+            .take(MAX_PROOFS);
+        let provable: Vec<_> = provable.map(|callee| callee.block).collect();
         let basis = |callee: &Callee| match callee.is_generated {
+            _ if largest.iter().all(|large| large.block != callee.block) => None,
             true => Some(Basis::Generator),
             false if claims.blocks[callee.block] => Some(Basis::Declared),
             false => {
-                proofs::is_still_at_rest(self, callee.block, &self.wrapper(callee)).then_some(Basis::Proved)
+                let is_proved = provable.contains(&callee.block)
+                    && proofs::is_still_at_rest(self, callee.block, &self.wrapper(callee));
+                is_proved.then_some(Basis::Proved)
             }
         };
-        self.wires
-            .iter()
-            .flat_map(|wires| &wires.callees)
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(basis)
-            .collect()
+        wires.callees.par_iter().with_max_len(1).map(basis).collect()
     }
 
     /// The module `kerf_unit` that [`kerf_prover::is_still_at_rest`] takes.

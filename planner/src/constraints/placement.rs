@@ -1,6 +1,6 @@
 //! The user's say in the placement: places and groups from `kerf.yaml`, a stored plan, and the source.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use kerf_constraints::{Board, DesignFile, Key, PlanFile, did_you_mean};
 use kerf_netlist::{BlockId, Design, Netlist, Placed};
@@ -142,13 +142,27 @@ impl<'a> Names<'a> {
     }
 
     /// The block that `pattern` names, or else the instances that it matches or that lie in a region that it matches.
-    /// Their glue follows by its uncuttable nets.
+    /// Their glue follows by its uncuttable nets. Exact cuts have none of those, so there the glue is matched too, but for
+    /// the paths between the design's ports, which stay on the host.
     fn matching(&self, pattern: &str, at: &Key) -> Result<Vec<BlockId>> {
         if let Some(&block) = self.exact.get(pattern) {
             return Ok(vec![block]);
         }
-        let instances =
-            || self.design.netlist.blocks.iter_enumerated().filter(|(_, block)| block.instance().is_some());
+        let design = self.design;
+        let held: HashSet<_> = design.wires.iter().flat_map(|wires| &wires.between_ports).collect();
+        let is_loose = |id: BlockId| {
+            design.wires.is_some()
+                && id != Netlist::PORTS
+                && design.dataflow.groups[id].is_some()
+                && !held.contains(&id)
+        };
+        let instances = || {
+            design
+                .netlist
+                .blocks
+                .iter_enumerated()
+                .filter(|(id, block)| block.instance().is_some() || is_loose(*id))
+        };
         let patterns = [pattern.to_owned(), format!("{pattern}.*")].map(|pattern| WildMatch::new(&pattern));
         let found: Vec<_> = instances()
             .filter(|(_, block)| patterns.iter().any(|pattern| pattern.matches(&block.name)))
@@ -167,7 +181,7 @@ impl<'a> Names<'a> {
                 "`kerf inspect` lists the blocks",
             ),
         };
-        Err(at.complain(format!("{pattern} names no block"), help).into())
+        Err(Error::NoSuchBlock(at.complain(format!("{pattern} names no block"), help)))
     }
 }
 

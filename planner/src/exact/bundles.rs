@@ -286,6 +286,9 @@ fn choose_depths(plan: &Plan, method: Method, bundles: &mut [Bundle]) {
         let arrival = lags.get(&bundle.ends[0]).unwrap_or(&0.0) + delay;
         lags.entry(bundle.ends[1]).and_modify(|lag| *lag = lag.max(arrival)).or_insert(arrival);
     }
+    // An island that waits for no answer runs ahead, even in lockstep.
+    let ways: BTreeSet<_> = bundles.iter().map(|bundle| bundle.ends).collect();
+    let is_paced = |[from, to]: [usize; 2]| method == Method::Lockstep && ways.contains(&[to, from]);
     for (bundle, delay) in bundles.iter_mut().zip(delays) {
         let [from, to] = bundle.ends.map(|island| lags.get(&island).copied().unwrap_or(0.0));
         let wait = (to - from - delay / 2.0).max(0.0);
@@ -300,11 +303,8 @@ fn choose_depths(plan: &Plan, method: Method, bundles: &mut [Bundle]) {
                 .map(|&link| depth_for(&plan.links[link], width, plan.clock_mhz, rate))
                 .max();
             let depth = flowing.unwrap_or(4) + (wait * rate / bundle.route.len().max(1) as f64) as u32;
-            bundle.lanes[number].depth = if method == Method::Lockstep {
-                LOCKSTEP_DEPTH
-            } else {
-                depth.next_power_of_two().min(MAX_DEPTH)
-            };
+            bundle.lanes[number].depth =
+                if is_paced(bundle.ends) { LOCKSTEP_DEPTH } else { depth.next_power_of_two().min(MAX_DEPTH) };
         }
     }
 }

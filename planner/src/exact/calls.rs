@@ -14,18 +14,20 @@ use kerf_timing::Workload;
 use super::Cutter;
 use crate::diagnose::infeasible::Infeasible;
 
-/// Every island tracks every callee, so only the largest few count as such.
-const MAX_CALLEES: usize = 128;
 /// The cycles that a call is taken to last where neither a run nor a report says.
 const ASSUMED_CYCLES: u64 = 2_000;
 
 impl Cutter<'_> {
-    /// Each callee called once, in turn, for as long as its report says.
+    /// Each callee called once, in turn, for as long as its report says. One with streams may be at work all the time.
     pub(super) fn assumed_calls(&self) -> Workload {
         let mut activity = Workload::default();
         for callee in &self.wires.callees {
             let cycles = self.planner.design.costs[callee.block].latency.unwrap_or(ASSUMED_CYCLES);
-            activity.callees.push(vec![activity.cycles + 1, activity.cycles + cycles + 3]);
+            activity.callees.push(if callee.uses_ports {
+                vec![0]
+            } else {
+                vec![activity.cycles + 1, activity.cycles + cycles + 3]
+            });
             activity.cycles += cycles + 3;
         }
         activity
@@ -71,13 +73,8 @@ impl Cutter<'_> {
             .groups
             .iter_enumerated()
             .for_each(|(block, group)| group.iter().for_each(|&group| atoms[group].push(block)));
-        let mut chosen: Vec<_> = (0..bases.len()).filter(|&callee| bases[callee].is_some()).collect();
-        chosen.sort_by_key(|&callee| {
-            std::cmp::Reverse(design.costs[wires.callees[callee].block].resources.lut)
-        });
-        chosen.truncate(MAX_CALLEES);
-        chosen.sort_unstable();
-        if chosen.is_empty() || !wires.ports.is_called || planner.lockstep_ports || atoms[0].len() > 1 {
+        let chosen: Vec<_> = (0..bases.len()).filter(|&callee| bases[callee].is_some()).collect();
+        if chosen.is_empty() || planner.lockstep_ports || atoms[0].len() > 1 {
             let help = "remove `method` from the plan, or vouch for its functions under `safe:`";
             return Err(Infeasible::new(
                 "the design is no function that calls others which are known to rest between calls",
@@ -162,9 +159,10 @@ impl Cutter<'_> {
         let whole: Resources = design.costs.iter().map(|cost| cost.resources).sum();
         let mut nets = Vec::new();
         for (users, resources) in shared {
-            for &user in users {
-                *weights.entry(user).or_default() +=
-                    Resources::from_fn(|kind| resources[kind] / users.len() as u64);
+            // In whole numbers that add up, so that a single RAM is not rounded away.
+            let due = |count: u64| Resources::from_fn(|kind| resources[kind] * count / users.len() as u64);
+            for (before, &user) in (0..).zip(users) {
+                *weights.entry(user).or_default() += due(before + 1).saturating_sub(due(before));
             }
             let share = Resource::ALL
                 .map(|kind| resources[kind] as f64 / whole[kind].max(1) as f64)

@@ -43,7 +43,7 @@ impl Cutter<'_> {
                 let net = nets.entry((source, sinks)).or_default();
                 let ((cost, load), bits) = (price(id), wire.bits.len() as u64);
                 (net.cost, net.load) = (net.cost + cost, net.load + load);
-                for (end, lut, ff) in [(&mut net.sender, 2, 3), (&mut net.receiver, 1, 2)] {
+                for (end, lut, ff) in [(&mut net.sender, 3, 4), (&mut net.receiver, 2, 3)] {
                     end[Resource::Lut as usize] += lut * bits;
                     end[Resource::Ff as usize] += ff * bits;
                 }

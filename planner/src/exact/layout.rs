@@ -103,17 +103,24 @@ impl Cutter<'_> {
         let mut sizes = vec![0; design.dataflow.group_count];
         design.dataflow.groups.iter().flatten().for_each(|&group| sizes[group] += 1);
         let may_copy = |block: BlockId| {
-            let is_loose = |group: usize| {
-                sizes[group] == 1
-                    && self.planner.vertices.homes[self.planner.vertices.of_group[group]].is_none()
-            };
-            design.dataflow.groups[block].is_some_and(|group| {
-                is_loose(group) || self.planner.is_stored && group > 0 && sizes[group] == 1
-            }) && design.unsized_in(block).is_none()
+            design.dataflow.groups[block].is_some_and(|group| group > 0 && sizes[group] == 1)
+                && design.unsized_in(block).is_none()
         };
-        let whole: Resources = design.costs.iter().map(|cost| cost.resources).sum();
+        let weigh = |island| layout.blocks(island).map(|block| design.costs[block].resources).sum();
+        let (weights, without): (Vec<Resources>, _) =
+            ((0..layout.devices.len()).map(weigh).collect(), layout.has.clone());
+        let whole: Resources = weights.iter().copied().sum();
+        let lightest = weights
+            .iter()
+            .zip(&layout.devices)
+            .filter(|(_, device)| **device != layout.devices[0])
+            .map(|(weight, _)| weight.lut + weight.ff)
+            .min();
         for island in 0..layout.devices.len() {
             let mut room = Resources::from_fn(|kind| SMALL[kind].max(whole[kind] / COPY_SHARE));
+            // A copy of much of another FPGA would undo the split.
+            let most = lightest.unwrap_or(0) / 4 + 1;
+            (room.lut, room.ff) = (room.lut.min(most), room.ff.min(most));
             let mut crossing: HashSet<_> = self.crossing(layout, island).into_iter().collect();
             for wire in self.crossing(layout, island) {
                 let is_there = |wire| crossing.contains(&wire) || self.is_made_in(layout, island, wire);
@@ -137,6 +144,14 @@ impl Cutter<'_> {
                     wires.outputs[block].iter().for_each(|wire| _ = crossing.remove(wire));
                 }
             }
+        }
+        let heard: HashSet<_> = (0..layout.devices.len())
+            .flat_map(|island| self.crossing(layout, island))
+            .map(|wire| self.source(layout, wire))
+            .collect();
+        if (1..layout.devices.len()).any(|island| !heard.contains(&island) && !layout.ports.contains(&island))
+        {
+            layout.has = without;
         }
     }
 

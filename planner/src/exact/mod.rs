@@ -20,7 +20,7 @@ use kerf_timing::{Workload, bundle_delay, exact_loads, exact_rate};
 use crate::diagnose::infeasible::Infeasible;
 use crate::error::{Error, Result};
 use crate::limits::{check_stream_count, overload};
-use crate::{ATTEMPTS, Planner, Split};
+use crate::{ATTEMPTS, Planner, Shares, Split};
 
 /// A split counts as running at the full rate from here on.
 const FULL_RATE: f64 = 0.99;
@@ -41,8 +41,7 @@ pub struct Gating {
     pub bases: Vec<Basis>,
     /// The change to the source that would gain most, unless it runs at the full rate.
     pub advice: Option<String>,
-    /// Whether no FPGA holds much more than its share.
-    pub is_fair: bool,
+    pub shares: Shares,
 }
 
 impl Gating {
@@ -113,15 +112,15 @@ impl Planner<'_> {
 
     /// Whether no slower method can be preferred to the exact `split`.
     pub fn is_good_enough(&self, split: &Split) -> bool {
-        split.gating.as_ref().is_some_and(|gating| gating.is_fair && !gating.is_slow())
+        split.gating.as_ref().is_some_and(|gating| gating.shares == Shares::Fair && !gating.is_slow())
     }
 
     /// Whether the exact `split` is better than `other`. Fair shares outrank speed only if the user allows a slowdown.
     pub fn prefers(&self, split: &Split, other: &Split) -> bool {
         let rank = |split: &Split| {
-            let Some(gating) = &split.gating else { return (false, false, 0.0) };
+            let Some(gating) = &split.gating else { return (false, None, 0.0) };
             let is_accepted = self.options.allow_slowdown || !gating.is_slow();
-            (is_accepted, is_accepted && gating.is_fair, gating.rate)
+            (is_accepted, is_accepted.then_some(gating.shares), gating.rate)
         };
         let ((accepted, fair, rate), rival) = (rank(split), rank(other));
         // Calls are worth their copies only if they are much faster than lockstep.
@@ -146,22 +145,26 @@ impl Cutter<'_> {
                 Method::Calls => self.calls(&bases, &spare)?,
                 Method::Lockstep => self.lockstep(&spare)?,
             };
-            let system = System::new(planner.design, &plan);
-            check_stream_count(&system)?;
-            let mut overfull = None;
-            for (fpga, &device) in devices.iter().enumerate() {
-                let (used, limit) = (system.resources(FpgaId(fpga)), planner.board.fpgas[device].limit);
-                if let Some(kind) = Resource::ALL.into_iter().find(|&kind| used[kind] > limit[kind]) {
-                    spare[device] += used.saturating_sub(limit) * 2;
-                    overfull = Some(planner.none_found(device, kind as usize, used[kind], false));
-                }
-            }
-            match overfull {
-                Some(overfull) if attempt == ATTEMPTS || planner.is_stored => return Err(overfull),
-                Some(_) => {}
+            check_stream_count(&System::new(planner.design, &plan))?;
+            match self.overfull(&plan, &devices) {
+                Some((overfull, ..)) if attempt == ATTEMPTS || planner.is_stored => return Err(overfull),
+                Some((_, device, needed)) => spare[device] += needed,
                 None => return Ok(self.judge(plan, devices, &bases)),
             }
         }
+    }
+
+    /// If one of the `devices` of `plan` is over its limit: that, with the room that it should keep free.
+    fn overfull(&self, plan: &Plan, devices: &[usize]) -> Option<(Infeasible, usize, Resources)> {
+        let system = System::new(self.planner.design, plan);
+        devices.iter().enumerate().find_map(|(fpga, &device)| {
+            let (used, limit) = (system.resources(FpgaId(fpga)), self.planner.board.fpgas[device].limit);
+            let kind = Resource::ALL.into_iter().find(|&kind| used[kind] > limit[kind])?;
+            let needed = Resources::from_fn(|each| {
+                if each == kind { (used[kind] - limit[kind]) * 2 + limit[kind] / 50 } else { 0 }
+            });
+            Some((self.planner.none_found(device, kind as usize, used[kind], false), device, needed))
+        })
     }
 
     fn rate(&self, plan: &Plan) -> f64 {
@@ -179,7 +182,7 @@ impl Cutter<'_> {
         let weakest =
             exact.calls.iter().filter_map(|call| callees[call.callee]).max().unwrap_or(Basis::Exact);
         let own = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
-        let is_fair = planner.is_fair(system.network().fpga_ids().map(own));
+        let shares = planner.shares(system.network().fpga_ids().map(own));
         let advice = (rate < FULL_RATE).then(|| self.advise(&plan, exact)).flatten();
         let bases = vec![weakest; exact.bundles.len()];
         let gating = Gating {
@@ -189,7 +192,7 @@ impl Cutter<'_> {
             is_measured: self.activity.is_some(),
             bases,
             advice,
-            is_fair,
+            shares,
         };
 
         let mut warnings = Vec::from_iter(self.port_warning(exact));
@@ -203,7 +206,7 @@ impl Cutter<'_> {
                 "simulate with stimulus that uses those wires",
             ));
         }
-        if !is_fair {
+        if !planner.is_content_with(shares) {
             let message = "what must stay together, placement constraints or limits keep the FPGAs from getting fair shares of the design";
             warnings.push(Diagnostic::note(
                 "unfair-shares",

@@ -34,6 +34,7 @@ pub(super) fn draw(report: &Report) -> Element {
         .children((!report.is_refusal()).then(|| text("p", report.verdict())))
         .children(cause)
         .children((!report.is_refusal()).then(|| element("dl").children(figures(report))))
+        .children(report.gating().into_iter().map(|line| text("p", line)))
         .children(bottleneck)
         .children(report.faults().map(|line| text("p", line)))
         .children(warnings)

@@ -273,12 +273,15 @@ impl Replayed<'_> {
         let (early, last) = (log.len() / 4, log.len().saturating_sub(1));
         let rate = (last > early)
             .then(|| (log.cycles[last] - log.cycles[early]) as f64 / (clock(last) - clock(early)) as f64);
-        let when = |cycle: u64| {
-            let index = log.cycles.partition_point(|&logged| logged <= origin + cycle).checked_sub(1)?;
-            let since_reset = clock(index) as f64 + (origin + cycle - log.cycles[index]) as f64 / rate?;
-            let idle = origin.saturating_sub(full.cycles.start) as f64 / rate?;
-            (origin + cycle <= full.cycles.end).then_some((since_reset - idle).max(0.0) as u64)
+        let at = |cycle: u64| {
+            let index = log.cycles.partition_point(|&logged| logged <= cycle).checked_sub(1)?;
+            (cycle <= full.cycles.end)
+                .then_some(clock(index) as f64 + (cycle - log.cycles[index]) as f64 / rate?)
         };
+        // The bench's own count starts a few design cycles after the reset. The first inputs pass at the full rate if they can.
+        let idle = origin.saturating_sub(full.cycles.start) as f64;
+        let start = if self.gated.has_lagging_outputs { Some(idle) } else { at(origin) };
+        let when = |cycle: u64| Some((at(origin + cycle)? - start.unwrap_or(0.0)).max(0.0) as u64);
         let Timing { cycles, latency_cycles, words_per_cycle } = self.reference.timing;
         let words_per_cycle = words_per_cycle.zip(rate).map(|(words, rate)| words * rate);
         (

@@ -225,23 +225,19 @@ impl Bench {
                 && self.pointers.iter().all(|pointer| pointer.name != self.ports[port].name)
         };
         let candidates: Vec<_> = self.scalars.iter().filter(is_free).map(|scalar| scalar.0).collect();
-        self.data = match self.is_free_running() {
-            true => self.scalars.iter().map(|scalar| scalar.0).collect(),
-            false => design.data_inputs(&candidates),
-        };
+        self.data = design.data_inputs(&candidates);
         self.scalars
             .iter_mut()
             .filter(|(port, _)| self.data.contains(port))
             .for_each(|scalar| scalar.1 = true);
     }
 
-    /// Whether Kerf knows no protocol at its ports, so that each input gets a random word in every design cycle.
+    /// Whether Kerf knows no protocol that paces its inputs, so that each plain one gets a random word in every design cycle.
     pub(crate) fn is_free_running(&self) -> bool {
         let is_paced = |stream: &Stream| stream.is_driven() && stream.ready.is_some();
-        self.gated.is_some()
+        self.replayed().is_some()
             && !self.streams.iter().any(is_paced)
             && !self.has_start()
-            && self.memories.is_empty()
             && self.slaves.is_empty()
             && self.runs.is_empty()
     }
@@ -249,6 +245,14 @@ impl Bench {
     /// Says whether an exact split will be compared by a replay, and the design cycles that it makes in a clock cycle.
     pub fn expect_gating(&mut self, is_replayed: bool, rate: f64) {
         self.gated.iter_mut().for_each(|gated| (gated.is_replayed, gated.rate) = (is_replayed, rate));
+        if self.is_free_running() {
+            self.data = self.scalars.iter().map(|scalar| scalar.0).collect();
+        }
+    }
+
+    /// Whether the split gates the design's clock.
+    pub fn is_gated(&self) -> bool {
+        self.gated.is_some()
     }
 
     /// What a replay needs, if the split is compared by one.

@@ -5,6 +5,7 @@ mod browser;
 mod cluster;
 pub mod graph;
 mod graph_verilog;
+pub mod netlist;
 mod project;
 pub mod reference;
 mod results;

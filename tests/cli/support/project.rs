@@ -60,6 +60,13 @@ impl Project {
         project
     }
 
+    /// A design that is the one file `verilog`.
+    pub fn of_text(verilog: &str) -> Self {
+        let project = Self::empty();
+        project.write("design/top.v", verilog);
+        project
+    }
+
     /// `head`, `middle` and `tail` in a row, where the fixture `middle` defines the module of that name.
     pub fn sandwich(middle: &str) -> Self {
         Self::of(&["tops/sandwich.v", "cells/stage.v", middle])

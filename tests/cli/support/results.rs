@@ -41,6 +41,21 @@ impl Report {
         assert!(!list(&self.0["cuts"]).is_empty(), "nothing was cut");
     }
 
+    /// The method of a split that gates clocks.
+    #[track_caller]
+    pub fn method(&self) -> &str {
+        self.0["exact"]["method"].as_str().expect("the split is exact")
+    }
+
+    /// The measured rate of such a split, which must be within 3 % of the model's.
+    #[track_caller]
+    pub fn modelled_rate(&self) -> f64 {
+        let [measured, predicted] =
+            ["measured_rate", "predicted_rate"].map(|key| number(&self.0["exact"][key]));
+        assert!((predicted / measured - 1.0).abs() <= 0.03, "{predicted} by the model, {measured} measured");
+        measured
+    }
+
     #[track_caller]
     pub fn fpga(&self, name: &str) -> &Value {
         find(&self.0["fpgas"], "name", name)

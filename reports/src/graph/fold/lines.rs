@@ -13,7 +13,7 @@ pub(super) struct Wire<'a> {
 }
 
 fn is_data(channel: &Channel) -> bool {
-    channel.kind == "stream" || channel.kind == "buffer"
+    ["stream", "buffer", "wires"].contains(&channel.kind.as_str())
 }
 
 impl<'a> Builder<'a> {
@@ -79,8 +79,13 @@ impl<'a> Builder<'a> {
             merged.entry((ends, line)).or_default().extend(channels);
         }
         for (([from, to], line), channels) in merged {
-            let cut_of = |channel: &Channel| self.cuts.get(channel.name.as_str()).copied();
-            let cuts: Vec<_> = channels.iter().filter_map(|channel| cut_of(channel)).collect();
+            // A bundle is named after one of its wires, which may have readers at home too.
+            let crosses = self.view.nodes[from].lane != self.view.nodes[to].lane;
+            let cut_of = |channel: &Channel| {
+                self.cuts.get(channel.name.as_str()).copied().filter(|_| crosses || channel.kind != "wires")
+            };
+            let mut cuts: Vec<_> = channels.iter().filter_map(|channel| cut_of(channel)).collect();
+            cuts.dedup_by_key(|cut| &cut.channel);
             let tooltip = listed(channels.iter().map(|channel| {
                 let Channel { name, kind, width, .. } = channel;
                 let way = cut_of(channel).map(|cut| format!(", cut: {}", cut.routes().join(" and ")));
