@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """The thruster in software: prints the thrust of each step in hexadecimal, as the design gives it.
 
 Usage: reference.py SEED STEPS
