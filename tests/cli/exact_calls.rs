@@ -100,6 +100,14 @@ fn an_address_that_the_caller_looks_at_must_hold_still_too() {
 }
 
 #[test]
+fn an_operand_must_hold_still_if_the_caller_looks_at_the_result() {
+    let project = calls("ap_start", "ap_done", "first");
+    assert!(far_function_rests(&project));
+    project.edit("design/top.v", "phase == 0 ? ap_start", "phase == 0 ? ap_start && sum != 7");
+    assert!(!far_function_rests(&project));
+}
+
+#[test]
 fn the_thruster_equals_its_software_over_many_steps() {
     let project = Project::example("thruster");
     project.kerf("split design --out out --fpgas 2 --simulator verilator").exits(0).says("Split by calls");

@@ -201,6 +201,92 @@ fn a_process_is_divided_only_where_its_variables_allow() {
     assert!(!project.read("out/fpga/f1/top_f1.v").contains("twice <="));
 }
 
+/// `logic` drives the registers `p` and `q` from the inputs `a` and `b`. Those are to go on different FPGAs.
+fn two_registers(logic: &str) -> Project {
+    let project = Project::of_text(&format!(
+        "module top (input wire clk, input wire [15:0] a, b, output wire [31:0] y);
+             reg [15:0] p = 0, q = 0, t = 0;
+             {logic}
+             assign y = {{p, q}};
+         endmodule"
+    ));
+    project.configure(&["place: {p: f1, q: f0}", "stimulus: {max_cycles: 30}"]);
+    project
+}
+
+#[test]
+fn registers_part_that_share_only_a_loop_counter_or_a_unique_case() {
+    for logic in [
+        "integer i;
+         always @(posedge clk) for (i = 0; i < 16; i = i + 1) p[i] <= a[15-i];
+         always @(posedge clk) for (i = 0; i < 16; i = i + 1) begin q[i] <= p[i] ^ b[15-i]; end",
+        "always @(posedge clk) unique case (a[5:4]) 0: q <= p; 1, 2: p <= b; 3: ; endcase",
+        "always @(posedge clk) begin {t, p} <= a * b; q <= t; end",
+    ] {
+        let report = two_registers(logic).splits_equal("");
+        assert_eq!(report.0["simulation"]["weak_evidence"], false, "{logic}");
+    }
+}
+
+#[test]
+fn each_reader_of_a_rom_gets_a_copy() {
+    for fill in ["$readmemh(\"words.hex\", rom);", "for (i = 0; i < 512; i = i + 1) rom[i] = i * 77 + 3;"] {
+        let project = two_registers(&format!(
+            "integer i; reg [15:0] rom [0:511]; initial {fill}
+             always @(posedge clk) begin p <= rom[a[8:0]]; q <= rom[p[8:0]]; end"
+        ));
+        project
+            .write("design/words.hex", String::from_iter((0..512).map(|at| format!("{:x}\n", at * 77 + 3))));
+        let report = project.splits_equal("");
+        assert_eq!(report.0["simulation"]["weak_evidence"], false);
+        assert!(list(&report.0["cuts"]).iter().all(|cut| number(&cut["width"]) < 64.0));
+        for fpga in ["f0", "f1"] {
+            assert_eq!(project.path(&format!("out/fpga/{fpga}/words.hex")).exists(), fill.starts_with('$'));
+        }
+    }
+}
+
+#[test]
+fn a_value_that_passes_through_a_function_or_a_counter_keeps_its_statements_together() {
+    for logic in [
+        "function [15:0] sum (input [15:0] x); begin t = t + x; sum = t; end endfunction
+         always @(posedge clk) begin p <= sum(a); q <= t; end",
+        "function [15:0] plus (input [15:0] x); plus = t + x; endfunction
+         always @(posedge clk) begin t = t + a; p <= t; q <= plus(b); end",
+        "integer i;
+         always @(posedge clk) begin for (i = 0; i < a[3:0]; i = i + 1) p[i] <= b[i]; q <= i; end",
+    ] {
+        let run = two_registers(logic).split("--allow-slowdown");
+        assert!(run.stderr.contains("a value passes between them"), "{logic}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn an_input_that_a_falling_edge_samples_is_refused() {
+    for logic in ["always @(negedge clk) t <= a;", "wire bar = ~clk; always @(posedge bar) t <= a;"] {
+        let project = two_registers(&format!(
+            "{logic} always @(posedge clk) p <= t + q; always @(posedge clk) q <= p;"
+        ));
+        project.split("--allow-slowdown").fails(3, &["its input a leads to t", "falling edge"]);
+    }
+}
+
+#[test]
+fn a_narrow_sum_at_a_wide_port_is_ambiguous() {
+    let design = |value: &str| {
+        Project::of_text(&format!(
+            "module delay (input wire clk, input wire [8:0] d, output reg [8:0] q); always @(posedge clk) q <= d; endmodule
+             module top (input wire clk, input wire [7:0] a, b, output wire [8:0] y); delay last (clk, {value}, y); endmodule"
+        ))
+    };
+    for value in ["a + b", "a[0] ? ~a : b"] {
+        design(value).split("").fails(2, &["top.v:2", "has 8 bits where the port has 9"]);
+    }
+    for value in ["a & b", "a + b + 9'd0"] {
+        design(value).split("").exits(0);
+    }
+}
+
 #[test]
 fn a_second_clock_is_refused_with_its_name() {
     let project = Project::of_text(

@@ -1,11 +1,14 @@
 //! The netlist while it grows: fresh names and bits, aliases, and the passes that finish it.
 
+use std::sync::Arc;
+
 use kerf_verilog::Direction;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::Shape;
 use crate::error::{Error, Location, Result};
+use crate::library::ModuleId;
 use crate::netlist::{Bit, Block, Body, Form, Net, NetId, Netlist};
 use crate::token::keyword::identifier;
 
@@ -17,6 +20,8 @@ pub(super) struct Builder {
     pub netlist: Netlist,
     /// Whether a process becomes one block for each of its variables.
     pub slices: bool,
+    /// The loop counters of each module whose processes have been divided.
+    pub counters: FxHashMap<ModuleId, Arc<FxHashSet<String>>>,
     taken: FxHashSet<String>,
     /// Bits that keep their declared value unless something drives them.
     defaults: Vec<(Bit, Bit)>,
@@ -39,7 +44,13 @@ impl Builder {
             origins: vec![Bit::ZERO, Bit::ONE],
             regions: FxHashMap::default(),
         };
-        Self { netlist, slices, taken: FxHashSet::default(), defaults: Vec::new() }
+        Self {
+            netlist,
+            slices,
+            counters: FxHashMap::default(),
+            taken: FxHashSet::default(),
+            defaults: Vec::new(),
+        }
     }
 
     /// An identifier that nothing else has, as near as can be to `name` in the scope `prefix`.

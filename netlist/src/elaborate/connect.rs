@@ -160,6 +160,13 @@ impl Opened<'_> {
         if is_exact && !is_shared() {
             return Err(cannot());
         }
+        let own = self.expansion.evaluator(scope).size(&value.expr).map_or(width, |size| size.width);
+        if port.direction == Direction::Input && own < width && fills_its_context(&value.expr) {
+            let what =
+                format!("the value for port {}, which has {own} bits where the port has {width}", port.name);
+            let help = "tools differ on whether its operands are widened first, so give it a wire of the port's width";
+            return Err(Error::unsupported(&location, what).help(help));
+        }
         let shape = Shape::vector(Size::unsigned(width));
         let net = builder.add_net(&self.inside(scope, instance), &port.name, shape, location.clone())?;
         let bits = builder.bits(net);
@@ -174,5 +181,20 @@ impl Opened<'_> {
             _ => return Err(cannot()),
         }
         Ok(bits)
+    }
+}
+
+/// Whether widening the operands of `expr` can give another value than widening its result.
+fn fills_its_context(expr: &ast::Expr) -> bool {
+    match expr {
+        ast::Expr::Unary("~" | "-", _)
+        | ast::Expr::Binary("+" | "-" | "*" | "**" | "<<" | "<<<" | "~^" | "^~", ..) => true,
+        ast::Expr::Unary("+", operand) | ast::Expr::Binary(">>" | ">>>", operand, _) => {
+            fills_its_context(operand)
+        }
+        ast::Expr::Binary("&" | "|" | "^" | "/" | "%", left, right) | ast::Expr::Choice(_, left, right) => {
+            fills_its_context(left) || fills_its_context(right)
+        }
+        _ => false,
     }
 }

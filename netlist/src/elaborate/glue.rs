@@ -1,9 +1,12 @@
 //! Makes a block of glue of each `assign`, gate and process of an opened module.
 
+use rustc_hash::FxHashSet;
+
 use super::builder::Builder;
 use super::copy::Copying;
+use super::counters::counters;
 use super::opened::Opened;
-use super::scope::ScopeId;
+use super::scope::{ScopeId, Symbol};
 use super::slices::{Piece, slices};
 use crate::error::{Error, Result};
 use crate::netlist::{Block, Body, Fragment, Glue, NetId};
@@ -77,7 +80,17 @@ impl Opened<'_> {
         let (library, module) = (self.expansion.library, self.expansion.module);
         let tokens = library.tokens(module);
         let is_initial = !process.prefix.is_empty() || tokens.get(process.tokens.start) == "initial";
-        for slice in slices(tokens, process) {
+        let counters = builder.counters.entry(module).or_insert_with(|| counters(tokens).into()).clone();
+        let counting =
+            process.targets.iter().map(|&at| tokens.name(at)).filter(|&name| counters.contains(name));
+        let mut counted = FxHashSet::default();
+        for name in FxHashSet::from_iter(counting) {
+            if let Some((_, &Symbol::Net(net))) = self.expansion.scopes.lookup(scope, name) {
+                counted.extend(builder.bits(self.nets[net].0));
+            }
+        }
+        let whole = self.has_side_effects(builder, scope, process)?;
+        for slice in slices(tokens, process, &counters, whole) {
             let (mut glue, mut copying) = (Glue::default(), Copying::new(scope, &process.targets));
             for piece in slice.pieces {
                 match piece {
@@ -85,6 +98,8 @@ impl Opened<'_> {
                     Piece::Tokens(range) => self.copy(builder, &mut copying, range, &mut glue)?,
                 }
             }
+            glue.reads.retain(|bit| !counted.contains(bit));
+            glue.writes.retain(|bit| !counted.contains(bit));
             glue.is_combinational = glue.edges.is_empty() && !is_initial;
             if glue.is_combinational {
                 let graph = library.graph(module);
@@ -94,6 +109,22 @@ impl Opened<'_> {
             self.add_glue(builder, glue, copying, slice.at)?;
         }
         Ok(())
+    }
+
+    /// Whether a function that `process` calls may pass a value from one of its statements to another: it writes a variable
+    /// of the module, or reads one where there are blocking assignments.
+    fn has_side_effects(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<bool> {
+        let tokens = self.expansion.library.tokens(self.expansion.module);
+        let mut called = Glue::default();
+        for at in process.tokens.clone().filter(|&at| tokens.is_local_name(at)) {
+            if matches!(self.expansion.scopes.lookup(scope, tokens.name(at)), Some((_, Symbol::Function(_))))
+            {
+                self.copy(builder, &mut Copying::new(scope, &[]), at..at + 1, &mut called)?;
+            }
+        }
+        let is_blocking =
+            |&at: &usize| tokens.get(tokens.after_selections(at + 1, process.tokens.end)) != "<=";
+        Ok(!called.writes.is_empty() || !called.reads.is_empty() && process.targets.iter().any(is_blocking))
     }
 
     fn add_glue(&self, builder: &mut Builder, mut glue: Glue, copying: Copying, at: usize) -> Result<()> {

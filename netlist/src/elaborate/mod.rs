@@ -5,6 +5,7 @@ mod builder;
 mod connect;
 mod constants;
 mod copy;
+mod counters;
 pub(crate) mod eval;
 pub(crate) mod expand;
 pub(crate) mod flatten;

@@ -41,15 +41,24 @@ enum Form {
     /// An `if` with its `else`s, or a `case`. Each arm has the words that come before it.
     Choice {
         case: Option<Range<usize>>,
+        /// Whether it is `unique` or `priority`, so that synthesis may take a missing arm for one that never comes.
+        is_qualified: bool,
         arms: Vec<(Range<usize>, Statement)>,
     },
 }
 
-/// The slices of `process`. It is its own only slice if it holds anything that is not understood here.
-pub(super) fn slices<'a>(tokens: &'a Tokens, process: &Process) -> Vec<Slice<'a>> {
-    let variables: IndexSet<_> = process.targets.iter().map(|&at| tokens.name(at)).collect();
-    let sliced =
-        (variables.len() > 1 && process.prefix.is_empty()).then(|| divide(tokens, process, &variables));
+/// The slices of `process`, leaving its loops' `counters` aside. It is its own only slice if it must stay `whole`, or
+/// holds anything that is not understood here.
+pub(super) fn slices<'a>(
+    tokens: &'a Tokens,
+    process: &Process,
+    counters: &FxHashSet<String>,
+    whole: bool,
+) -> Vec<Slice<'a>> {
+    let names = process.targets.iter().map(|&at| tokens.name(at));
+    let variables: IndexSet<_> = names.filter(|&name| !counters.contains(name)).collect();
+    let may_divide = !whole && variables.len() > 1 && process.prefix.is_empty();
+    let sliced = may_divide.then(|| divide(tokens, process, &variables));
     sliced.flatten().unwrap_or_else(|| {
         let pieces = vec![Piece::Text(process.prefix), Piece::Tokens(process.tokens.clone())];
         vec![Slice { pieces, variables: variables.into_iter().collect(), at: process.tokens.start }]
@@ -74,7 +83,10 @@ fn divide<'a>(
     body.rename(&sets);
     let mut members = vec![Vec::new(); variables.len()];
     for &at in &process.targets {
-        members[sets.find(variables.get_index_of(tokens.name(at))?)].push(at);
+        variables
+            .get_index_of(tokens.name(at))
+            .into_iter()
+            .for_each(|variable| members[sets.find(variable)].push(at));
     }
     let (mut slices, mut length) = (Vec::new(), 0);
     for (slice, targets) in members.into_iter().enumerate().filter(|(_, targets)| !targets.is_empty()) {
@@ -125,13 +137,15 @@ impl Parser<'_> {
                     let is_last = head.len() == 1 || next >= end || tokens.get(next) != "else";
                     arms.push((head, statement));
                     if is_last {
-                        break (Form::Choice { case: None, arms }, next);
+                        break (Form::Choice { case: None, is_qualified: false, arms }, next);
                     }
                     head = next..if tokens.get(next + 1) == "if" { after_head(next + 1) } else { next + 1 };
                 }
             }
-            "case" | "casez" | "casex" => {
-                let subject = at..after_head(at) + usize::from(tokens.get(after_head(at)) == "inside");
+            "case" | "casez" | "casex" | "unique" | "priority" if tokens.get(at + 1) != "if" => {
+                let head = after_head(at + usize::from(tokens.get(at + 1) != "("));
+                let subject = at..head + usize::from(tokens.get(head) == "inside");
+                let is_qualified = tokens.get(at + 1) != "(";
                 let (mut arms, mut next) = (Vec::new(), subject.end);
                 while tokens.get(next) != "endcase" {
                     let is_bare = tokens.get(next) == "default" && tokens.get(next + 1) != ":";
@@ -140,7 +154,7 @@ impl Parser<'_> {
                     (statement, next) = self.statement(label.end, depth + 1)?;
                     arms.push((label, statement));
                 }
-                (Form::Choice { case: Some(subject), arms }, next + 1)
+                (Form::Choice { case: Some(subject), is_qualified, arms }, next + 1)
             }
             "for" => {
                 let (_, next) = self.statement(after_head(at), depth + 1)?;
@@ -196,7 +210,7 @@ impl Parser<'_> {
         let read = match &statement.form {
             Form::Plain(range) => [early(range), vec![first]].concat(),
             Form::Block(inner) => return inner.iter().for_each(|inner| self.join(inner, sets)),
-            Form::Choice { case, arms } => {
+            Form::Choice { case, arms, .. } => {
                 arms.iter().for_each(|(_, inner)| self.join(inner, sets));
                 case.iter().chain(arms.iter().map(|arm| &arm.0)).flat_map(early).collect()
             }
@@ -236,13 +250,13 @@ impl Statement {
             _ if !self.has(slice) => {}
             Form::Plain(range) => pieces.extend(line(range)),
             Form::Block(inner) => inner.iter().for_each(|inner| inner.write_inside(slice, pieces)),
-            Form::Choice { case, arms } => {
+            Form::Choice { case, is_qualified, arms } => {
                 // An empty arm still outranks those after it. In a `case` it also outranks a `default` before it.
                 let last = arms.iter().rposition(|(_, inner)| inner.has(slice)).unwrap_or_default();
                 let has_default = arms.iter().any(|(label, inner)| label.len() <= 2 && inner.has(slice));
                 pieces.extend(case.iter().flat_map(line));
-                for (words, inner) in
-                    &arms[..if case.is_some() && has_default { arms.len() } else { last + 1 }]
+                for (words, inner) in &arms
+                    [..if *is_qualified || case.is_some() && has_default { arms.len() } else { last + 1 }]
                 {
                     pieces.extend(line(words));
                     inner.write(slice, pieces);

@@ -43,6 +43,13 @@ pub struct Glue {
     pub(crate) form: Option<Form>,
 }
 
+impl Glue {
+    /// Whether it only gives initial values, as to a ROM, which nothing changes.
+    pub fn is_table(&self) -> bool {
+        self.reads.is_empty() && self.edges.is_empty() && !self.is_combinational
+    }
+}
+
 /// What glue that drives one bit does.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {

@@ -15,7 +15,7 @@ use crate::connectivity::{Clocking, Insides};
 use crate::convention::Table;
 use crate::dataflow::{Dataflow, Uncuttable};
 use crate::handles::{BlockId, WireId};
-use crate::netlist::{Bit, Fragment, Glue, Netlist};
+use crate::netlist::{Bit, Form, Fragment, Glue, Netlist};
 
 const LOOP: &str = "it lies on a combinational loop";
 const MEMORY: &str = "a memory stays whole";
@@ -23,7 +23,12 @@ const GLITCH: &str = "it leads to a latch or an asynchronous reset, which would 
 const CLOCK: &str = "it leads to logic on a falling edge or a derived clock";
 
 /// Why the design as a whole cannot run on gated clocks, if it cannot.
-pub(super) fn obstacle(netlist: &Netlist, flow: &Dataflow, wires: &Wires) -> Option<String> {
+pub(super) fn obstacle(
+    netlist: &Netlist,
+    flow: &Dataflow,
+    wires: &Wires,
+    insides: &Insides,
+) -> Option<String> {
     let pins = &netlist.blocks[Netlist::PORTS].pins;
     let clock = pins[*flow.interface.clocks.first()?].bits[0];
     let second = flow.interface.clocks[1..].iter().find(|&&pin| wires.of(pins[pin].bits[0]).is_some());
@@ -35,7 +40,7 @@ pub(super) fn obstacle(netlist: &Netlist, flow: &Dataflow, wires: &Wires) -> Opt
         forwarded.map(|pin| format!("its clock leaves by the port {}", pin.name)),
         (!netlist.moved.is_empty()).then(|| "`ports:` moves some of its ports off the host".to_owned()),
     ];
-    found.into_iter().flatten().next()
+    found.into_iter().flatten().next().or_else(|| input_at_falling_edge(netlist, flow, wires, insides, clock))
 }
 
 struct Atoms<'a> {
@@ -110,17 +115,53 @@ pub(super) fn group(
 /// Whether `glue` uses the `clock` only for its rising edge, and has no other.
 fn is_regular(netlist: &Netlist, glue: &Glue, clock: Option<Bit>) -> bool {
     let is_read = |bit: &Bit| glue.reads.binary_search(bit).is_ok();
+    let is_clocked_well = glue.edges.is_empty() || clock.is_some_and(|clock| glue.edges.contains(&clock));
+    is_clocked_well
+        && !clock.as_ref().is_some_and(is_read)
+        && glue.edges.iter().all(|edge| Some(*edge) == clock || is_read(edge))
+        && !has_negedge(netlist, glue, clock)
+}
+
+fn has_negedge(netlist: &Netlist, glue: &Glue, clock: Option<Bit>) -> bool {
     let falls = |pair: &[Fragment]| match pair {
         [Fragment::Text(text), Fragment::Net(net)] if text.trim_end().ends_with("negedge") => {
             netlist.nets[*net].bits().any(|bit| Some(netlist.origin(bit)) == clock)
         }
         _ => false,
     };
-    let is_clocked_well = glue.edges.is_empty() || clock.is_some_and(|clock| glue.edges.contains(&clock));
-    is_clocked_well
-        && !clock.as_ref().is_some_and(is_read)
-        && glue.edges.iter().all(|edge| Some(*edge) == clock || is_read(edge))
-        && !glue.texts.iter().any(|text| text.windows(2).any(falls))
+    glue.texts.iter().any(|text| text.windows(2).any(falls))
+}
+
+/// An input of the design that reaches a register on the falling edge of `clock` with no other between, and that register's
+/// block. A gated clock falls before the inputs of the new design cycle have been taken.
+fn input_at_falling_edge(
+    netlist: &Netlist,
+    flow: &Dataflow,
+    wires: &Wires,
+    insides: &Insides,
+    clock: Bit,
+) -> Option<String> {
+    let is_inverse = |&bit: &Bit| {
+        let form = flow.driver(bit).and_then(|driver| netlist.blocks[driver].glue()?.form);
+        matches!(form, Some(Form::Inverse(input)) if input == clock)
+    };
+    let mut blocks = netlist.blocks.iter_enumerated().skip(1).filter(|&(id, _)| flow.groups[id].is_some());
+    blocks.find_map(|(id, block)| {
+        let falls = match block.glue() {
+            Some(glue) => has_negedge(netlist, glue, Some(clock)) || glue.edges.iter().any(is_inverse),
+            None => insides.clocks(id, &|_| false).iter().any(|(port, clocking)| {
+                let mut bits = block.pins.iter().filter(|pin| pin.name == *port).flat_map(|pin| &pin.bits);
+                bits.any(|bit| if *clocking == Clocking::Falling { *bit == clock } else { is_inverse(bit) })
+            }),
+        };
+        let cone = falls.then(|| wires.behind(wires.inputs[id].clone(), |_| true))?;
+        let input = cone.into_iter().find(|&wire| wires.all[wire].driver == Netlist::PORTS)?;
+        Some(format!(
+            "its input {} leads to {}, which has a register on the falling edge",
+            wires.name(netlist, input),
+            block.name
+        ))
+    })
 }
 
 impl Atoms<'_> {
@@ -137,7 +178,7 @@ impl Atoms<'_> {
         }
     }
 
-    /// Glue that reads all the words of an array reads it by an address.
+    /// Glue that reads all the words of an array reads it by an address. A ROM is made again for each reader.
     fn keep_memories_whole(&mut self, block: BlockId, glue: &Glue) {
         let named = glue.texts.iter().flatten().filter_map(|fragment| match fragment {
             Fragment::Net(net) if self.netlist.nets[*net].unpacked > 0 => Some(*net),
@@ -147,6 +188,7 @@ impl Atoms<'_> {
             let mut bits = self.netlist.nets[net].bits();
             if bits.all(|bit| glue.reads.binary_search(&bit).is_ok()) {
                 let words = self.netlist.nets[net].bits().filter_map(|bit| self.wires.of(bit));
+                let words = words.filter(|&wire| !self.wires.is_of_table(self.netlist, wire));
                 BTreeSet::from_iter(words).into_iter().for_each(|wire| self.join(block, wire, MEMORY));
             }
         }

@@ -8,7 +8,7 @@ use crate::connectivity::Insides;
 use crate::convention::Table;
 use crate::dataflow::{Dataflow, Kind};
 use crate::handles::{BlockId, WireId};
-use crate::netlist::{Bit, Netlist, Slot};
+use crate::netlist::{Bit, Netlist, Pin, Slot};
 
 /// An instance with the ports of a call.
 #[derive(Clone, Debug)]
@@ -107,7 +107,10 @@ impl Finder<'_> {
         let is_heeded = |&pin: &usize| {
             let wires = pins[pin].bits.iter().filter_map(|&bit| self.wires.of(bit));
             let read: Vec<_> = wires.filter(|&wire| !self.wires.all[wire].readers.is_empty()).collect();
-            let is_operand = || self.table.is(Naming::Operand, names[pin]) && self.are_operands(read.clone());
+            let is_operand = || {
+                self.table.is(Naming::Operand, names[pin])
+                    && self.lead_only_to(read.clone(), |block, pin| self.is_operand(block, pin))
+            };
             pins[pin].direction == Direction::Output && !read.is_empty() && !payload(pin) && !is_operand()
         };
         Some(Callee {
@@ -124,15 +127,35 @@ impl Finder<'_> {
         })
     }
 
-    /// Whether `pending` lead, through combinational glue, only to pins that have an operand's name.
-    fn are_operands(&self, mut pending: Vec<WireId>) -> bool {
+    /// Whether the input `pin` of `block` matters only to a callee at work: it is the write data of a RAM, or an operand of
+    /// something whose results only callees read.
+    fn is_operand(&self, block: BlockId, pin: usize) -> bool {
+        let pins = &self.netlist.blocks[block].pins;
+        let is = |naming, pin: &Pin| self.table.is(naming, &format!("_{}", pin.name));
+        let has_enable = pins.iter().any(|pin| {
+            is(Naming::RamEnable, pin) && pin.is_read && !pin.bits.iter().all(|bit| bit.is_constant())
+        });
+        let mut outputs = pins.iter().filter(|pin| pin.direction == Direction::Output);
+        let is_stored = has_enable
+            && !is(Naming::Request, &pins[pin])
+            && !outputs.any(|output| self.insides.follows(block, &pins[pin].name, &output.name));
+        let is_callee = |reader: BlockId, _| {
+            let names: Vec<_> =
+                self.netlist.blocks[reader].pins.iter().map(|pin| pin.name.as_str()).collect();
+            reader != Netlist::PORTS && !self.table.calls(&names).is_empty()
+        };
+        is(Naming::Operand, &pins[pin])
+            && (is_stored || self.lead_only_to(self.wires.outputs[block].clone(), is_callee))
+    }
+
+    /// Whether `pending` lead, through combinational glue, only to pins that are `wanted`.
+    fn lead_only_to(&self, mut pending: Vec<WireId>, wanted: impl Fn(BlockId, usize) -> bool) -> bool {
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(wire) = pending.pop() {
             for &(block, pin) in &self.wires.all[wire].readers {
                 let reader = &self.netlist.blocks[block];
                 match (pin, reader.glue()) {
-                    (Some(pin), _)
-                        if self.table.is(Naming::Operand, &format!("_{}", reader.pins[pin].name)) => {}
+                    (Some(pin), _) if wanted(block, pin) => {}
                     (None, Some(glue)) if glue.is_combinational && !glue.has_latch => {
                         pending.extend(
                             seen.insert(block).then_some(&self.wires.outputs[block]).into_iter().flatten(),

@@ -16,7 +16,7 @@ use crate::connectivity::Insides;
 use crate::convention::Table;
 use crate::dataflow::{Dataflow, describe_ports};
 use crate::handles::{BlockId, PerBlock, WireId};
-use crate::netlist::{Bit, Netlist};
+use crate::netlist::{Bit, Glue, Netlist};
 pub use calls::Callee;
 pub use ports::{Ports, Side};
 
@@ -60,7 +60,7 @@ impl Wires {
         let (mut wires, loops) = graph::build(netlist, &flow, insides);
         wires.ports = Ports::find(netlist, &flow, table);
         wires.between_ports = wires.find_between_ports();
-        wires.obstacle = atoms::obstacle(netlist, &flow, &wires);
+        wires.obstacle = atoms::obstacle(netlist, &flow, &wires, insides);
         atoms::group(netlist, &mut flow, &wires, &loops, insides, table);
         wires.callees = calls::find(netlist, &flow, &wires, insides, table);
         (wires, flow)
@@ -85,6 +85,11 @@ impl Wires {
             }
         }
         found.into_iter().collect()
+    }
+
+    /// Whether `wire` only ever has its initial value. Its readers get a copy of its driver, so it never crosses.
+    pub fn is_of_table(&self, netlist: &Netlist, wire: WireId) -> bool {
+        netlist.blocks[self.all[wire].driver].glue().is_some_and(Glue::is_table)
     }
 
     /// The name of the net that holds the first bit of `wire`.

@@ -55,6 +55,12 @@ impl Vertices {
             }
             if block == other {
                 let cause = format!("{name} is to go on {there}, but another entry places it on {here}");
+                let cause = match design.wires.is_some() && design.netlist.blocks[block].glue().is_some() {
+                    true => format!(
+                        "{cause}: one statement drives both signals, or a value passes between them in it"
+                    ),
+                    false => cause,
+                };
                 return Err(blame(
                     cause,
                     "keep one of the two; look under `place:` in kerf.yaml and in the plan".into(),
@@ -138,7 +144,12 @@ impl<'a> Names<'a> {
             .iter_enumerated()
             .skip(1)
             .filter(|(id, _)| design.dataflow.groups[*id].is_some());
-        Self { design, exact: placed.map(|(id, block)| (block.name.as_str(), id)).collect() }
+        // Where cuts are exact, a statement also goes by the name of any other signal that it drives.
+        let driven = design.wires.iter().flat_map(|wires| {
+            let of_glue = wires.all.iter_enumerated().filter(|(_, wire)| wire.pin.is_none());
+            of_glue.map(|(id, wire)| (wires.name(&design.netlist, id), wire.driver))
+        });
+        Self { design, exact: driven.chain(placed.map(|(id, block)| (block.name.as_str(), id))).collect() }
     }
 
     /// The block that `pattern` names, or else the instances that it matches or that lie in a region that it matches.

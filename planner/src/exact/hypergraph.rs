@@ -41,7 +41,9 @@ impl Cutter<'_> {
             sinks.retain(|&sink| sink != source);
             if (1..=MAX_SINKS).contains(&sinks.len()) {
                 let net = nets.entry((source, sinks)).or_default();
-                let ((cost, load), bits) = (price(id), wire.bits.len() as u64);
+                let (cost, load) = price(id);
+                let crosses = !self.wires.is_of_table(&design.netlist, id);
+                let (load, bits) = if crosses { (load, wire.bits.len() as u64) } else { (0.0, 0) };
                 (net.cost, net.load) = (net.cost + cost, net.load + load);
                 for (end, lut, ff) in [(&mut net.sender, 3, 4), (&mut net.receiver, 2, 3)] {
                     end[Resource::Lut as usize] += lut * bits;

@@ -51,9 +51,15 @@ impl Cutter<'_> {
         let is_in = |island, block: BlockId| {
             block != Netlist::PORTS && groups[block].is_some() && homes[block] == island
         };
-        let has = (0..devices.len())
+        let mut has: Vec<PerBlock<_>> = (0..devices.len())
             .map(|island| groups.keys().map(|block| is_in(island, block)).collect())
             .collect();
+        let tables =
+            self.wires.all.keys().filter(|&wire| self.wires.is_of_table(&self.planner.design.netlist, wire));
+        for wire in tables.map(|wire| &self.wires.all[wire]) {
+            let readers = wire.readers.iter().filter(|reader| reader.0 != Netlist::PORTS);
+            readers.for_each(|reader| has[homes[reader.0]][wire.driver] = true);
+        }
         Layout { method, devices, has, homes, ports, callees: Vec::new(), watched: Vec::new() }
     }
 
