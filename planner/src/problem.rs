@@ -99,7 +99,7 @@ impl Planner<'_> {
         spare: &[Resources],
         most_stripes: usize,
     ) -> (Problem, Vec<ChannelId>) {
-        let (design, board) = (self.design, self.board);
+        let design = self.design;
         let mut weights = vec![Resources::default(); self.vertices.homes.len()];
         let mut anchors = vec![false; weights.len()];
         let is_read = self.read_groups();
@@ -153,6 +153,12 @@ impl Planner<'_> {
         });
         let (nets, channels) = nets.flatten().unzip();
 
+        (self.on_board(vertices.collect(), nets, spare), channels)
+    }
+
+    /// The problem of placing `vertices` on the board, with `spare` kept free on each FPGA.
+    pub(crate) fn on_board(&self, vertices: Vec<Vertex>, nets: Vec<Net>, spare: &[Resources]) -> Problem {
+        let board = self.board;
         let parts = board
             .fpgas
             .iter()
@@ -163,8 +169,8 @@ impl Planner<'_> {
             capacity: link.capacity_gbps(),
             endpoint: endpoint_cost(link).to_array(),
         });
-        let problem = Problem {
-            vertices: vertices.collect(),
+        Problem {
+            vertices,
             nets,
             parts: parts.collect(),
             links: links.collect(),
@@ -172,7 +178,6 @@ impl Planner<'_> {
             goal: self.options.fpgas.map_or(Goal::Fewest, |count| Goal::Exactly(count as usize)),
             allow_overload: self.options.allow_slowdown,
             seed: self.options.seed,
-        };
-        (problem, channels)
+        }
     }
 }

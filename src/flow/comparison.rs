@@ -1,7 +1,7 @@
 //! What `split` and `simulate` share: the stored setup of a comparison, and its entry in the report.
 
 use kerf_constraints::Diagnostic;
-use kerf_reports::{Report, Run, Simulation};
+use kerf_reports::{Fpga, Report, Run, Simulation};
 use kerf_simulation::{Bench, Cosimulation, Inputs, Reference, Verdict};
 use kerf_timing::{Deadlock, Timing, Wiring};
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,11 @@ impl Setup {
 
     /// The same without a trace.
     pub fn estimate(&self, report: &mut Report, unsplit: Timing) {
-        Self::enter(&mut report.simulation, unsplit, unsplit.predict(self.share, self.link_cycles));
+        let predicted = match report.exact {
+            Some(_) => unsplit.gated(self.share).predict(1.0, self.link_cycles),
+            None => unsplit.predict(self.share, self.link_cycles),
+        };
+        Self::enter(&mut report.simulation, unsplit, predicted);
         report.simulation.model = Some("estimate".to_owned());
     }
 
@@ -79,8 +83,10 @@ impl Setup {
         if let Some(exact) = &mut report.exact {
             (exact.design_cycles, exact.measured_rate) = (verdict.design_cycles, verdict.rate.or(kept));
         }
+        // The first value of a bundle shows nothing.
+        let first = u64::from(report.exact.is_some());
         for cut in &mut report.cuts {
-            cut.words = verdict.bridged_words.get(&cut.channel).copied();
+            cut.words = verdict.bridged_words.get(&cut.channel).map(|words| words.saturating_sub(first));
         }
         let doubts = if verdict.failure.is_none() { doubts(report, &verdict) } else { Vec::new() };
         report.add_on_simulation([doubts, reference.warnings.clone(), verdict.notes.clone()].concat());
@@ -96,7 +102,17 @@ fn doubts(report: &Report, verdict: &Verdict) -> Vec<Diagnostic> {
     let is_data_cut = report.cuts.iter().any(|cut| cut.words.is_some() && cut.width > 0);
     let is_used = report.cuts.iter().any(|cut| cut.words > Some(0) && (cut.width > 0 || !is_data_cut));
     let unused = (!idle.is_empty() && !is_used).then_some("no data crossed a cut");
-    let weak = unused.or(verdict.weakness.as_deref());
+    let is_still = |fpga: &&Fpga| {
+        let mut given = report.cuts.iter().filter(|cut| cut.from == fpga.name).peekable();
+        report.exact.is_some() && given.peek().is_some() && given.all(|cut| cut.words == Some(0))
+    };
+    let still = report
+        .fpgas
+        .iter()
+        .skip(1)
+        .find(is_still)
+        .map(|fpga| format!("no wire from {} ever changed", fpga.name));
+    let weak = unused.or(verdict.weakness.as_deref()).or(still.as_deref());
     let weak =
         weak.map(|reason| Diagnostic::warning("weak-evidence", format!("weak evidence: {reason}"), help));
     let unchecked = idle.first().map(|first| {

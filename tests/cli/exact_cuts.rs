@@ -229,6 +229,16 @@ fn registers_part_that_share_only_a_loop_counter_or_a_unique_case() {
 }
 
 #[test]
+fn an_fpga_that_never_answers_is_weak_evidence() {
+    let project = two_registers(
+        "always @(posedge clk) p <= a == 16'h1234 && b == 16'h5678 ? a * b : 16'd7;
+         always @(posedge clk) q <= q + p + b;",
+    );
+    project.compare("").exits(0).says("no wire from f1 ever changed");
+    assert_eq!(project.report().0["simulation"]["weak_evidence"], true);
+}
+
+#[test]
 fn each_reader_of_a_rom_gets_a_copy() {
     for fill in ["$readmemh(\"words.hex\", rom);", "for (i = 0; i < 512; i = i + 1) rom[i] = i * 77 + 3;"] {
         let project = two_registers(&format!(

@@ -1,7 +1,7 @@
 //! The ports of a design whose clock is gated, as logic that is not gated sees them.
 
 use crate::support::bench::{run_on_both, run_text_on_both};
-use crate::support::{Project, fixture, strings};
+use crate::support::{Project, fixture, number, strings};
 
 fn sorted(mut events: Vec<String>) -> Vec<String> {
     events.sort_by_key(|event| event.split(' ').next().map(str::to_owned));
@@ -137,9 +137,11 @@ fn a_word_that_comes_without_the_enable_raises_the_alarm() {
 #[test]
 fn a_placed_block_leaves_only_its_ready_logic_on_the_host() {
     let project = Project::sandwich("middles/plain_wire.v");
-    project.configure(&["place: {middle.a: f0, middle.b: f1}"]);
+    project.configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {words: 100}"]);
     let report = project.splits_equal("--allow-slowdown");
     assert_eq!(report.method(), "lockstep");
+    let [cycles, predicted] = ["cycles", "predicted_cycles"].map(|key| &report.0["simulation"]["split"][key]);
+    assert!((number(predicted) / number(cycles) - 1.0).abs() < 0.03, "{predicted} for {cycles}");
     let far = strings(&report.fpga("f1")["blocks"]);
     assert!(!far.is_empty() && far.iter().all(|name| name.starts_with("middle.b.")), "{far:?}");
     project.kerf("split design --plan out/plan.yaml --allow-slowdown --sim none --out again").exits(0);

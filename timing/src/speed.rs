@@ -30,6 +30,17 @@ impl Timing {
         }
     }
 
+    /// The same run on a gated clock, which has an edge in this `share` of the cycles.
+    #[must_use]
+    pub fn gated(self, share: f64) -> Self {
+        let stretch = |cycles: u64| (cycles as f64 / share).round() as u64;
+        Self {
+            cycles: self.cycles.map(stretch),
+            latency_cycles: self.latency_cycles.map(stretch),
+            words_per_cycle: self.words_per_cycle.map(|rate| rate * share),
+        }
+    }
+
     /// An estimate for when there is no trace. The split runs at `share` of this rate, which is what its fullest link allows, and
     /// its slowest path gains `link_cycles`. Stream loops and the depths of buffers are not modelled.
     #[must_use]

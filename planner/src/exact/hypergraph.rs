@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use kerf_bridges::network::endpoint_cost;
 use kerf_constraints::{Resource, Resources};
 use kerf_netlist::{BlockId, Netlist, WireId};
-use kerf_partitioner::{Failure, Goal, Link, Net, Part, Problem, Vertex};
+use kerf_partitioner::{Failure, Net, Problem, Vertex};
 
 use super::Cutter;
 use crate::Planner;
@@ -62,7 +61,7 @@ impl Cutter<'_> {
         nets: Vec<Net>,
         spare: &[Resources],
     ) -> Result<Vec<usize>, Infeasible> {
-        let Planner { design, board, options, .. } = self.planner;
+        let Planner { design, board, .. } = self.planner;
         let (mut all, are_read) = (vec![Vertex::default(); vertices.homes.len()], self.are_read());
         for block in design.costs.keys() {
             let Some(vertex) = vertices.of(design, block) else { continue };
@@ -75,26 +74,7 @@ impl Cutter<'_> {
         all.iter_mut().for_each(|vertex| {
             vertex.anchor |= vertex.pin.is_some_and(|pin| pin != board.host || self.planner.is_stored)
         });
-        let parts = board
-            .fpgas
-            .iter()
-            .zip(spare)
-            .map(|(fpga, &spare)| Part { limit: fpga.limit.saturating_sub(spare).to_array() });
-        let links = board.links.iter().map(|link| Link {
-            between: link.between,
-            capacity: link.capacity_gbps(),
-            endpoint: endpoint_cost(link).to_array(),
-        });
-        let problem = Problem {
-            vertices: all,
-            nets,
-            parts: parts.collect(),
-            links: links.collect(),
-            host: board.host,
-            goal: options.fpgas.map_or(Goal::Fewest, |count| Goal::Exactly(count as usize)),
-            allow_overload: true,
-            seed: options.seed,
-        };
+        let problem = Problem { allow_overload: true, ..self.planner.on_board(all, nets, spare) };
         let solution = match self.planner.solve(&problem).outcome {
             Ok(solution) => solution,
             Err(Failure::Overloaded(solution)) => *solution,
