@@ -82,8 +82,7 @@ impl Candidate<'_> {
         }
 
         let mut drivers = self.controls();
-        let mut resources =
-            self.stated.unwrap_or_else(|| self.design.costs.iter().map(|cost| cost.resources).sum());
+        let mut resources = self.stated.unwrap_or_else(|| self.design.total());
         for (stream, stem) in inputs.iter().zip(INPUTS).chain([(&output, OUTPUT)]) {
             resources += self.connect(stream, stem, &mut module, &mut drivers)?;
         }

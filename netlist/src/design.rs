@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use kerf_constraints::Diagnostic;
+use kerf_constraints::{Diagnostic, Resources};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -135,6 +135,11 @@ impl Design {
                 pruning: OnceLock::new(),
             })
         })
+    }
+
+    /// What all its blocks take together.
+    pub fn total(&self) -> Resources {
+        self.costs.iter().map(|cost| cost.resources).sum()
     }
 
     /// The folder with the Verilog, then any wider place that belongs to the design, such as its HLS solution

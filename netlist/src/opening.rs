@@ -123,10 +123,7 @@ impl<'a> Opening<'a> {
     /// The instances to open in each atom that is too big: the largest, until they make up the excess.
     fn too_big(&self, level: &Level, wires: &Wires, can_open: &dyn Fn(BlockId) -> bool) -> Vec<BlockId> {
         let flow = &level.dataflow;
-        let mut atoms = vec![Vec::new(); flow.group_count];
-        for (block, group) in flow.groups.iter_enumerated() {
-            group.iter().for_each(|&group| atoms[group].push(block));
-        }
+        let mut atoms = flow.members();
         // In lockstep these stay with the ports.
         let held: FxHashSet<_> = wires
             .between_ports

@@ -169,7 +169,7 @@ impl<'a> Planner<'a> {
 
     /// How the design's scarcest resource is shared among FPGAs that hold `used` of it.
     fn shares(&self, used: impl Iterator<Item = Resources>) -> Shares {
-        let whole: Resources = self.design.costs.iter().map(|cost| cost.resources).sum();
+        let whole = self.design.total();
         let scarcest = whole.scarcest(self.board.fpgas[self.board.host].limit);
         let fullest =
             used.map(|used| used[scarcest]).max().unwrap_or(0) as f64 / whole[scarcest].max(1) as f64;
@@ -184,8 +184,7 @@ impl<'a> Planner<'a> {
 
     /// Whether `shares` are worth neither a note nor a slower split. Any do for a design that is smaller than the logic of a link.
     fn is_content_with(&self, shares: Shares) -> bool {
-        shares == Shares::Fair
-            || self.design.costs.iter().map(|cost| cost.resources.lut).sum::<u64>() < SMALL_DESIGN_LUTS
+        shares == Shares::Fair || self.design.total().lut < SMALL_DESIGN_LUTS
     }
 
     /// The plan with the least traffic × hops.

@@ -57,7 +57,6 @@ impl Exact {
             bundles.filter(|((bundle, _), _)| !bundle.route.is_empty()).map(|((bundle, pipes), basis)| {
                 let writes = matches!(bundle.source, Source::Call(_))
                     && bundle.wires.iter().any(|&wire| design.is_ram_enable(wire));
-                let bits: f64 = bundle.lanes.iter().map(|lane| lane.rate * lane.bits.len() as f64).sum();
                 Cut {
                     channel: bundle.name.clone(),
                     kind: if writes { "memory" } else { "wires" }.to_owned(),
@@ -71,7 +70,7 @@ impl Exact {
                         .map(|fpga| plan.fpgas[fpga].clone())
                         .collect(),
                     depth: pipes[0].depth,
-                    demand_gbps: bits * plan.clock_mhz / 1000.0,
+                    demand_gbps: bundle.traffic() * plan.clock_mhz / 1000.0,
                     traffic: if is_measured { "measured" } else { "bound" }.to_owned(),
                     ..Cut::default()
                 }

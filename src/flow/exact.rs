@@ -117,7 +117,7 @@ pub(crate) fn offer(gating: &Gating) -> String {
 }
 
 fn check_speed(gating: &Gating, options: &SplitOptions) -> Result<()> {
-    if gating.is_slow() && !options.allow_slowdown {
+    if !gating.is_accepted(options.allow_slowdown) {
         return Err(Error::no_fit(format!("a split {}", gating.pace()), offer(gating)).coded("slowdown"));
     }
     Ok(())

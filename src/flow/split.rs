@@ -35,7 +35,6 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     }
 
     // All that can be refused quickly is, before a simulation measures the traffic. Exact cuts are for what is refused.
-    let is_accepted = |candidate: &Candidate| options.allow_slowdown || !candidate.gating().is_slow();
     let (planner, stimulus) = match check_channels(&job, stored.as_ref()) {
         Ok((planner, stimulus, is_fair)) => {
             let may_trade = !is_fair && options.allow_slowdown;
@@ -57,7 +56,7 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
         }
         Err(error) if error.is_no_fit() && stored.is_none() => {
             let further = match exactly() {
-                Ok(mut candidate) if is_accepted(&candidate) => {
+                Ok(mut candidate) if candidate.gating().is_accepted(options.allow_slowdown) => {
                     candidate.explain(&without_channels(&error));
                     return finish(candidate);
                 }

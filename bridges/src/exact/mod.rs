@@ -103,6 +103,11 @@ impl Exact {
 }
 
 impl Bundle {
+    /// The bits of its wires that it sends in a design cycle, on average.
+    pub fn traffic(&self) -> f64 {
+        self.lanes.iter().map(|lane| lane.rate * lane.bits.len() as f64).sum()
+    }
+
     pub fn width(&self) -> usize {
         self.lanes.iter().map(|lane| lane.bits.len()).sum()
     }

@@ -206,6 +206,15 @@ pub struct Dataflow {
 }
 
 impl Dataflow {
+    /// The blocks of each group, in order.
+    pub fn members(&self) -> Vec<Vec<BlockId>> {
+        let mut members = vec![Vec::new(); self.group_count];
+        for (block, group) in self.groups.iter_enumerated() {
+            group.iter().for_each(|&group| members[group].push(block));
+        }
+        members
+    }
+
     /// Whether one of [`Self::routers`] is at an end of `channel`.
     pub fn is_routed(&self, channel: ChannelId) -> bool {
         let Channel { from, to, .. } = &self.channels[channel];

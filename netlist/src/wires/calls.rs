@@ -44,9 +44,8 @@ pub(super) fn find(
     insides: &Insides,
     table: &Table,
 ) -> Vec<Callee> {
-    let mut sizes = vec![0; flow.group_count];
-    flow.groups.iter().flatten().for_each(|&group| sizes[group] += 1);
-    let is_alone = |block: BlockId| flow.groups[block].is_some_and(|group| sizes[group] == 1);
+    let members = flow.members();
+    let is_alone = |block: BlockId| flow.groups[block].is_some_and(|group| members[group].len() == 1);
     let instances = netlist.blocks.keys().filter(|&block| netlist.blocks[block].instance().is_some());
     let finder = Finder { netlist, flow, wires, insides, table };
     instances.filter(|&block| is_alone(block)).filter_map(|block| finder.callee(block)).collect()

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use kerf_constraints::{Resource, Resources};
+use kerf_constraints::Resource;
 use kerf_verilog::Direction;
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ impl Design {
     /// For each of the callees, why its outputs hold still while it rests, if that is known.
     pub fn assess_callees(&self, claims: &Claims) -> Vec<Option<Basis>> {
         let Some(wires) = &self.wires else { return Vec::new() };
-        let whole: Resources = self.costs.iter().map(|cost| cost.resources).sum();
+        let whole = self.total();
         let share = |callee: &Callee| {
             let own = self.costs[callee.block].resources;
             Resource::ALL.map(|kind| 1000 * own[kind] / whole[kind].max(1)).into_iter().max()

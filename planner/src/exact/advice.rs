@@ -16,18 +16,14 @@ impl Cutter<'_> {
         format!("{} ({file}:{})", self.wires.name(netlist, wire), location.line())
     }
 
-    fn widest(&self, bundle: &Bundle) -> Option<WireId> {
-        bundle.wires.iter().rev().copied().max_by_key(|&wire| self.wires.all[wire].bits.len())
-    }
-
     /// As the end of a sentence that begins "To make it faster,".
     pub(super) fn advise(&self, plan: &Plan, exact: &Exact) -> Option<String> {
         let netlist = &self.planner.design.netlist;
-        let traffic = |bundle: &&Bundle| {
-            bundle.lanes.iter().map(|lane| lane.rate * lane.bits.len() as f64).sum::<f64>() as u64
-        };
+        let traffic = |bundle: &&Bundle| bundle.traffic() as u64;
         let busiest = || {
-            self.widest(exact.bundles.iter().filter(|bundle| !bundle.route.is_empty()).max_by_key(traffic)?)
+            self.widest(
+                &exact.bundles.iter().filter(|bundle| !bundle.route.is_empty()).max_by_key(traffic)?.wires,
+            )
         };
         let loads = kerf_timing::exact_loads(plan, exact, |_| true);
         let remote = || {
@@ -56,7 +52,7 @@ impl Cutter<'_> {
             Method::Lockstep => match exact.bundles.iter().rfind(|bundle| !bundle.waits_for.is_empty()) {
                 Some(last) => format!(
                     "put a register on {}: it waits for another crossing in the same cycle",
-                    self.cite(self.widest(last)?)
+                    self.cite(self.widest(&last.wires)?)
                 ),
                 None => {
                     let back = exact.bundles.iter().filter(|bundle| bundle.ends[1] == 0);

@@ -123,6 +123,11 @@ impl Cutter<'_> {
         }
     }
 
+    /// The first of the widest among `wires`.
+    pub(super) fn widest(&self, wires: &[WireId]) -> Option<WireId> {
+        wires.iter().rev().copied().max_by_key(|&wire| self.wires.all[wire].bits.len())
+    }
+
     /// The plan of `layout`, and the board's index for each of its FPGAs.
     pub(super) fn plan(&self, layout: &Layout) -> Result<(Plan, Vec<usize>), Infeasible> {
         let (design, islands) = (self.planner.design, 0..layout.devices.len());
@@ -185,8 +190,7 @@ impl Cutter<'_> {
             if let &Source::Call(call) = source {
                 sources.crossing.extend(bundling.awaited(ends[0], &bundling.starts[ends[0]][call]));
             }
-            let widest = wires.iter().rev().max_by_key(|&&wire| self.wires.all[wire].bits.len());
-            let name = widest.map_or("steps", |&wire| self.wires.name(&design.netlist, wire));
+            let name = self.widest(wires).map_or("steps", |wire| self.wires.name(&design.netlist, wire));
             let count = *names.entry(name).and_modify(|count| *count += 1).or_insert(1);
             let name = if count == 1 { name.to_owned() } else { format!("{name}#{count}") };
             let (route, waits_for) =

@@ -67,12 +67,7 @@ impl Cutter<'_> {
         spare: &[Resources],
     ) -> Result<(Plan, Vec<usize>), Infeasible> {
         let (planner, design, wires) = (self.planner, self.planner.design, self.wires);
-        let mut atoms = vec![Vec::new(); design.dataflow.group_count];
-        design
-            .dataflow
-            .groups
-            .iter_enumerated()
-            .for_each(|(block, group)| group.iter().for_each(|&group| atoms[group].push(block)));
+        let atoms = design.dataflow.members();
         let chosen: Vec<_> = (0..bases.len()).filter(|&callee| bases[callee].is_some()).collect();
         if chosen.is_empty() || planner.lockstep_ports || atoms[0].len() > 1 {
             let help = "remove `method` from the plan, or vouch for its functions under `safe:`";
@@ -156,7 +151,7 @@ impl Cutter<'_> {
         }
         let mut weights: BTreeMap<_, _> =
             blocks.iter().map(|&block| (block, design.costs[block].resources)).collect();
-        let whole: Resources = design.costs.iter().map(|cost| cost.resources).sum();
+        let whole = design.total();
         let mut nets = Vec::new();
         for (users, resources) in shared {
             // In whole numbers that add up, so that a single RAM is not rounded away.

@@ -106,10 +106,9 @@ impl Cutter<'_> {
     /// their wires. A copy has the same inputs in every design cycle, so it may have state.
     pub(super) fn replicate(&self, layout: &mut Layout) {
         let (design, wires) = (self.planner.design, self.wires);
-        let mut sizes = vec![0; design.dataflow.group_count];
-        design.dataflow.groups.iter().flatten().for_each(|&group| sizes[group] += 1);
+        let members = design.dataflow.members();
         let may_copy = |block: BlockId| {
-            design.dataflow.groups[block].is_some_and(|group| group > 0 && sizes[group] == 1)
+            design.dataflow.groups[block].is_some_and(|group| group > 0 && members[group].len() == 1)
                 && design.unsized_in(block).is_none()
         };
         let weigh = |island| layout.blocks(island).map(|block| design.costs[block].resources).sum();

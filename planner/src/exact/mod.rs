@@ -46,8 +46,13 @@ pub struct Gating {
 
 impl Gating {
     /// Whether only `--allow-slowdown` accepts it.
-    pub fn is_slow(&self) -> bool {
+    fn is_slow(&self) -> bool {
         self.is_certain && self.rate < if self.method == Method::Calls { CALL_RATE } else { FULL_RATE }
+    }
+
+    /// Whether the user takes its rate.
+    pub fn is_accepted(&self, allow_slowdown: bool) -> bool {
+        allow_slowdown || !self.is_slow()
     }
 
     /// How fast it is, as the end of a sentence about a split.
@@ -103,7 +108,7 @@ impl Planner<'_> {
     /// Whether no exact split can be found however far the design is opened.
     pub fn is_hopeless(&self) -> bool {
         let parts = self.options.fpgas.map_or(self.board.fpgas.len(), |count| count as usize);
-        let whole: Resources = self.design.costs.iter().map(|cost| cost.resources).sum();
+        let whole = self.design.total();
         let largest = |kind| self.board.fpgas.iter().map(|fpga| fpga.limit[kind]).max().unwrap_or(0);
         self.design.wires.as_ref().is_none_or(|wires| wires.obstacle.is_some())
             || parts > self.board.fpgas.len()
@@ -119,7 +124,7 @@ impl Planner<'_> {
     pub fn prefers(&self, split: &Split, other: &Split) -> bool {
         let rank = |split: &Split| {
             let Some(gating) = &split.gating else { return (false, None, 0.0) };
-            let is_accepted = self.options.allow_slowdown || !gating.is_slow();
+            let is_accepted = gating.is_accepted(self.options.allow_slowdown);
             (is_accepted, is_accepted.then_some(gating.shares), gating.rate)
         };
         let ((accepted, fair, rate), rival) = (rank(split), rank(other));

@@ -90,7 +90,7 @@ impl Gated {
                 .collect(),
             qualified: qualified.map(|slot| (bit(slot), !flow.is_inverted(slot))).collect(),
             main_reset: flow.interface.main_reset.map(|reset| (reset.pin, reset.level)),
-            size: design.costs.iter().map(|cost| cost.resources.lut).sum(),
+            size: design.total().lut,
             ..Self::default()
         }
     }
