@@ -24,6 +24,7 @@ mod diagnosis;
 mod diagnostics;
 mod driving;
 mod edits;
+mod endings;
 mod exact_calls;
 mod exact_cuts;
 mod exact_ports;

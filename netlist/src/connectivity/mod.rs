@@ -8,6 +8,7 @@ pub(crate) mod bdd;
 mod build;
 mod changes;
 mod clocks;
+mod counters;
 mod gating;
 mod insides;
 mod instant;

@@ -2,9 +2,14 @@
 
 // Clock, reset and the end of a run. Cycles count from the moment the design is `up`.
 //
-// Once `goal` holds, the run ends after +settle quiet cycles. If the outputs never come to rest, it ends
-// as endless: after +tail cycles plus as many as it took to get there. Without `goal`, +patience cycles in
-// which no word moves anywhere are a hang, and so are +stuck in which none moves at the ports.
+// Once `goal` holds, the run ends after +settle cycles in which no word moves. Without `goal`, +patience such cycles
+// are a hang, and so are +stuck in which none moves at the ports. Either waits for up to +busy cycles of silence
+// while the design `counts`, which its counters say at each `look`.
+//
+// A word that leaves over +tail cycles after the goal and the last input, plus as many as it took to get there, ends
+// the run as endless. The first long pause of the outputs starts that time anew.
+//
+// A run times out at cycle +most, or +unfed cycles after its last input.
 module kerf_bench_control #(
     parameter real PERIOD_NS = 10.0
 ) (
@@ -21,18 +26,25 @@ module kerf_bench_control #(
     input  wire        input_moved,
     input  wire        output_moved,
     input  wire        inner_moved,
+    output reg         look = 1'b0,
+    input  wire        counts,
     output reg  [63:0] silence = 0,
     output reg         report = 1'b0,
     output reg  [31:0] log = 0
 );
     localparam RESET_CYCLES = 20;
+    localparam [7:0] LOOK_CYCLES = 251;  // a prime, so that no short counter is in step with it
 
     string     path;
-    reg [63:0] settle, tail, patience, stuck, most, enough, stall;
-    reg [63:0] age = 0, port_silence = 0, progress = 0;
-    reg        powered = 1'b0, ended = 1'b0;
+    reg [63:0] settle, tail, patience, stuck, most, unfed, busy, enough, stall;
+    reg [63:0] age = 0, port_silence = 0, progress = 0, fed = 0, counted = 0;
+    reg [7:0]  unseen = 0;
+    reg        powered = 1'b0, ended = 1'b0, has_paused = 1'b0;
 
     wire port_moved = input_moved || output_moved;
+    wire is_at_rest = cycle - counted >= settle || silence >= busy;
+    wire is_overdue = goal && cycle > 2 * progress + tail;
+    wire resumes = goal && output_moved && busy != 0 && !has_paused && port_silence >= settle;
 
     assign stalling = run && stall != 0 && !goal;
     assign is_long = cycle > enough;
@@ -46,6 +58,8 @@ module kerf_bench_control #(
         if (!$value$plusargs("patience=%d", patience)) patience = 50000;
         if (!$value$plusargs("stuck=%d", stuck)) stuck = ~64'd0;
         if (!$value$plusargs("most=%d", most)) most = ~64'd0;
+        if (!$value$plusargs("unfed=%d", unfed)) unfed = ~64'd0;
+        if (!$value$plusargs("busy=%d", busy)) busy = 0;
         if (!$value$plusargs("enough=%d", enough)) enough = ~64'd0;
         log = $fopen(path, "w");
         #(PERIOD_NS / 2) powered = 1'b1;
@@ -60,6 +74,7 @@ module kerf_bench_control #(
     task automatic finish(input [63:0] how);
         begin
             $fdisplay(log, "end %0s %0d", how, cycle);
+            $fdisplay(log, "count unfinished %0d", busy != 0 && (cycle - counted < settle || silence < settle));
             report <= 1'b1;
             ended <= 1'b1;
         end
@@ -79,17 +94,24 @@ module kerf_bench_control #(
                 $finish;
             end
         end else if (!run) begin
+            look <= age == RESET_CYCLES + 7 || age == 2 * RESET_CYCLES;
             run <= age > 2 * RESET_CYCLES && up === 1'b1;
             if (age > 2 * RESET_CYCLES && age - 2 * RESET_CYCLES > patience && up !== 1'b1) finish("down");
         end else begin
             cycle <= cycle + 1;
             port_silence <= port_moved ? 0 : port_silence + 1;
             silence <= port_moved || inner_moved ? 0 : silence + 1;
-            if (!goal || input_moved) progress <= cycle;
-            if (goal && silence >= settle) finish("quiet");
-            else if (goal && cycle > 2 * progress + tail) finish(port_silence >= settle ? "quiet" : "endless");
-            else if (!goal && (silence >= patience || port_silence >= stuck)) finish("hang");
-            else if (cycle >= most) finish("timeout");
+            unseen <= silence == 0 || unseen == LOOK_CYCLES - 1 ? 0 : unseen + 1;
+            look <= busy != 0 && unseen == LOOK_CYCLES - 1;
+            if (counts) counted <= cycle;
+            if (input_moved) fed <= cycle;
+            if (!goal || input_moved || resumes) progress <= cycle;
+            if (resumes) has_paused <= 1'b1;
+            if (goal && silence >= settle && is_at_rest) finish("quiet");
+            else if (is_overdue && output_moved && !resumes) finish("endless");
+            else if (is_overdue && port_silence >= tail / 2 && port_silence >= busy) finish("quiet");
+            else if (!goal && (silence >= patience && is_at_rest || port_silence >= stuck)) finish("hang");
+            else if (cycle >= most || cycle - fed >= unfed) finish("timeout");
         end
     end
 endmodule

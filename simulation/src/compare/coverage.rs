@@ -60,6 +60,11 @@ pub(crate) fn unspent(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Option<S
     listed(left.map(|(_, stream)| &*stream.name))
 }
 
+/// Whether a run on the user's own data ended while something inside the design still moved.
+pub(crate) fn is_unfinished(inputs: &Inputs, trace: &Trace) -> bool {
+    inputs.has_own_data() && trace.ending == Ending::Quiet && trace.count("unfinished") > 0
+}
+
 /// What else agreement with `trace` leaves open.
 pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<Diagnostic> {
     let all = given(bench, trace);
@@ -68,7 +73,10 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<Diagnos
     };
     let blank = names(&|output| !output.is_level && output.known().next().is_none());
     let steady = names(&|output| output.known().nth(1).is_some() && !output.varies());
-    let endless = "the design's output never ends, so only its first words were compared";
+    let endless =
+        "the design's output goes on long after its last input, so only its first words were compared";
+    let longer = if inputs.has_own_data() { "max_cycles" } else { "patience" };
+    let longer = format!("raise `{longer}` under `stimulus:` to compare more");
     let stimulus = "give the design stimulus that uses them, with `stimulus:` in kerf.yaml";
     let found = [
         blank.map(|names| {
@@ -79,8 +87,13 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<Diagnos
             Diagnostic::note("steady-output", format!("these outputs never change: {names}"), stimulus)
                 .about(names)
         }),
-        (trace.ending == Ending::Endless).then(|| {
-            Diagnostic::note("endless-output", endless, "raise `patience` under `stimulus:` to compare more")
+        (trace.ending == Ending::Endless).then(|| Diagnostic::note("endless-output", endless, &longer)),
+        is_unfinished(inputs, trace).then(|| {
+            let message = format!(
+                "something in the design still moved after {} cycles, though no word had left for long",
+                trace.last_cycle
+            );
+            Diagnostic::note("still-working", message, &longer)
         }),
         unspent(bench, inputs, trace).map(|names| {
             let message = format!("the design did not take all the words that were given for {names}");

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use kerf_constraints::Diagnostic;
 use kerf_timing::{Flow, Measured, Model, Timing, Workload};
 
-use crate::compare::coverage::{assumptions, gaps, unspent};
+use crate::compare::coverage::{assumptions, gaps, is_unfinished, unspent};
 use crate::compare::evidence::{known_words, monotony, weakness};
 use crate::compare::{deadlock, hang, output_keys};
 use crate::error::Error;
@@ -60,6 +60,8 @@ struct Choice {
     /// Whether a start waits for the done before it.
     is_serial: bool,
     guess: Guess,
+    /// Whether it goes on to the end of the user's own data.
+    is_whole: bool,
 }
 
 struct Run {
@@ -107,7 +109,7 @@ impl Reference {
         harness.keep(bench, "unsplit", &trace)?;
         // A recording runs the unsplit design again just as it ran here.
         let further = match bench.replayed() {
-            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial),
+            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial, choice.is_whole),
             None => plusargs::following(bench, &trace),
         };
         let arguments = [search.offer(choice)?, further].concat();
@@ -133,7 +135,9 @@ impl Reference {
             arguments,
             is_serial,
             complaints: 0,
-            is_complete: trace.ending == Ending::Quiet && unspent(bench, inputs, &trace).is_none(),
+            is_complete: trace.ending == Ending::Quiet
+                && unspent(bench, inputs, &trace).is_none()
+                && !is_unfinished(inputs, &trace),
             timing,
             model,
             activity: bench.gated.as_ref().map(|gated| activity(gated, &trace, timing.cycles)),
@@ -236,10 +240,15 @@ impl Search<'_> {
         let has_bus = !bench.slaves.is_empty()
             || bench.memories.iter().any(|memory| memory.access.is_bus() || memory.access == Access::Agent);
         let vectors = self.vectors(guess);
-        let starts =
-            self.inputs.starts.or(vectors.map(|vectors| vectors.transactions)).unwrap_or(DEFAULT_STARTS);
-        let mut run =
-            self.run(Choice { starts, is_serial: can_wait && (has_bus || bench.is_called), guess })?;
+        let starts = self.inputs.starts.or(vectors.map(|vectors| vectors.transactions));
+        let starts = starts.or(self.inputs.scalar_starts(bench)).unwrap_or(DEFAULT_STARTS);
+        let (is_serial, is_whole) = (can_wait && (has_bus || bench.is_called), self.inputs.has_own_data());
+        let mut run = self.run(Choice { starts, is_serial, guess, is_whole })?;
+        if is_whole && run.trace.ending == Ending::Endless && !bench.is_free_running() {
+            // The split need not run for so long, if it can show only some first words anyway.
+            run = self.run(Choice { is_whole: false, ..run.choice })?;
+            run.is_cut_short = true;
+        }
         // A design may manage a few starts and not many, and the few are still worth comparing.
         let adjust = |run: Run, choice| -> Result<Run, Error> {
             let again = self.run(choice)?;
@@ -250,12 +259,22 @@ impl Search<'_> {
             run = adjust(run, choice)?;
         }
         let account = vectors.map(|vectors| vectors.account(bench, &run.trace, starts));
-        if let Some(starts) = plusargs::better_starts(self.inputs, bench, starts, &run.trace) {
+        if let Some(mut starts) = plusargs::better_starts(self.inputs, bench, starts, &run.trace) {
             let (choice, has_hung) = (Choice { starts, ..run.choice }, run.trace.ending == Ending::Hang);
-            run = adjust(run, choice)?;
+            let mut again = self.run(choice)?;
+            // The user's words may run out within the last of those starts.
+            if again.trace.ending == Ending::Hang
+                && is_whole
+                && let Some(fewer) = plusargs::better_starts(self.inputs, bench, starts, &again.trace)
+            {
+                (starts, again) = (fewer, self.run(Choice { starts: fewer, ..choice })?);
+            }
+            if again.trace.ending == Ending::Quiet {
+                run = again;
+            }
             let note =
                 format!("the unsplit design does not finish start {}, so it got only {starts}", starts + 1);
-            run.is_cut_short = has_hung && run.choice.is_serial;
+            run.is_cut_short = has_hung && run.choice.is_serial && !is_whole;
             run.notes.extend(run.is_cut_short.then(|| chosen(note)));
         }
         let recorded =
@@ -279,7 +298,7 @@ impl Search<'_> {
     }
 
     /// Writes the stimulus, and returns the arguments that give it to a run.
-    fn offer(&self, Choice { starts, is_serial, guess }: Choice) -> Result<Vec<String>, Error> {
+    fn offer(&self, Choice { starts, is_serial, guess, .. }: Choice) -> Result<Vec<String>, Error> {
         let recorded = self.vectors(guess).map(|vectors| vectors.apply(self.bench, self.inputs, starts));
         let inputs = recorded.as_ref().unwrap_or(self.inputs);
         let mut arguments = self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess))?;
@@ -291,8 +310,8 @@ impl Search<'_> {
     }
 
     fn run(&self, choice: Choice) -> Result<Run, Error> {
-        let arguments =
-            [self.offer(choice)?, plusargs::leading(self.inputs, self.bench, choice.is_serial)].concat();
+        let leading = plusargs::leading(self.inputs, self.bench, choice.is_serial, choice.is_whole);
+        let arguments = [self.offer(choice)?, leading].concat();
         let probes = self.bench.unsplit.probes.len();
         let traced = [&arguments[..], &[plusargs::TRACE.to_owned()]].concat();
         let run = |arguments, unknowns| {

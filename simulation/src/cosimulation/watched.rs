@@ -25,7 +25,8 @@ impl Watched<'_> {
     pub fn reference(&self, inputs: &Inputs, seed: u64) -> Result<Reference, Error> {
         let bench = self.bench;
         let program = self.harness.compile(bench, Some(&self.own), None, None)?;
-        let arguments = [plusargs::leading(inputs, bench, false), vec![plusargs::TRACE.to_owned()]].concat();
+        let arguments =
+            [plusargs::leading(inputs, bench, false, false), vec![plusargs::TRACE.to_owned()]].concat();
         let probes = bench.unsplit.probes.len();
         let run = |unknowns| {
             self.harness.run_own(&self.own, &program, "the unsplit design", probes, &arguments, unknowns)
@@ -65,7 +66,7 @@ impl Watched<'_> {
             )
         }));
         if bench.replayed().is_some() {
-            reference.arguments.extend(plusargs::leading(inputs, bench, false));
+            reference.arguments.extend(plusargs::leading(inputs, bench, false, false));
         }
         reference.warnings.extend(unmarked);
         reference.complaints = said.complaints;

@@ -32,6 +32,9 @@ pub struct Dut {
     pub(crate) overrides: Vec<(String, String)>,
     /// In the split, the entry and then the exit of each bridged channel.
     pub(crate) probes: Vec<Probe>,
+    /// In the unsplit design, the registers that change while a block works in silence.
+    #[serde(default)]
+    pub(crate) counters: Vec<String>,
     /// The registers that hold a pipe up, by their paths below it.
     pub stall_hooks: Vec<String>,
     /// The bridged channels that have no stall hooks.
@@ -54,7 +57,7 @@ impl Dut {
             Some(Probe { channel: channel.name.clone(), clock: None, valid, ready, data: None })
         });
         let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
-        Self { module, overrides, probes: probes.collect(), ..Self::default() }
+        Self { module, overrides, probes: probes.collect(), counters: design.counters(), ..Self::default() }
     }
 
     /// The drop-in for `system`. The bridges of the design's channels `safe` are never stalled.

@@ -122,6 +122,9 @@ pub struct Bench {
     pub(crate) is_called: bool,
     /// The most cycles from a start to its done, by the HLS tool's account.
     pub(crate) latency: Option<u64>,
+    /// The same for its slowest block, which may be silent for so long.
+    #[serde(default)]
+    pub(crate) block_latency: Option<u64>,
     /// The top's, each with the one value for which the split holds.
     pub(crate) parameters: Vec<(String, String)>,
     /// The handshakes that the unsplit run traces.
@@ -200,6 +203,7 @@ impl Bench {
             pointers: Vec::new(),
             is_called: false,
             latency: design.target.latency,
+            block_latency: design.costs.iter().filter_map(|cost| cost.latency).max(),
             parameters: netlist.parameters.clone(),
             graph: match design.wires {
                 Some(_) => HandshakeGraph::default(),

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::ports::buses::{Pointer, Setting, bundle};
 use crate::ports::keys::{field_key, host_key};
-use crate::ports::{Bench, Bits, Purpose};
+use crate::ports::{Bench, Bits, Purpose, Stream};
 use contents::{Contents, holder, holders};
 use host_script::Script;
 use user_bench::UserBench;
@@ -122,6 +122,36 @@ impl Inputs {
         if !has_data && self.testbench.is_none() {
             self.vectors = Vectors::find(design, bench);
         }
+    }
+
+    /// How many words `stream` is offered, if the user said.
+    pub(crate) fn limit(&self, stream: &Stream) -> Option<u64> {
+        self.limits.get(&stream.name).copied().or(self.words)
+    }
+
+    /// Whether the words of `stream` are the user's own.
+    pub(crate) fn has_file(&self, stream: &Stream) -> bool {
+        let is_listed = |bits: &Bits| self.fields.get(&field_key(*bits)).is_some_and(|words| words.len() > 1);
+        stream.payload.iter().any(is_listed)
+    }
+
+    /// The most words that the user has given for any one input.
+    pub(crate) fn longest_field(&self) -> usize {
+        self.fields.values().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// Whether any data is the user's own, and not only a setting.
+    pub(crate) fn has_own_data(&self) -> bool {
+        self.longest_field() > 1
+            || !self.limits.is_empty() && !self.fields.is_empty()
+            || self.contents.values().any(|contents| !contents.elements.is_empty())
+    }
+
+    /// The starts that the user has given a scalar's values for.
+    pub(crate) fn scalar_starts(&self, bench: &Bench) -> Option<u32> {
+        let changing = bench.settings().filter(|setting| setting.per_start);
+        let counts = changing.filter_map(|setting| Some(self.fields.get(&setting.key)?.len() as u32));
+        counts.max().filter(|&count| count > 1)
     }
 
     pub(crate) fn usable_vectors(&self) -> Option<&Vectors> {

@@ -2,7 +2,7 @@
 
 use kerf_verilog::{Expr, Instance};
 
-use super::{Writer, logger, named, unread};
+use super::{Writer, any, logger, named, unread};
 use crate::ports::dut::{Dut, Probe, Tap};
 use crate::ports::keys::tap_key;
 
@@ -18,6 +18,20 @@ fn watch(cell: Instance, clock: &str, probe: &Probe) -> Instance {
 }
 
 impl Writer<'_> {
+    /// Watches the counters of `dut`, and returns what is high while any of them counts.
+    pub(super) fn counters(&mut self, dut: &Dut) -> Expr {
+        self.body.wire(1, "look");
+        let mut changes = Vec::new();
+        for (index, path) in dut.counters.iter().enumerate() {
+            let key = format!("counter{index}");
+            changes.extend(self.body.bundle(1, &key, ["has_changed"]));
+            let cell = Instance::cell("kerf_bench_counter", &key).same(&["look", "run"]);
+            let cell = cell.port("value", Expr::verbatim(format!("64'(dut.{path})")));
+            self.body.add(cell.bundle(&key, &["has_changed"]));
+        }
+        any(changes)
+    }
+
     pub(super) fn inside(&mut self, dut: &Dut) {
         for (index, probe) in dut.probes.iter().enumerate() {
             let key = format!("c{index}");

@@ -89,7 +89,7 @@ impl Writer<'_> {
 
     /// Tells `kerf_bench_control` of each sign of life.
     pub(super) fn control(&mut self, dut: &Dut, is_split: bool) {
-        let bench = self.bench;
+        let (bench, counts) = (self.bench, self.counters(dut));
         let probes = any((0..dut.probes.len())
             .map(|index| format!("c{index}_moved"))
             .chain(self.callees_at_work(is_split)));
@@ -108,9 +108,10 @@ impl Writer<'_> {
             .port("input_moved", any(inputs))
             .port("output_moved", any(self.outputs("moved")))
             .port("inner_moved", inner)
+            .port("counts", counts)
             .same(&[
-                "goal", "clk", "reset", "watch", "run", "cycle", "seed", "is_long", "silence", "report",
-                "log",
+                "look", "goal", "clk", "reset", "watch", "run", "cycle", "seed", "is_long", "silence",
+                "report", "log",
             ]);
         self.body.add(control);
     }

@@ -31,8 +31,15 @@ const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
 const MAX_REPLAYED_CYCLES: u64 = 250_000;
 /// Silence that ends the unsplit run once its starts are done and, without starts, once its input is spent.
 const SETTLE_CYCLES: [u64; 2] = [1_000, 5_000];
-/// An output that goes on for this long after the work is done never ends.
+/// An output that goes on for this long after the work is done is taken to have no end.
 const TAIL_CYCLES: u64 = 20_000;
+/// Or for this many of the latencies in its reports, because its buffers may hold several frames.
+const TAIL_LATENCIES: u64 = 4;
+/// How long a design may be silent while something inside it still moves.
+const BUSY_CYCLES: u64 = 200_000;
+/// What a run on the user's own data has in place of those three.
+const OWN_DATA_CYCLES: u64 = 1_000_000;
+const OWN_DATA_LATENCIES: u64 = 16;
 /// More than several of the longest random stalls in a row.
 pub(crate) const STALL_ALLOWANCE: u64 = 10_000;
 
@@ -59,10 +66,14 @@ fn rounds(inputs: &Inputs, bench: &Bench, starts: u32) -> [String; 2] {
 
 /// The arguments that say how many words there are for each input, and how soon each RAM answers.
 pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String> {
-    let unless_set = if bench.find(Purpose::Start).is_some() { u32::MAX.into() } else { DEFAULT_WORDS };
+    let unless_set = if bench.find(Purpose::Start).is_some() {
+        u32::MAX.into()
+    } else {
+        DEFAULT_WORDS.max(inputs.longest_field() as u64)
+    };
     let driven = bench.streams.iter().enumerate().filter(|(_, stream)| stream.is_driven());
     let limits = driven.map(|(index, stream)| {
-        let words = inputs.limits.get(&stream.name).copied().or(inputs.words).unwrap_or(unless_set);
+        let words = inputs.limit(stream).unwrap_or(unless_set);
         format!(
             "+{}_limit={}",
             stream_key(index),
@@ -79,20 +90,47 @@ pub(crate) fn seed(seed: u64) -> String {
     format!("+seed={}", (seed ^ seed >> 32) as u32)
 }
 
-/// The arguments of the run that finds out how much of that the design takes.
-pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool) -> Vec<String> {
-    let settle = SETTLE_CYCLES[usize::from(bench.find(Purpose::Start).is_none())];
+/// The arguments of the run that finds out how much of that the design takes. If it `is_whole`, it goes on to the end
+/// of the user's own data.
+pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool, is_whole: bool) -> Vec<String> {
+    let has_start = bench.has_start();
+    let bound = if is_whole { u64::MAX } else { MAX_DEFAULT_PATIENCE };
+    let latency = bench.latency.max(bench.block_latency).unwrap_or(0).min(bound);
     // A block may work for as long as its report says without a word on any channel.
-    let patience = DEFAULT_PATIENCE.max(bench.latency.unwrap_or(0).min(MAX_DEFAULT_PATIENCE));
-    let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
-    let most = if bench.replayed().is_some() { MAX_REPLAYED_CYCLES } else { DEFAULT_MAX_CYCLES };
+    let silent = bench.block_latency.or(bench.latency).unwrap_or(0).min(bound);
+    let mut settle = SETTLE_CYCLES[usize::from(!has_start)];
+    if bench.is_free_running() {
+        settle = settle.max(inputs.longest_field() as u64);
+    } else if is_whole || !has_start {
+        settle = settle.max(silent);
+    }
+    let (mut tail, mut busy) =
+        (TAIL_CYCLES.max(TAIL_LATENCIES * latency.min(MAX_DEFAULT_PATIENCE)), BUSY_CYCLES);
+    if is_whole && !bench.is_free_running() {
+        let own = OWN_DATA_CYCLES.max(latency.saturating_mul(OWN_DATA_LATENCIES));
+        busy = inputs.max_cycles.map_or(own, |most| most / 4);
+        tail = tail.max(busy);
+    }
+    let is_patient = inputs.patience.is_none() && !bench.is_free_running();
     let mut arguments = vec![
-        format!("+patience={}", inputs.patience.unwrap_or(patience)),
+        format!("+patience={}", inputs.patience.unwrap_or(DEFAULT_PATIENCE.max(latency))),
         format!("+settle={}", inputs.patience.unwrap_or(settle)),
-        format!("+tail={}", TAIL_CYCLES.max(4 * inputs.patience.unwrap_or(0))),
-        format!("+most={}", inputs.max_cycles.unwrap_or(most)),
+        format!("+tail={}", tail.max(4 * inputs.patience.unwrap_or(0))),
+        format!("+busy={}", if is_patient { busy } else { 0 }),
     ];
-    arguments.extend(inputs.starts.is_none().then(|| format!("+enough={enough}")));
+    let is_finite =
+        || !has_start || bench.all(Purpose::Input).all(|(_, stream)| inputs.limit(stream).is_some());
+    arguments.push(match inputs.max_cycles {
+        Some(most) => format!("+most={most}"),
+        None if is_whole && is_finite() => {
+            format!("+unfed={}", DEFAULT_MAX_CYCLES.max(tail.saturating_mul(4)))
+        }
+        None if !is_whole && bench.replayed().is_some() => format!("+most={MAX_REPLAYED_CYCLES}"),
+        None => format!("+most={DEFAULT_MAX_CYCLES}"),
+    });
+    let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
+    let is_counted = inputs.starts.is_some() || is_whole && inputs.longest_field() > 1;
+    arguments.extend((!is_counted).then(|| format!("+enough={enough}")));
     arguments
 }
 
@@ -160,8 +198,20 @@ pub(crate) fn capping(bench: &Bench, trace: &Trace) -> Vec<String> {
     vec![format!("+most={}", 200 * (trace.last_cycle + 20 * bench.link_cycles + STALL_ALLOWANCE))]
 }
 
+/// The starts that take all the words of the user's files, if each takes as many as the `starts` of `trace` did.
+fn starts_for_all_words(inputs: &Inputs, bench: &Bench, starts: u32, trace: &Trace) -> Option<u64> {
+    let needed = bench.all(Purpose::Input).filter(|(_, stream)| inputs.has_file(stream)).filter_map(
+        |(index, stream)| {
+            let &(offered, is_waiting) = trace.offered.get(&stream_key(index))?;
+            let taken = Some(offered - u64::from(is_waiting)).filter(|&taken| taken > 0)?;
+            Some((inputs.limit(stream)? * u64::from(starts)).div_ceil(taken))
+        },
+    );
+    needed.min().filter(|&needed| needed > starts.into()).map(|needed| needed.min(u32::MAX.into()))
+}
+
 /// A number of starts that suits the design better than `starts`, which gave `trace`: fewer if its input
-/// ran out, or more if it was over in no time.
+/// ran out, or more if the user's words were left over or it was over in no time.
 pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: &Trace) -> Option<u32> {
     let done =
         bench.find(Purpose::Start).and(bench.find(Purpose::Done)).filter(|_| inputs.starts.is_none())?;
@@ -173,7 +223,8 @@ pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: 
         Ending::Hang if runs_once || bench.all(Purpose::Input).any(has_spent) => {
             trace.words(&stream_key(done)).len() as u64
         }
-        Ending::Quiet if is_unlimited => {
+        Ending::Quiet if let Some(needed) = starts_for_all_words(inputs, bench, starts, trace) => needed,
+        Ending::Quiet if is_unlimited && inputs.longest_field() <= 1 => {
             let cycles = crate::trace::speed::measure(bench, trace, trace)
                 .cycles
                 .filter(|&cycles| cycles < SHORT_RUN_CYCLES)?;
