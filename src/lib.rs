@@ -45,7 +45,9 @@ pub use flow::simulate::simulate;
 pub use flow::split::split;
 pub use flow::sweep::{SweepOptions, sweep};
 pub use options::faults::FaultOptions;
-pub use options::{DesignOptions, Engine, HypergraphOptions, ReadOptions, SimulateOptions, SplitOptions};
+pub use options::{
+    DesignOptions, Engine, HypergraphOptions, Minimums, ReadOptions, SimulateOptions, SplitOptions,
+};
 pub use output::interrupt::Interrupts;
 pub use output::kept_edits;
 pub use output::views::read_report;

@@ -22,7 +22,8 @@ impl Report {
         1 + self.fpgas.iter().skip(1).filter(|fpga| !fpga.blocks.is_empty()).count()
     }
 
-    pub(crate) fn throughput_kept(&self) -> Option<f64> {
+    /// The share of the unsplit design's words a cycle that the split gives.
+    pub fn throughput_kept(&self) -> Option<f64> {
         let full = self.simulation.unsplit.words_per_cycle.filter(|&rate| rate > 0.0)?;
         Some(self.simulation.split.words_per_cycle? / full)
     }

@@ -7,6 +7,7 @@ mod compare;
 mod cosimulation;
 mod error;
 mod ports;
+mod results;
 mod simulator;
 mod stimulus;
 mod testbench;

@@ -152,16 +152,6 @@ pub(crate) fn differs_exactly(failure: String) -> Error {
     Error::differs(failure, help)
 }
 
-/// The failure of a run that compared fewer words than `--min-words` asks for.
-pub(crate) fn too_few_words(report: &Report, least: Option<u64>) -> Option<Error> {
-    let (compared, least) = (report.simulation.words_compared, least?);
-    (compared < least).then(|| {
-        let cause = format!("{compared} output words were compared, and --min-words asks for {least}");
-        Error::not_compared(cause, "compare with --sim rtl, and give the design more stimulus")
-            .coded("too-few-words")
-    })
-}
-
 /// Enters a deadlock in the report.
 pub(crate) fn enter_deadlock(report: &mut Report, deadlock: Option<Deadlock>) {
     if deadlock.is_some() {

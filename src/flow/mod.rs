@@ -2,7 +2,8 @@
 
 pub(crate) mod cluster;
 pub(crate) mod comparison;
-pub(crate) mod diagnosis;
+pub(crate) mod demands;
+mod diagnosis;
 pub(crate) mod exact;
 pub(crate) mod failed;
 pub(crate) mod host;

@@ -7,6 +7,7 @@ use kerf_reports::{Report, Simulation};
 use kerf_simulation::{Cosimulation, Inputs, Progress, Simulator};
 
 use super::comparison::{Setup, conclude, differs, differs_exactly, enter_deadlock};
+use super::demands::{missed, unexpected};
 use super::diagnosis::deadlock_of;
 use super::failed;
 use super::failed::{FailedTrial, Trial};
@@ -61,6 +62,7 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
     let trial =
         Trial { inputs, seed, simulator: simulator.name().to_owned(), faults: options.faults.clone() };
     let mut run = job.run(&trial, simulator)?;
+    let unexpected = run.unexpected.take();
     if run.has_reached_split {
         let has_differed = run.failure.as_ref().is_some_and(Error::is_difference)
             || failed.iter().any(|earlier| earlier.trial == trial && earlier.has_differed);
@@ -75,6 +77,7 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
     }
 
     let Run { stage, mut report, failure, .. } = run;
+    let failure = failure.or(unexpected).or_else(|| missed(&report, &options.least));
     conclude(&stage, &mut report, failure.as_ref())?;
     failed::remember(&stage, &report, failed)?;
     holder.with_files_of(stage).commit(out, |name| is_result(name) || failed::is_reminder(name))?;
@@ -84,8 +87,10 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
 /// Whether `name` holds the words or the waves of a run. A data file of the design's may lie in `sim/` too.
 fn is_result(name: &Path) -> bool {
     let name = name.to_string_lossy();
-    (name.starts_with("sim/split") || name.starts_with("sim/unsplit"))
-        && (name.ends_with(".hex") || name.ends_with(".vcd"))
+    let is_in = |run: &&str| name.starts_with(&format!("sim/{run}/")) || name == format!("sim/{run}.vcd");
+    let is_kind = |extension: &&str| name.ends_with(&format!(".{extension}"));
+    ["unsplit", "split", "split_stalled"].iter().any(is_in)
+        && ["hex", "vcd", "npy", "csv", "tsv", "txt", "dat"].iter().any(is_kind)
 }
 
 /// What stays the same while a split is put through trials.
@@ -104,6 +109,8 @@ struct Run {
     failure: Option<Error>,
     /// Whether the unsplit design ran well. If not, the failure says nothing of the split.
     has_reached_split: bool,
+    /// Nor do outputs that the user does not expect, so they are not remembered against it.
+    unexpected: Option<Error>,
 }
 
 impl Job<'_> {
@@ -122,6 +129,7 @@ impl Job<'_> {
         });
         let reference = cosimulation.reference(&setup.bench);
         let has_reached_split = reference.is_ok();
+        let unexpected = reference.as_ref().ok().and_then(unexpected);
         let failure = match reference {
             Ok(reference) => {
                 let verdict = setup.compare(&mut report, &cosimulation, &reference);
@@ -137,7 +145,7 @@ impl Job<'_> {
                 Some(error.into())
             }
         };
-        Ok(Run { stage, report, failure, has_reached_split })
+        Ok(Run { stage, report, failure, has_reached_split, unexpected })
     }
 
     /// Runs an `earlier` trial again. None if it no longer speaks against the split.

@@ -7,7 +7,8 @@ use kerf_reports::{Checker, FORMAT, Report, Simulation};
 use kerf_simulation::{Bench, Cosimulation, DEFAULT_STARTS, Inputs, Reference, Simulator, Verdict};
 use kerf_timing::{Deadlock, Timing};
 
-use super::comparison::{Setup, differs, differs_exactly, enter_deadlock, too_few_words};
+use super::comparison::{Setup, differs, differs_exactly, enter_deadlock};
+use super::demands::{missed, unexpected};
 use super::diagnosis;
 use super::job::Job;
 use crate::error::{Error, Result};
@@ -148,6 +149,8 @@ impl<'a> Verifier<'a> {
                 let (setup, mut report) = self.stage(&split, traffic)?;
                 if let Some(reference) = self.reference() {
                     setup.model(&mut report, reference);
+                    let is_on_data = |note: &&Diagnostic| ["data-read", "as-expected"].contains(&&*note.code);
+                    report.add_on_simulation(reference.warnings.iter().filter(is_on_data).cloned());
                 } else if self.engine == Engine::Model {
                     let (target, starts) = (&design.target, setup.inputs.starts.unwrap_or(DEFAULT_STARTS));
                     setup.estimate(&mut report, Timing::from_report(target.latency, target.interval, starts));
@@ -155,6 +158,7 @@ impl<'a> Verifier<'a> {
                 (report, None)
             }
         };
+        failure = failure.or_else(|| self.reference().and_then(unexpected));
         match self.unsplit {
             Unsplit::Failed(error) if self.engine == Engine::Rtl => failure = Some(error),
             Unsplit::Failed(error) => {
@@ -173,7 +177,7 @@ impl<'a> Verifier<'a> {
             _ => {}
         }
         enter_deadlock(&mut report, self.deadlock);
-        let failure = failure.or_else(|| too_few_words(&report, options.min_words));
+        let failure = failure.or_else(|| missed(&report, &options.least));
         Ok((report, failure))
     }
 

@@ -109,6 +109,26 @@ impl<P: AsRef<Path> + ?Sized> From<&P> for DesignOptions {
     }
 }
 
+/// Figures that a split must reach, for scripts and CI.
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct Minimums {
+    /// Exit with code 3 unless the split keeps this share of the unsplit throughput, such as 95% or 0.95
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub min_throughput: Option<f64>,
+    /// Exit with code 4 unless at least this many output words are compared
+    #[arg(long, value_name = "N")]
+    pub min_words: Option<u64>,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    share
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("write a share of at most all, such as 95% or 0.95")
+}
+
 /// The arguments of [`split`](crate::flow::split).
 #[derive(Clone, Debug, Default, Args)]
 #[non_exhaustive]
@@ -157,9 +177,9 @@ pub struct SplitOptions {
     /// Write the cut channels' waveforms to sim/split.vcd and sim/split_stalled.vcd
     #[arg(long)]
     pub waves: bool,
-    /// Exit with code 4 unless at least this many output words are compared
-    #[arg(long, value_name = "N")]
-    pub min_words: Option<u64>,
+    /// What the split must reach
+    #[command(flatten)]
+    pub least: Minimums,
     /// How the design is read
     #[command(flatten)]
     pub read: ReadOptions,
@@ -199,6 +219,9 @@ pub struct SimulateOptions {
     /// Write the cut channels' waveforms to sim/split.vcd and sim/split_stalled.vcd
     #[arg(long)]
     pub waves: bool,
+    /// What the split must reach
+    #[command(flatten)]
+    pub least: Minimums,
     /// What the links do wrong
     #[command(flatten)]
     pub faults: FaultOptions,

@@ -72,6 +72,7 @@ mod synthesis;
 mod synthesis_view;
 mod throughput;
 mod uncuttable;
+mod user_data;
 mod verdict;
 mod views;
 mod vivado;

@@ -43,6 +43,18 @@ fn a_256_bit_chain_that_may_slow_down_runs_at_the_rate_kerf_said() {
 }
 
 #[test]
+fn a_split_that_keeps_too_little_of_the_throughput_is_exit_3() {
+    // One link carries 7.564 of the 25.6 Gb/s, which is under 30 %.
+    let (project, flags) =
+        (chain(256, 500), "--fpgas 2 --board pair --allow-slowdown --sim model --min-throughput");
+    project.compare(&format!("{flags} 20%")).exits(0);
+    project.compare(&format!("{flags} 0.4")).fails(3, &["--min-throughput asks for 40.0 %"]);
+    project.kerf("simulate out --words 200 --min-throughput 90%").fails(3, &["the split keeps"]);
+    project.compare(&format!("{flags} 40")).fails(2, &["95%"]);
+    project.split("--fpgas 2 --board pair --min-throughput 1%").fails(4, &["is not known"]);
+}
+
+#[test]
 fn a_link_overloaded_only_by_the_width_bound_is_a_warning() {
     let report = chain(256, 500).splits("--fpgas 2 --board pair");
     let warnings = &report.0["warnings"];

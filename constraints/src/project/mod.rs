@@ -1,6 +1,8 @@
 //! `kerf.yaml`: what the user says about one design.
 
 pub(crate) mod conventions;
+pub(crate) mod data;
+pub(crate) mod number_type;
 pub(crate) mod registers;
 pub(crate) mod stimulus;
 

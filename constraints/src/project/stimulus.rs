@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::data::{Expectation, with_data_keys};
 use super::registers::{RegisterStep, StepKeys, scripts};
-use crate::error::{Error, quoted, suggest};
-use crate::yaml::{Count, Key, count, scalar};
+use crate::error::Error;
+use crate::yaml::{Count, Key, count};
 
 const MAX_STARTS: u64 = 1_000_000;
 const MAX_WORDS: u64 = 1_000_000_000;
@@ -40,6 +41,8 @@ pub struct Stimulus {
     pub ports: IndexMap<String, PortStimulus>,
     /// Contents, by the name of a RAM, an AXI4 port, a pointer or an array argument.
     pub memory: IndexMap<String, MemoryStimulus>,
+    /// The values that outputs should give, by the name of a stream, a memory or a pointer.
+    pub expect: IndexMap<String, Expectation>,
     /// What to do at each AXI4-Lite slave, in place of what its register map suggests.
     #[serde(deserialize_with = "scripts")]
     #[schemars(with = "IndexMap<String, Vec<StepKeys>>")]
@@ -50,45 +53,41 @@ pub struct Stimulus {
     pub vectors: Option<bool>,
 }
 
-/// The data for one input port.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct PortStimulus {
-    /// A file of words. The path is as typed, so a relative one starts at the folder of `kerf.yaml`.
-    pub file: Option<PathBuf>,
-    /// How `file` spells its words.
-    pub format: Option<WordFormat>,
-    /// A constant, as typed (`31`, `-1`, `0x1f`). Never set together with `file`.
-    #[schemars(extend("type" = ["number", "string"]))]
-    pub value: Option<String>,
-    /// How many words are offered to this port.
-    #[serde(deserialize_with = "count::<_, _, 0, MAX_WORDS>")]
-    #[schemars(with = "Count<0, MAX_WORDS>")]
-    pub words: Option<u64>,
+with_data_keys! {
+    /// The data for one input port.
+    pub struct PortStimulus {
+        /// How many words make a frame, in place of the file's rows.
+        #[serde(deserialize_with = "count::<_, _, 1, MAX_WORDS>")]
+        #[schemars(with = "Count<1, MAX_WORDS>")]
+        pub frame: Option<u64>,
+        /// A constant, as typed (`31`, `-1`, `0x1f`). Never set together with `file`.
+        #[schemars(extend("type" = ["number", "string"]))]
+        pub value: Option<String>,
+        /// How many words are offered to this port.
+        #[serde(deserialize_with = "count::<_, _, 0, MAX_WORDS>")]
+        #[schemars(with = "Count<0, MAX_WORDS>")]
+        pub words: Option<u64>,
+    }
 }
 
-/// What one memory holds at first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct MemoryStimulus {
-    /// A file with its first elements.
-    pub file: Option<PathBuf>,
-    /// How `file` spells them.
-    pub format: Option<WordFormat>,
-    /// A constant for all other elements, as typed. Never set together with `pattern`.
-    #[schemars(extend("type" = ["number", "string"]))]
-    pub value: Option<String>,
-    /// A pattern for all other elements.
-    pub pattern: Option<Pattern>,
-    /// The width of an element.
-    #[serde(deserialize_with = "count::<_, _, 1, MAX_BITS>")]
-    #[schemars(with = "Count<1, MAX_BITS>")]
-    pub bits: Option<u32>,
-    /// The cycles that a RAM takes to read.
-    #[serde(deserialize_with = "count::<_, _, 1, MAX_LATENCY>")]
-    #[schemars(with = "Count<1, MAX_LATENCY>")]
-    pub latency: Option<u32>,
+with_data_keys! {
+    /// What one memory holds at first. A file has its first elements.
+    #[non_exhaustive]
+    pub struct MemoryStimulus {
+        /// A constant for all other elements, as typed. Never set together with `pattern`.
+        #[schemars(extend("type" = ["number", "string"]))]
+        pub value: Option<String>,
+        /// A pattern for all other elements.
+        pub pattern: Option<Pattern>,
+        /// The width of an element.
+        #[serde(deserialize_with = "count::<_, _, 1, MAX_BITS>")]
+        #[schemars(with = "Count<1, MAX_BITS>")]
+        pub bits: Option<u32>,
+        /// The cycles that a RAM takes to read.
+        #[serde(deserialize_with = "count::<_, _, 1, MAX_LATENCY>")]
+        #[schemars(with = "Count<1, MAX_LATENCY>")]
+        pub latency: Option<u32>,
+    }
 }
 
 /// A way to fill a memory.
@@ -104,18 +103,6 @@ pub enum Pattern {
     Small,
     /// 0, 1, 2 and so on.
     Ramp,
-}
-
-/// How a stimulus file spells its words.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum WordFormat {
-    /// Hexadecimal text.
-    #[default]
-    Hex,
-    /// Decimal text.
-    Decimal,
-    /// Raw bytes.
-    Binary,
 }
 
 impl Stimulus {
@@ -141,20 +128,21 @@ impl Stimulus {
             let at = at.child("memory").item(index).child("value");
             return Err(at.error("this memory has both a `pattern` and a `value`", "keep only one of them"));
         }
+        for (index, expectation) in self.expect.values().enumerate() {
+            if expectation.file.is_none() && expectation.kind.is_none() {
+                return Err(at
+                    .child("expect")
+                    .item(index)
+                    .missing("file", "name a file with the values to expect"));
+            }
+        }
         Ok(())
     }
 }
 
-scalar!(WordFormat, word_format, {"enum": ["hex", "hexadecimal", "decimal", "dec", "binary", "bin", "raw"]});
-
-fn word_format(text: &str) -> Result<WordFormat, Error> {
-    match text.to_lowercase().as_str() {
-        "hex" | "hexadecimal" => Ok(WordFormat::Hex),
-        "decimal" | "dec" => Ok(WordFormat::Decimal),
-        "binary" | "bin" | "raw" => Ok(WordFormat::Binary),
-        _ => Err(Error::new(
-            format!("unknown word format {}", quoted(text)),
-            suggest(text, &["hex", "decimal", "binary"]),
-        )),
+impl From<&PortStimulus> for MemoryStimulus {
+    fn from(port: &PortStimulus) -> Self {
+        let PortStimulus { file, format, kind, lanes, header, columns, value, .. } = port.clone();
+        Self { file, format, kind, lanes, header, columns, value, ..Self::default() }
     }
 }

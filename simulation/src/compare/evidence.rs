@@ -82,14 +82,26 @@ impl Given<'_> {
     }
 }
 
-/// How many words of `trace` have a known bit. Levels count only in a design that has no other outputs.
+/// How many words of `trace` have a known bit. Levels count only in a design that has no other outputs, and a sideband
+/// with a handshake of its own does not count.
 pub(crate) fn known_words(bench: &Bench, trace: &Trace) -> u64 {
-    let all = given(bench, trace);
+    let mut all = given(bench, trace);
+    all.retain(|output| !bench.is_side_stream(output.name));
     let only_levels = all.iter().all(|output| output.is_level) && bench.scoreboards().is_empty();
     all.iter()
         .filter(|output| output.is_level == only_levels)
         .map(|output| output.known().count() as u64)
         .sum()
+}
+
+/// The same for the words before `cycle`, unless the design has only levels.
+pub(crate) fn known_words_before(bench: &Bench, trace: &Trace, cycle: u64) -> Option<u64> {
+    let mut early = trace.clone();
+    for words in early.outputs.values_mut() {
+        let count = words.cycles.partition_point(|&at| at < cycle);
+        words.retain(|index, _| index < count);
+    }
+    given(bench, trace).iter().any(|output| !output.is_level).then(|| known_words(bench, &early))
 }
 
 /// The cycles in which `trace` gave a word or a done, or wrote to a memory, in order.

@@ -22,6 +22,7 @@ use crate::simulator::faults::Faults;
 use crate::simulator::harness::{Harness, Progress};
 use crate::stimulus::Inputs;
 use crate::stimulus::user_bench::UserBench;
+use crate::trace::Trace;
 use crate::trace::links::LinkCounts;
 use driven::Driven;
 use reference::Reference;
@@ -106,10 +107,18 @@ impl<'a> Cosimulation<'a> {
 
     /// Runs the unsplit design.
     pub fn reference(&self, bench: &Bench) -> Result<Reference, Error> {
-        match self.watched(bench)? {
+        let reference = match self.watched(bench)? {
             Some(watched) => watched.reference(&self.inputs, self.seed),
             None => Reference::find(&self.harness, bench, &self.inputs, self.seed),
-        }
+        }?;
+        self.keep_values(bench, "unsplit", &reference.trace)?;
+        Ok(reference)
+    }
+
+    /// Writes the outputs of the `run` that gave `trace` in the form of the user's data.
+    fn keep_values(&self, bench: &Bench, run: &str, trace: &Trace) -> Result<(), Error> {
+        let files = crate::results::files(bench, &self.inputs, trace)?;
+        files.iter().try_for_each(|(name, bytes)| self.harness.write(&format!("{run}/{name}"), bytes))
     }
 
     pub(crate) fn watched<'b>(&'b self, bench: &'b Bench) -> Result<Option<Watched<'b>>, Error> {
@@ -147,6 +156,7 @@ impl<'a> Cosimulation<'a> {
             None => Driven { harness: &self.harness, bench, reference }.compare(&program)?,
         };
         notes.extend(declared(bench));
+        full.iter().try_for_each(|full| self.keep_values(bench, "split", full))?;
         // A bridge's exit comes after its entry, and takes its place.
         let probes = full.iter().flat_map(|full| bench.split.probes.iter().zip(&full.probes));
         let is_echo = repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full));

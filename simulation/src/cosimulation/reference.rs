@@ -13,6 +13,7 @@ use crate::ports::buses::Access;
 use crate::ports::handshakes::driven_by;
 use crate::ports::keys::{memory_key, stream_key};
 use crate::ports::{Bench, Purpose};
+use crate::results::expected;
 use crate::simulator::harness::Harness;
 use crate::simulator::{Program, Unknowns};
 use crate::stimulus::vectors::Vectors;
@@ -51,6 +52,8 @@ pub struct Reference {
     pub warnings: Vec<Diagnostic>,
     /// Why agreement with it is weak evidence, if its output is zero, never changes or is mostly silent.
     pub(crate) weakness: Option<String>,
+    /// How its outputs are not those under `expect:`, if they are not.
+    pub unexpected: Option<String>,
 }
 
 /// What Kerf chooses for a run.
@@ -131,6 +134,9 @@ impl Reference {
         let graph = driven_by(&bench.graph, bench, is_serial, inputs.testbench.is_some());
         let model = learn(bench, graph, &trace, timing);
         trace.histories = Vec::new();
+        let (met, unexpected) = expected::check(bench, inputs, &trace);
+        let help = "`type:`, `lanes:` and `frame:` beside its `file:` change that";
+        let readings = inputs.readings.iter().map(|reading| Diagnostic::note("data-read", reading, help));
         Self {
             arguments,
             is_serial,
@@ -143,7 +149,8 @@ impl Reference {
             activity: bench.gated.as_ref().map(|gated| activity(gated, &trace, timing.cycles)),
             flows: flows(bench, &trace),
             starts: starts_given(bench, &trace),
-            warnings: gaps(bench, inputs, &trace),
+            warnings: readings.chain(gaps(bench, inputs, &trace)).chain(met).collect(),
+            unexpected,
             weakness: weakness(bench, &trace),
             program,
             trace,
@@ -241,7 +248,7 @@ impl Search<'_> {
             || bench.memories.iter().any(|memory| memory.access.is_bus() || memory.access == Access::Agent);
         let vectors = self.vectors(guess);
         let starts = self.inputs.starts.or(vectors.map(|vectors| vectors.transactions));
-        let starts = starts.or(self.inputs.scalar_starts(bench)).unwrap_or(DEFAULT_STARTS);
+        let starts = starts.or(self.inputs.likely_starts(bench)).unwrap_or(DEFAULT_STARTS);
         let (is_serial, is_whole) = (can_wait && (has_bus || bench.is_called), self.inputs.has_own_data());
         let mut run = self.run(Choice { starts, is_serial, guess, is_whole })?;
         if is_whole && run.trace.ending == Ending::Endless && !bench.is_free_running() {

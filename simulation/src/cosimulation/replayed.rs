@@ -11,7 +11,7 @@ use super::Verdict;
 use super::reference::Reference;
 use super::watched::Watched;
 use crate::compare::cycles::{difference, values};
-use crate::compare::evidence::result_cycles;
+use crate::compare::evidence::{known_words_before, result_cycles};
 use crate::error::Error;
 use crate::ports::gated::Gated;
 use crate::ports::keys::{CLOCK_CYCLES, COUNTING, cycles_key};
@@ -258,7 +258,12 @@ impl Replayed<'_> {
                 .map(|(probe, seen)| (probe.channel.clone(), seen.words))
                 .collect(),
             notes: Vec::from_iter((!is_whole).then_some(note)),
-            words_compared: values.known,
+            words_compared: known_words_before(
+                self.bench,
+                &recording.trace,
+                full.cycles.end.saturating_sub(recording.origin),
+            )
+            .unwrap_or(values.known),
             design_cycles: Some(full.cycles.end - full.cycles.start),
             rate,
             timing,

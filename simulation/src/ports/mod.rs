@@ -6,6 +6,10 @@ pub(crate) mod gated;
 pub(crate) mod handshakes;
 pub(crate) mod keys;
 pub(crate) mod outputs;
+pub(crate) mod sidebands;
+pub(crate) mod types;
+
+use std::collections::BTreeMap;
 
 use kerf_bridges::System;
 use kerf_netlist::{ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
@@ -135,6 +139,9 @@ pub struct Bench {
     pub(crate) lacks_data: bool,
     /// The scalars that are data, and get words of their full width.
     pub(crate) data: Vec<usize>,
+    /// What the project states, by the name of an argument or a port.
+    #[serde(default)]
+    pub(crate) types: BTreeMap<String, types::Stated>,
     /// If it is split by exact cuts.
     pub(crate) gated: Option<Gated>,
     /// The design's channels whose bridges are never stalled.
@@ -210,6 +217,7 @@ impl Bench {
                 None => handshakes::of_design(design, &|slot| probe(design, slot)),
             },
             data: Vec::new(),
+            types: types::find(design),
             gated: design.wires.as_ref().map(|wires| Gated::new(design, wires)),
             order_free: Vec::new(),
             lacks_data: design.warnings.iter().any(|warning| warning.code == "absent-data"),

@@ -126,7 +126,7 @@ impl<'a> Harness<'a> {
         })
     }
 
-    pub fn write(&self, name: &str, text: &str) -> Result<(), Error> {
+    pub fn write(&self, name: &str, text: &impl AsRef<[u8]>) -> Result<(), Error> {
         let path = self.results.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.results))?;
         Ok(fs::write(path, text)?)

@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use kerf_constraints::{MemoryStimulus, Pattern, WordFormat};
+use kerf_constraints::{MemoryStimulus, Pattern};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Inputs, words};
+use super::Inputs;
+use super::data::layout::Layout;
+use super::data::{Data, Target};
+use super::given::{constant, frame_ends};
 use crate::error::Error;
 use crate::ports::Bench;
 use crate::ports::buses::{Access, Memory, bundle};
 use crate::ports::keys::memory_key;
+use crate::ports::types::Stated;
+use crate::results::bus_width;
 
 /// Of an element behind a bus, unless the user says.
 const DEFAULT_BITS: usize = 32;
@@ -66,14 +71,14 @@ pub(crate) fn holder<'a>(bench: &'a Bench, name: &str) -> Option<(&'a str, Holde
 }
 
 impl Contents {
-    /// Reads what `given` says of `holder`, which is called `name`.
+    /// Reads what `given` says of `holder`, which is called `name`. Also returns its file, and how that was read.
     pub fn read(
         bench: &Bench,
         name: &str,
         holder: Holder,
         given: &MemoryStimulus,
         folder: &Path,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Option<(Data, Layout)>), Error> {
         let (fixed, room) = match holder {
             Holder::Array(width, elements) => (Some(width), Some(elements)),
             Holder::Memory(index) if !bench.memories[index].access.is_bus() => {
@@ -83,7 +88,24 @@ impl Contents {
             }
             _ => (None, None),
         };
-        let bits = given.bits.map(|bits| bits as usize).or(fixed).unwrap_or(DEFAULT_BITS);
+        let (keys, mut bits) = (given.data(), given.bits.map(|bits| bits as usize).or(fixed));
+        let stated = match holder {
+            Holder::Memory(index) => bench.stated_for_memory(&bench.memories[index]),
+            _ => bench.stated([name]),
+        };
+        let data = Data::read(
+            &keys,
+            folder,
+            Target { name, widths: &[bits.unwrap_or(DEFAULT_BITS)], is_memory: true },
+        )?;
+        let has_values = data.as_ref().map_or(keys.kind.is_some(), |data| data.form.is_some());
+        if has_values {
+            bits = bits.or(keys.kind.or(stated.map(|stated| stated.kind)).map(bus_width));
+        }
+        let bits = bits.unwrap_or(DEFAULT_BITS);
+        // Behind a bus, the numbers of a vector simply follow each other.
+        let stated =
+            stated.map(|stated| Stated { lanes: stated.lanes.filter(|_| fixed.is_some()), ..stated });
         let has_latency = matches!(holder, Holder::Memory(index) if !matches!(bench.memories[index].access, Access::Axi | Access::Agent));
         let refuse = |cause: &str, help: &str| Err(Error::stimulus(format!("{name}: {cause}"), help));
         if fixed.is_some_and(|width| width != bits) {
@@ -101,38 +123,34 @@ impl Contents {
         } else if given.latency.is_some() && !has_latency {
             return refuse("only a RAM has a `latency`, or the memory of an Avalon-MM host", "leave it out");
         }
-        let elements = given
-            .file
-            .as_ref()
-            .map(|file| words::read(&words::path(folder, file), given.format, bits))
-            .transpose()?;
-        if let Some((held, room)) =
-            elements.as_ref().map(Vec::len).zip(room).filter(|(held, room)| held > room)
-        {
-            return refuse(
-                &format!("its file holds {held} words, and it has room for {room}"),
-                "shorten the file",
-            );
+        let typed = Layout::find(name, bits, &keys, stated)?;
+        let layout = if has_values { typed } else { Layout::plain(bits) };
+        let mut elements = Vec::new();
+        if let Some(data) = &data {
+            let words: Vec<_> = layout.words(data)?.iter().map(|word| format!("{word:x}")).collect();
+            let (held, room) = (words.len(), room.unwrap_or(usize::MAX));
+            // Rows that do not fit together are for one start each.
+            let ends = if held > room { frame_ends(data, held, layout.lanes) } else { vec![held] };
+            let starts = [0].into_iter().chain(ends.iter().copied());
+            elements = starts.zip(&ends).map(|(start, &end)| words[start..end].to_vec()).collect();
+            if elements.iter().any(|frame| frame.len() > room) || held > room && !bench.has_start() {
+                return refuse(
+                    &format!("its file holds {held} words, and it has room for {room}"),
+                    "shorten the file",
+                );
+            }
         }
-        let value = given.value.as_ref().map(|text| words::constant(name, text, bits.min(64))).transpose()?;
-        Ok(Self {
-            bits,
-            elements: elements
-                .iter()
-                .map(|words| words.iter().map(|word| format!("{word:x}")).collect())
-                .collect(),
-            pattern: given.pattern,
-            value: value.and_then(|value| value.try_into().ok()),
-            latency: given.latency,
-        })
+        let value = given.value.as_ref().map(|text| constant(name, text, bits.min(64), typed)).transpose()?;
+        let value = value.and_then(|value| value.try_into().ok());
+        let contents = Self { bits, elements, pattern: given.pattern, value, latency: given.latency };
+        Ok((contents, data.map(|data| (data, layout))))
     }
 
     /// The elements for start number `start` as bytes, the lowest first, with `stride` bytes for each.
     pub fn bytes(&self, start: usize, stride: usize) -> Vec<u8> {
         let elements = self.elements.get(start % self.elements.len().max(1)).into_iter().flatten();
         let bytes = |element: &String| {
-            let mut bytes =
-                words::parse(element, WordFormat::Hex, self.bits).unwrap_or_default().to_bytes_le();
+            let mut bytes = BigUint::parse_bytes(element.as_bytes(), 16).unwrap_or_default().to_bytes_le();
             bytes.resize(stride, 0);
             bytes
         };
@@ -179,7 +197,9 @@ pub(crate) fn files(bench: &Bench, inputs: &Inputs, starts: u32) -> BTreeMap<Str
         for (contents, base, size) in whole.map(|whole| (whole, 0, u64::MAX)).into_iter().chain(regions) {
             let [first, last] = [base, base.saturating_add(size - 1)].map(|byte| byte / width as u64);
             fills.extend(contents.fill().map(|fill| format!("{first:x} {last:x} {fill}")));
-            for start in 0..if inputs.is_recorded { starts as usize } else { 1 } {
+            for start in
+                0..if inputs.is_recorded || contents.elements.len() > 1 { starts as usize } else { 1 }
+            {
                 let lead = vec![0; (base % width as u64) as usize];
                 let bytes = [lead, contents.bytes(start, contents.bits.div_ceil(8))].concat();
                 let words = bytes.chunks(width).map(BigUint::from_bytes_le).zip(0..);

@@ -1,18 +1,18 @@
 //! What each input is fed: the user's words where there are any, and else seeded random ones.
 
 pub(crate) mod contents;
+pub(crate) mod data;
 pub(crate) mod data_files;
+mod given;
 pub(crate) mod host_script;
 pub(crate) mod user_bench;
 pub(crate) mod vectors;
-pub(crate) mod words;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kerf_constraints::{MemoryStimulus, PortStimulus, RegisterStep, Stimulus, nearest};
+use kerf_constraints::{MemoryStimulus, RegisterStep, Stimulus, nearest};
 use kerf_netlist::Design;
-use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,11 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::ports::buses::{Pointer, Setting, bundle};
 use crate::ports::keys::{field_key, host_key};
-use crate::ports::{Bench, Bits, Purpose, Stream};
+use crate::ports::{Bench, Bits, Stream};
+use crate::results::expected::Expected;
 use contents::{Contents, holder, holders};
+use data::layout::Layout;
+use data::{Data, Form};
 use host_script::Script;
 use user_bench::UserBench;
 use vectors::Vectors;
@@ -50,6 +53,18 @@ pub struct Inputs {
     pub(crate) testbench: Option<PathBuf>,
     /// The HLS tool's co-simulation vectors, or why they are of no use.
     pub(crate) vectors: Option<Result<Vectors, String>>,
+    /// What the user expects, by the name of an output.
+    #[serde(default)]
+    pub(crate) expected: BTreeMap<String, Expected>,
+    /// That of the user's first file of values, which the outputs are written in too.
+    #[serde(default)]
+    pub(crate) form: Option<Form>,
+    /// The most frames in any of the user's files.
+    #[serde(default)]
+    pub(crate) frames: usize,
+    /// How each file of values was read, for the user.
+    #[serde(default)]
+    pub(crate) readings: Vec<String>,
     /// Whether memories are loaded anew for each start.
     #[serde(skip)]
     pub(crate) is_recorded: bool,
@@ -71,26 +86,23 @@ impl Inputs {
     pub fn read(bench: &Bench, stimulus: &Stimulus, folder: &Path) -> Result<Self, Error> {
         let Stimulus { starts, words, patience, max_cycles, .. } = *stimulus;
         let mut inputs = Self { starts, words, patience, max_cycles, ..Self::default() };
-        let known = ports(bench);
+        let known = given::inputs(bench);
         for (name, port) in &stimulus.ports {
             // A pointer's value is its address, and its file is what lies there.
             let is_pointer = port.file.is_some()
                 && bench.pointers.iter().any(|pointer| pointer.is_likely && pointer.name == *name);
-            match known.iter().find(|(known, ..)| known == name && !is_pointer) {
-                Some((_, stream, fields)) => inputs.add_port(name, port, *stream, fields, folder)?,
-                None if holder(bench, name).is_some() => {
-                    let mut given = MemoryStimulus::default();
-                    (given.file, given.format, given.value) =
-                        (port.file.clone(), port.format, port.value.clone());
-                    inputs.add_memory(bench, name, &given, folder)?;
-                }
-                None => {
-                    let names = known
-                        .iter()
-                        .map(|(name, ..)| *name)
-                        .chain(bench.memories.iter().map(|memory| &*memory.name));
-                    return Err(unknown(name, "input", names.collect()));
-                }
+            let parts = given::named(&known, name);
+            if !parts.is_empty() && !is_pointer {
+                inputs.add_port(name, port, &parts, folder)?;
+            } else if holder(bench, name).is_some() {
+                inputs.add_memory(bench, name, &port.into(), folder)?;
+            } else {
+                let memories = bench.memories.iter().map(|memory| &*memory.name);
+                return Err(unknown(
+                    name,
+                    "input",
+                    known.iter().map(|input| input.name).chain(memories).collect(),
+                ));
             }
         }
         stimulus.memory.iter().try_for_each(|(name, given)| inputs.add_memory(bench, name, given, folder))?;
@@ -100,8 +112,11 @@ impl Inputs {
             let slave = slave.ok_or_else(|| unknown(name, "AXI4-Lite slave", names().collect()))?;
             inputs.registers.insert(slave.to_owned(), steps.clone());
         }
+        for (name, given) in &stimulus.expect {
+            inputs.expected.insert(name.clone(), Expected::read(bench, &inputs, name, given, folder)?);
+        }
         if let Some(file) = &stimulus.testbench {
-            inputs.use_testbench(bench, &words::path(folder, file))?;
+            inputs.use_testbench(bench, &data::path(folder, file))?;
         }
         Ok(inputs)
     }
@@ -140,6 +155,11 @@ impl Inputs {
         self.fields.values().map(Vec::len).max().unwrap_or(0)
     }
 
+    /// Whether the user's files have something new for each start.
+    pub(crate) fn is_paced(&self) -> bool {
+        self.longest_field() > 1 || self.frames > 1
+    }
+
     /// Whether any data is the user's own, and not only a setting.
     pub(crate) fn has_own_data(&self) -> bool {
         self.longest_field() > 1
@@ -147,49 +167,29 @@ impl Inputs {
             || self.contents.values().any(|contents| !contents.elements.is_empty())
     }
 
-    /// The starts that the user has given a scalar's values for.
-    pub(crate) fn scalar_starts(&self, bench: &Bench) -> Option<u32> {
+    /// The starts that the user's files seem to be for: the values of a scalar, or else the frames.
+    pub(crate) fn likely_starts(&self, bench: &Bench) -> Option<u32> {
         let changing = bench.settings().filter(|setting| setting.per_start);
         let counts = changing.filter_map(|setting| Some(self.fields.get(&setting.key)?.len() as u32));
-        counts.max().filter(|&count| count > 1)
+        counts.max().filter(|&count| count > 1).or(Some(self.frames as u32).filter(|&count| count > 1))
     }
 
     pub(crate) fn usable_vectors(&self) -> Option<&Vectors> {
         self.vectors.as_ref()?.as_ref().ok().filter(|_| self.words.is_none())
     }
 
-    fn add_port(
-        &mut self,
-        name: &str,
-        port: &PortStimulus,
-        stream: Option<&str>,
-        fields: &Fields,
-        folder: &Path,
-    ) -> Result<(), Error> {
-        let values = values(name, port, fields.iter().map(|(_, width)| width).sum(), folder)?;
-        let from_file = port.file.as_ref().map(|_| values.len() as u64);
-        if let Some((asked, held)) = port.words.zip(from_file).filter(|(asked, held)| asked > held) {
-            return Err(Error::stimulus(
-                format!("{name} is to get {asked} words, but its file holds {held}"),
-                "lower `words:`, or leave it out",
-            ));
+    /// Keeps what the outputs are to follow of a file of values, and says how it was read.
+    fn note_data(&mut self, name: &str, data: &Data, layout: Layout, frames: usize) {
+        self.frames = self.frames.max(frames);
+        if self.form.is_none() {
+            self.form.clone_from(&data.form);
         }
-        if let Some((stream, count)) = stream.zip(port.words.or(from_file)) {
-            self.limits
-                .entry(stream.to_owned())
-                .and_modify(|limit| *limit = count.min(*limit))
-                .or_insert(count);
+        if data.form.is_some() {
+            let (file, count) = (data.path.file_name().unwrap_or_default().display(), data.numbers.len());
+            let frames = if frames > 1 { format!(" in {frames} frames") } else { String::new() };
+            self.readings
+                .push(format!("{name} gets the {count} values of {file}{frames}, as {}", layout.describe()));
         }
-        let mut low = 0;
-        for (key, width) in fields.iter().filter(|_| !values.is_empty()) {
-            let mask = (BigUint::from(1u8) << width) - 1u8;
-            self.fields.insert(
-                key.clone(),
-                values.iter().map(|word| format!("{:x}", (word >> low) & &mask)).collect(),
-            );
-            low += width;
-        }
-        Ok(())
     }
 
     fn add_memory(
@@ -202,7 +202,11 @@ impl Inputs {
         let names = || holders(bench).into_iter().map(|(name, _)| name).collect();
         let (name, holder) =
             holder(bench, name).ok_or_else(|| unknown(name, "memory or pointer", names()))?;
-        self.contents.insert(name.to_owned(), Contents::read(bench, name, holder, given, folder)?);
+        let (contents, file) = Contents::read(bench, name, holder, given, folder)?;
+        if let Some((data, layout)) = file {
+            self.note_data(name, &data, layout, contents.elements.len());
+        }
+        self.contents.insert(name.to_owned(), contents);
         Ok(())
     }
 
@@ -270,42 +274,12 @@ impl Inputs {
     }
 }
 
-/// The key and the width of each field that a name means, the lowest first.
-type Fields = Vec<(String, usize)>;
-
-/// Each name under `ports:` with its stream and its fields: all of a stream's, one port of it, or a scalar.
-fn ports(bench: &Bench) -> Vec<(&str, Option<&str>, Fields)> {
-    let field = |bits: &Bits| (field_key(*bits), bits.width);
-    let mut known = Vec::new();
-    for (_, stream) in bench.all(Purpose::Input) {
-        let owner = Some(stream.name.as_str());
-        known.push((stream.name.as_str(), owner, stream.payload.iter().map(field).collect()));
-        known.extend(
-            stream
-                .payload
-                .iter()
-                .map(|bits| (bench.ports[bits.port].name.as_str(), owner, vec![field(bits)])),
-        );
-    }
-    known.extend(bench.settings().map(|setting| (setting.name, None, vec![(setting.key, setting.width)])));
-    known
-}
-
 /// The error for a `name` that is not among the `known` names of its `kind`.
-fn unknown(name: &str, kind: &str, known: Vec<&str>) -> Error {
+pub(crate) fn unknown(name: &str, kind: &str, known: Vec<&str>) -> Error {
     let help = match nearest(name, known.iter().copied()) {
         Some(near) => format!("did you mean {near}?"),
         None if known.is_empty() => "it has none, so leave this out".to_owned(),
         None => format!("it has: {}", known.join(", ")),
     };
     Error::stimulus(format!("the stimulus names {name}, which is no {kind} of the design"), help)
-}
-
-fn values(name: &str, port: &PortStimulus, width: usize, folder: &Path) -> Result<Vec<BigUint>, Error> {
-    match (&port.file, &port.value) {
-        (None, None) => Ok(Vec::new()),
-        _ if width == 0 => Err(Error::stimulus(format!("{name} carries no data"), "give it only `words:`")),
-        (Some(file), _) => words::read(&words::path(folder, file), port.format, width),
-        (_, Some(value)) => Ok(vec![words::constant(name, value, width)?]),
-    }
 }

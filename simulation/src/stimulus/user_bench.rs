@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
+use super::data;
 use super::data_files::data_files;
-use super::words;
 use crate::error::Error;
 use crate::ports::Bench;
 
@@ -57,7 +57,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 impl UserBench {
     pub fn read(path: &Path, bench: &Bench) -> Result<Self, Error> {
         let shown = path.display();
-        let source = kerf_constraints::text_of(&words::bytes(path)?).into_owned();
+        let source = kerf_constraints::text_of(&data::bytes(path)?).into_owned();
         let tokens = tokens(&source);
         let word = |index: usize| tokens.get(index).map_or("", |range| &source[range.clone()]);
         let is_instance = |index: usize| {

@@ -129,7 +129,7 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool, is_whole:
         None => format!("+most={DEFAULT_MAX_CYCLES}"),
     });
     let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
-    let is_counted = inputs.starts.is_some() || is_whole && inputs.longest_field() > 1;
+    let is_counted = inputs.starts.is_some() || is_whole && inputs.is_paced();
     arguments.extend((!is_counted).then(|| format!("+enough={enough}")));
     arguments
 }
@@ -224,7 +224,7 @@ pub(crate) fn better_starts(inputs: &Inputs, bench: &Bench, starts: u32, trace: 
             trace.words(&stream_key(done)).len() as u64
         }
         Ending::Quiet if let Some(needed) = starts_for_all_words(inputs, bench, starts, trace) => needed,
-        Ending::Quiet if is_unlimited && inputs.longest_field() <= 1 => {
+        Ending::Quiet if is_unlimited && !inputs.is_paced() => {
             let cycles = crate::trace::speed::measure(bench, trace, trace)
                 .cycles
                 .filter(|&cycles| cycles < SHORT_RUN_CYCLES)?;

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::{Port, Side};
 pub(crate) use control::Setting;
 pub(crate) use pointers::Pointer;
+pub(super) use registers::text;
 pub use registers::{Argument, RegisterMap};
 
 /// Ports by their role, such as `araddr`.

@@ -98,7 +98,7 @@ pub(super) fn attach(design: &Design, slaves: &mut [Slave]) {
     }
 }
 
-pub(super) fn text(path: &Path) -> String {
+pub(crate) fn text(path: &Path) -> String {
     kerf_constraints::text_of(&std::fs::read(path).unwrap_or_default()).into_owned()
 }
 

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
-use super::{Inputs, words};
+use super::{Inputs, data};
 use crate::ports::buses::{Access, bundle};
 use crate::ports::keys::{field_key, stream_key};
 use crate::ports::{Bench, Bits, Purpose, Stream};
@@ -46,7 +46,7 @@ impl Folder<'_> {
         let mut files = names.map(|name| format!("c.{}.autotv{way}_{name}.dat", self.top));
         let Some(name) = files.find(|name| self.path.join(name).is_file()) else { return Ok(None) };
         let all =
-            words::bytes(&self.path.join(&name)).ok().and_then(|bytes| file::transactions(&bytes, width));
+            data::bytes(&self.path.join(&name)).ok().and_then(|bytes| file::transactions(&bytes, width));
         let all = all.filter(|all| !all.is_empty()).ok_or(format!("{name} cannot be read"))?;
         Ok(Some(all.iter().map(|words| words.iter().map(|word| format!("{word:x}")).collect()).collect()))
     }
