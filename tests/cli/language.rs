@@ -58,7 +58,9 @@ fn instances_of_a_large_module_share_their_code_under_verilator() {
     project.splits("");
     let bytes = |folder: &str, keeps: &dyn Fn(&&str) -> bool| {
         let mut verilator = std::process::Command::new("verilator");
-        verilator.args(["--cc", "-Wno-fatal", "--Mdir", folder]).current_dir(project.path("out"));
+        verilator
+            .args(["--cc", "-Wno-fatal", "-fno-dfg-peephole", "--Mdir", folder])
+            .current_dir(project.path("out"));
         Run::of(verilator.args(project.read("out/sim/original/files.f").lines().filter(keeps))).exits(0);
         let files = snapshot(&project.path("out").join(folder)).into_iter();
         files
@@ -69,4 +71,30 @@ fn instances_of_a_large_module_share_their_code_under_verilator() {
     let (shared, apart) =
         (bytes("shared", &|_| true), bytes("apart", &|file| !file.contains("kerf_sharing")));
     assert!(2 * shared < apart, "{shared} bytes against {apart}");
+}
+
+#[test]
+fn verilator_runs_a_choice_between_unpacked_structures() {
+    let project = Project::of_text(
+        "module top (input clk, input rst, input [15:0] in_data, input in_valid, output in_ready,
+                     output [15:0] out_data, output out_valid, input out_ready);
+            swap swap (.*);
+        endmodule
+        module swap (input clk, input rst, input [15:0] in_data, input in_valid, output in_ready,
+                     output [15:0] out_data, output logic out_valid, input out_ready);
+            typedef struct { logic [7:0] high; logic [7:0] low; } pair_t;
+            pair_t held, next;
+            always_comb next = in_ready ? '{high: in_data[7:0], low: in_data[15:8]} : held;
+            always_ff @(posedge clk) begin
+                held <= rst ? '{high: 0, low: 0} : next;
+                out_valid <= !rst && (out_valid ? !out_ready : in_valid);
+            end
+            assign in_ready = !out_valid;
+            assign out_data = {held.high, held.low};
+        endmodule",
+    );
+    project.write_words("design/in.hex", &[0x1234, 0xabcd]);
+    project.configure(&["place: {swap: f1}", "safe: [swap]", "stimulus: {ports: {in: {file: in.hex}}}"]);
+    project.kerf("split design --out out --simulator verilator").exits(0);
+    assert_eq!(project.output("out"), [0x3412, 0xcdab]);
 }

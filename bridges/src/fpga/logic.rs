@@ -63,8 +63,10 @@ impl Logic {
             body.comment("");
             body.verbatim(signals.text(text).replace('\n', "\n    "));
         }
-        let helpers: Vec<_> =
+        let mut helpers: Vec<_> =
             helpers.iter().map(|&helper| signals.text(&netlist.helpers[helper].text)).collect();
+        // A function may use only the parameters that are declared above it.
+        helpers.sort_by_key(|text| !text.starts_with("localparam"));
         let mut declarations = Body::default();
         for net in &signals.used - &ports.declared {
             declare(&mut declarations, signals, net, variables.contains(&net));

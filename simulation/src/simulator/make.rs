@@ -10,6 +10,17 @@ const LEAST_BYTES: u64 = 1 << 20;
 /// The compiler's memory grows with a file.
 const MOST_BYTES: u64 = 6 << 20;
 
+/// Newer versions of Verilator draw each `x` in the text at random, whatever `+verilator+rand+reset` says. Kerf needs
+/// them all 0 in one run and all 1 in another, so it has them made as the start values of registers are.
+const UNKNOWNS_AS_TOLD: &str = "\
+#define VL_RAND_RESET_ASSIGN_I VL_RAND_RESET_I
+#define VL_RAND_RESET_ASSIGN_Q VL_RAND_RESET_Q
+#define VL_RAND_RESET_ASSIGN_W VL_RAND_RESET_W
+#define VL_SCOPED_RAND_RESET_ASSIGN_I VL_SCOPED_RAND_RESET_I
+#define VL_SCOPED_RAND_RESET_ASSIGN_Q VL_SCOPED_RAND_RESET_Q
+#define VL_SCOPED_RAND_RESET_ASSIGN_W VL_SCOPED_RAND_RESET_W
+";
+
 /// The compiler's flag for a program that will simulate about `cycles` cycles in all. Compiling and running both
 /// take time in proportion to the design, so its size does not matter.
 pub(crate) fn optimisation(cycles: Option<u64>) -> &'static str {
@@ -67,7 +78,7 @@ fn gather(build: &Path, stem: &str, names: &[&str], cores: u64) -> Result<Vec<St
     let sizes = names.iter().map(size).collect::<Result<Vec<_>>>()?;
     let total: u64 = sizes.iter().sum();
     let count = (total / LEAST_BYTES).clamp(1, cores).max(total.div_ceil(MOST_BYTES));
-    let mut groups = vec![(0, String::new()); count as usize];
+    let mut groups = vec![(0, UNKNOWNS_AS_TOLD.to_owned()); count as usize];
     for (name, size) in names.iter().zip(sizes) {
         if let Some((bytes, text)) = groups.iter_mut().min_by_key(|(bytes, _)| *bytes) {
             *bytes += size;

@@ -25,9 +25,10 @@ use design_files::DesignFiles;
 const STUCK: Duration = Duration::from_secs(120);
 
 /// The design's own warnings are not Kerf's to report, and HLS output has `#0` in every module. Intel's library
-/// drives some bits of a vector by wire and others by register, which Verilator refuses unless told.
+/// drives some bits of a vector by wire and others by register, which Verilator refuses unless told. Assertions are
+/// on by default from 5.038, and a verdict must not depend on the version.
 const VERILATOR_FLAGS: &str = "--cc --exe --main --timing --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style \
-    -Wno-ZERODLY -Wno-BLKANDNBLK";
+    -Wno-ZERODLY -Wno-BLKANDNBLK --no-assert";
 
 /// Verilator must unroll the loop that shifts a FIFO, and gives up on a long one. Unrolling every long loop makes
 /// much code, so each of these is tried only when the one before has failed.
@@ -155,6 +156,9 @@ impl Simulator {
             let unknowns = if job.earlier.is_some() { "0" } else { "unique" };
             let initial = if job.is_zeroed { "0" } else { unknowns };
             command.args(VERILATOR_FLAGS.split(' ')).args(UNROLLING[unrolling].split_whitespace());
+            // Newer versions would look through the public inputs that let instances share their code.
+            let is_shared = job.design.verilog.iter().any(|file| file.ends_with("kerf_sharing.v"));
+            command.args(is_shared.then_some("-fno-dfg-peephole"));
             command.args(["--top-module", job.top, "--prefix", &format!("V{PROGRAM}"), "-o", PROGRAM]);
             command.args(["--x-assign", unknowns, "--x-initial", initial, "--Mdir"]).arg(job.build);
         } else {
@@ -227,7 +231,16 @@ impl Simulator {
         }
         if self == Self::Verilator && output.status.success() {
             let earlier = job.earlier.and_then(|program| program.file.parent());
-            output = run(make::command(job.build, PROGRAM, job.cycles, earlier)?)?;
+            let make = || run(make::command(job.build, PROGRAM, job.cycles, earlier)?);
+            output = make()?;
+            // Verilator 5.006 writes wrong C++ for a choice between unpacked structures, as in FINN's `memstream`.
+            if !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("__struct") {
+                let mut packed = self.command(job, unrolling);
+                packed.arg("--structs-packed");
+                if run(packed)?.status.success() {
+                    output = make()?;
+                }
+            }
         }
         if output.status.success() {
             if self == Self::Icarus && job.is_zeroed {
