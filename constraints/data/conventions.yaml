@@ -39,6 +39,10 @@ conventions:
     ready: "{}_rready"
     data: ["{}_rdata", "{}_rresp", "{}_rlast", "{}_rid", "{}_ruser"]
 
+  # AMD's xpm_fifo_sync and xpm_fifo_async. Kerf takes the second row only with first-word fall-through.
+  - {name: write, valid: wr_en, stall: full, data: [din], with: [wr_rst_busy, injectsbiterr, sleep, data_valid]}
+  - {name: out, empty: empty, ready: rd_en, data: [dout], with: [wr_rst_busy, injectsbiterr, sleep, data_valid]}
+
   # LegUp and SmartHLS. Only their own FIFO is known to show a word before it is read.
   - {name: write, valid: write_en, stall: full, data: [write_data], enable: clken, with: [clken, usedw]}
   - {name: out, empty: empty, ready: read_en, data: [read_data], enable: clken, with: [clken, usedw]}

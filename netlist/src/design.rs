@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::export::assembly::Assembly;
 use crate::export::original::Original;
 use crate::export::pruning::Pruning;
-use crate::export::{Copies, export, sharing, variants};
+use crate::export::{Copies, export, recursion, sharing, variants};
 use crate::flattening::{Flattening, Level};
 use crate::generator::{Generators, Promise};
 use crate::handles::{BlockId, PerBlock};
@@ -273,7 +273,10 @@ impl Design {
                 |&&module: &&_| library.outside(module).is_some_and(|found| found.hidden_body.is_some());
             let modelled =
                 self.hierarchy.iter().filter(has_model).map(|&module| library.name(module).to_owned());
-            Pruning { modelled: modelled.collect(), ..find().unwrap_or_default() }
+            let readers = self.hierarchy.iter().filter(|&&module| library.reads_globals(module));
+            let with_globals = readers.map(|&module| library.name(module).to_owned()).collect();
+            let uncalled = recursion::uncalled(library, &self.hierarchy);
+            Pruning { modelled: modelled.collect(), with_globals, uncalled, ..find().unwrap_or_default() }
         })
     }
 

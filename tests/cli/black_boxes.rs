@@ -128,13 +128,13 @@ fn a_missing_module_can_be_inspected_but_not_split() {
 #[test]
 fn a_primitive_counts_only_where_its_branch_is_taken() {
     let project = Project::sandwich("middles/two_stages.v");
-    let branches = "if (ADD == 77) begin : fast BUFG u (.I(clk), .O()); end\nif (ADD == 78) bad_parameter u ();\nendmodule";
+    let branches = "if (ADD == 77) begin : fast BUFR u (.I(clk), .O()); end\nif (ADD == 78) bad_parameter u ();\nendmodule";
     project.edit("design/stage.v", "endmodule", branches);
     project.configure(&["stimulus: {words: 8}"]);
     assert!(!project.splits_equal("--fpgas 2").0["warnings"].to_string().contains("black box"));
 
     project.edit("design/two_stages.v", "#(10)", "#(77)");
-    project.compare("--fpgas 2").fails(4, &["BUFG is a vendor's primitive"]);
+    project.compare("--fpgas 2").fails(4, &["BUFR is a vendor's primitive"]);
     project.edit("design/two_stages.v", "#(77)", "#(78)");
     project.split("").fails(2, &["bad_parameter is missing"]);
 }

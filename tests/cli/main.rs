@@ -5,6 +5,7 @@
 
 mod alarms;
 mod almost_full;
+mod amd;
 mod bad_input;
 mod basis;
 mod black_boxes;

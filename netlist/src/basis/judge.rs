@@ -13,7 +13,8 @@ use crate::dataflow::{Dataflow, Kind, Role};
 use crate::design::Design;
 use crate::generator::{Generators, Promise};
 use crate::handles::{BlockId, ChannelId};
-use crate::netlist::{Form, Netlist};
+use crate::netlist::{Form, Instance, Netlist};
+use crate::vendor::amd::Fifo;
 
 /// The most instances that are proved together, and the most units in a component for which that is tried.
 const MAX_REGION: usize = 8;
@@ -127,6 +128,11 @@ impl<'a> Judge<'a> {
         if self.is_declared(unit) {
             return Some(sound(Basis::Declared, "`safe:` in kerf.yaml"));
         }
+        if let [block] = Vec::from_iter(self.workers(unit))[..]
+            && self.is_plain_xpm_fifo(block)
+        {
+            return Some(sound(Basis::Generator, "a FIFO"));
+        }
         let mut generators = BTreeSet::new();
         for block in self.workers(unit) {
             let Promise::Kept { generator } = self.generators.promise(block) else { return None };
@@ -136,6 +142,20 @@ impl<'a> Judge<'a> {
             true => sound(Basis::Proved, "it only inverts a wire"),
             false => sound(Basis::Generator, Vec::from_iter(generators).join(", ")),
         })
+    }
+
+    /// Whether `block` is an XPM FIFO that loses no word, and that tells nobody how full it is.
+    fn is_plain_xpm_fifo(&self, block: BlockId) -> bool {
+        let is_lossless = |instance: &Instance| {
+            self.design.is_outside(&instance.module)
+                && Fifo::of(instance).is_some_and(|fifo| fifo.is_lossless)
+        };
+        self.flow.roles[block] == Role::Fifo
+            && self.netlist.blocks[block].instance().is_some_and(is_lossless)
+            && {
+                let boundary = self.boundaries.of(&[block]);
+                boundary.settings.is_empty() && boundary.noise.is_empty() && boundary.crossings.len() == 2
+            }
     }
 
     pub(super) fn boundary(&self, units: &[usize]) -> Boundary {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::syntax::outline::after_assertion;
 use crate::token::{Kind, Tokens};
+use crate::vendor::amd;
 
 /// A text, and what stands in place of some of its tokens.
 struct Rewriter {
@@ -31,6 +32,7 @@ pub(super) fn for_yosys(text: String) -> String {
     }
     rewriter.remove_file_names();
     rewriter.remove_checks();
+    rewriter.settle_globals();
     let Rewriter { tokens, changes } = rewriter;
     let (mut text, mut copied) = (String::new(), 0);
     for at in (0..tokens.len()).filter(|at| changes.contains_key(at)) {
@@ -71,6 +73,23 @@ impl Rewriter {
                 at = next - 1;
             }
             at += 1;
+        }
+    }
+
+    /// AMD's global set and reset, and its global three-state, are over before a design starts.
+    fn settle_globals(&mut self) {
+        for module in self.stretches("module", "endmodule") {
+            if !amd::reads_globals(module.clone().map(|at| self.tokens.get(at))) {
+                continue;
+            }
+            for at in module {
+                if let [amd::GLOBALS, ".", "GSR" | "GTS" | "PRLD" | "GRESTORE"] =
+                    [0, 1, 2].map(|next| self.tokens.get(at + next))
+                {
+                    self.remove(at..at + 3);
+                    self.changes.insert(at, "1'b0".to_owned());
+                }
+            }
         }
     }
 

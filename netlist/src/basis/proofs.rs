@@ -15,6 +15,7 @@ use crate::design::Design;
 use crate::handles::BlockId;
 use crate::preprocess::pragma;
 use crate::temporary::private_folder;
+use crate::vendor::amd;
 
 /// A unit with more Verilog than this, in bytes, is not given to Yosys.
 const MAX_BYTES: usize = 400_000;
@@ -113,6 +114,7 @@ fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, Stri
     let (mut functions, mut verilog) = (String::new(), String::new());
     // A body that a pragma hides from synthesis says nothing of the hardware.
     let models = set.models.into_iter().filter(|(_, text)| !pragma::may_be_in(text));
+    let models = models.filter(|(name, _)| !name.starts_with(amd::OWN_GLOBALS));
     for (name, text) in models.chain(set.verilog) {
         let function = name.strip_prefix("kerf_float_").and_then(|rest| rest.strip_suffix(".v"));
         match text.split_once("\n);").filter(|_| function.is_some_and(|name| FLOAT_FUNCTIONS.contains(&name)))

@@ -81,7 +81,7 @@ impl Search<'_> {
     fn search(&mut self, module: ModuleId, overrides: Option<&Overrides>) -> Vec<(String, Clocking)> {
         let library = self.library;
         let (graph, tokens) = (library.graph(module), library.tokens(module));
-        if library.outside(module).is_some() {
+        if library.is_opaque(module) {
             let named = library.ports(module).into_iter().filter(|port| (self.is_named)(port));
             return named.map(|port| (port.to_owned(), Clocking::Rising)).collect();
         }
@@ -152,9 +152,9 @@ impl Search<'_> {
         for other in
             graph.connections[child.connections.clone()].iter().filter(|to| inputs.contains_key(&to.port))
         {
-            let only_moves = match library.outside(inner) {
-                Some(_) => matches!(library.name(inner), "BUFG" | "BUFH" | "IBUF" | "IBUFG" | "GLOBAL"),
-                None => {
+            let only_moves = match library.is_opaque(inner) {
+                true => matches!(library.name(inner), "BUFG" | "BUFH" | "IBUF" | "IBUFG" | "GLOBAL"),
+                false => {
                     inputs[&other.port] == 0
                         && moves_words(library, inner, &[&other.port], &[&connection.port])
                 }

@@ -102,7 +102,7 @@ impl Insides<'_> {
             if !seen.insert((module, port.clone())) {
                 continue;
             }
-            if library.outside(module).is_some() && is_named_like_enable(&port) {
+            if library.is_opaque(module) && is_named_like_enable(&port) {
                 return true;
             }
             let (graph, found) = (library.graph(module), gating(library, module, &port));

@@ -33,7 +33,7 @@ fn below(library: &Library, module: ModuleId, inside: &mut Vec<ModuleId>) -> Arc
     if let Some(found) = known().clone() {
         return found;
     }
-    if inside.contains(&module) || library.outside(module).is_some() {
+    if inside.contains(&module) || library.is_opaque(module) {
         return Arc::new(opaque(library, module));
     }
     inside.push(module);

@@ -61,7 +61,7 @@ impl Origins<'_> {
         let (library, graph, tokens) =
             (self.library, self.library.graph(module), self.library.tokens(module));
         let name = |port: SignalId| tokens.name(graph.signals[port].at).to_owned();
-        if library.outside(module).is_some() {
+        if library.is_opaque(module) {
             let is_data = |port: &String| {
                 ["data", "din", "di"].iter().any(|word| port.to_lowercase().starts_with(word))
             };

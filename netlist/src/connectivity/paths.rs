@@ -43,7 +43,7 @@ impl Search<'_> {
         let is_recursive = self.inside.contains(&module);
         let delays = match self.library.outside(module).map(|outside| &outside.nature) {
             Some(Nature::Core(_) | Nature::Modelled(_)) => vec![Some(1); graph.signals.len()],
-            None if !is_recursive => self.delays(module, output),
+            None | Some(Nature::Transparent(_)) if !is_recursive => self.delays(module, output),
             _ => vec![Some(0); graph.signals.len()],
         };
         let inputs = graph.ports.iter().filter(|&&port| port != output && graph.is_input(port));

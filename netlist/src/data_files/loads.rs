@@ -19,6 +19,7 @@ use crate::syntax::ast::Item;
 use crate::syntax::expr::expression;
 use crate::syntax::value::Value;
 use crate::token::{Kind, Tokens};
+use crate::vendor::amd;
 use crate::vendor::intel::InitFile;
 
 pub(super) enum Name {
@@ -130,12 +131,16 @@ fn of_vendor(library: &Library, instance: &Reached) -> Vec<Load> {
         };
         return Vec::from_iter(InitFile::of(overrides).map(load));
     }
+    let memory = library.primitive_model(instance.module).map(|_| {
+        let (words, width) = amd::memory_size(overrides);
+        Memory { words, width, is_binary: false }
+    });
     let texts =
         overrides.iter().filter_map(|(_, value)| value.as_ref().filter(|value| value.size().width >= 24));
     let names = texts.map(file_name).filter(|name| name.contains('.') && !name.contains(char::is_control));
     let load = |name: String| {
         let loader = if has_extension(Path::new(&name), &EXTENSIONS) { loader } else { Loader::Doubtful };
-        Load { at, name: Name::Known(name), memory: None, loader }
+        Load { at, name: Name::Known(name), memory, loader }
     };
     names.map(load).collect()
 }

@@ -84,7 +84,9 @@ impl<'a> Search<'a> {
     fn add_written(&mut self, module: ModuleId) -> Result<bool> {
         let (library, tokens) = (self.library, self.library.tokens(module));
         if library.outside(module).is_some() {
-            return Ok(library.core(library.name(module)).is_some());
+            let name = library.name(module);
+            let loads_none = library.primitive_model(module).is_some() && !name.starts_with("xpm_memory_");
+            return Ok(loads_none || library.core(name).is_some());
         }
         let range = &library.outline(module).tokens;
         let text = &tokens.text[tokens.span(range.start).start..tokens.span(range.end - 1).end];

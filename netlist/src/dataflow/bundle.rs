@@ -11,6 +11,7 @@ use super::{Dataflow, Field, Kind};
 use crate::convention::{Belief, Match, Table, fill};
 use crate::handles::BlockId;
 use crate::netlist::{Bit, Block, Netlist, Pin, Slot};
+use crate::vendor::amd::Fifo;
 
 /// One end of a handshake.
 #[derive(Clone, Debug)]
@@ -114,6 +115,9 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
         let pin = &pins[found.valid];
         pin.direction != Direction::Inout && (found.ready.is_some() || pin.width == 1)
     });
+    if block.instance().and_then(Fifo::of).is_some_and(|fifo| !fifo.falls_through) {
+        found.retain(|found| pins[found.valid].direction == Direction::Input);
+    }
     let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
     let payloads = payloads(table, pins, &names, &found);
     let mut bundles = Vec::new();

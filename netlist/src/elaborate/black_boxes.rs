@@ -7,6 +7,7 @@ use super::reach::{Reach, Reached};
 use crate::error::{Error, Result};
 use crate::library::black_box::Nature;
 use crate::library::{Library, ModuleId};
+use crate::vendor::amd;
 
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -33,7 +34,7 @@ pub(crate) fn survey(
 
     let mut reach = Reach::new(library, hierarchy, boxes.iter().map(|&(module, _)| module).collect());
     reach.below(Reached::top(library, hierarchy), 0)?;
-    let mut modelled = Vec::new();
+    let (mut modelled, mut primitives) = (Vec::new(), Vec::new());
     for (module, outside) in boxes {
         let mut instances = reach.found.iter().filter(|found| found.module == module).peekable();
         let is_reached = instances.peek().is_some();
@@ -62,6 +63,10 @@ pub(crate) fn survey(
                 modelled.push(library.name(module));
                 continue;
             }
+            Nature::Transparent(_) => {
+                primitives.extend(Some(library.name(module)).filter(|name| !amd::is_cell(name)));
+                continue;
+            }
             Nature::Stub if outside.hidden_body.is_some() => {
                 let message = format!(
                     "module {} has a body only for simulators, so it is a black box that they run with that body",
@@ -87,6 +92,9 @@ pub(crate) fn survey(
     }
     if !modelled.is_empty() {
         survey.warnings.push(own_models("Intel's memories", &modelled));
+    }
+    if !primitives.is_empty() {
+        survey.warnings.push(own_models("AMD's primitives", &primitives));
     }
     Ok(survey)
 }

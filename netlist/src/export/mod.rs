@@ -3,6 +3,7 @@
 pub(crate) mod assembly;
 pub(crate) mod original;
 pub(crate) mod pruning;
+pub(crate) mod recursion;
 pub(crate) mod renaming;
 pub(crate) mod sharing;
 pub(crate) mod variants;
@@ -21,7 +22,7 @@ use crate::preprocess::leaks::contested;
 use crate::preprocess::written::written_units;
 use crate::source_set::SourceSet;
 use crate::token::lex;
-use crate::vendor::{CELLS, intel};
+use crate::vendor::{CELLS, amd, intel};
 
 /// What the copies of the sources have in common on every FPGA.
 #[derive(Default)]
@@ -59,14 +60,21 @@ impl SourceSet {
         let has_memory = modules.iter().any(|&module| library.memory_model(module).is_some());
         let cells = CELLS.files().filter(|_| has_core).chain(intel::cells().filter(|_| has_memory));
         set.models.extend(cells.map(|(name, text)| (name.to_owned(), text.to_owned())));
+        if modules.iter().any(|&module| library.reads_globals(module)) {
+            let name = amd::OWN_GLOBALS;
+            set.models.extend(amd::model(name).map(|text| (format!("{name}.v"), text.to_owned())));
+        }
         set
     }
 
     fn add_outside(&mut self, library: &Library, module: ModuleId, taken: &mut FxHashSet<String>) {
         let name = library.name(module);
         let model = library.core(name).map(|core| &*core.model).or(library.memory_model(module));
+        let model = model.or(library.primitive_model(module));
         let model = model.or(library.outside(module).and_then(|outside| outside.hidden_body.as_deref()));
-        let file = |model: &str| (unique_file_name(Path::new(&format!("{name}.v")), taken), model.to_owned());
+        let file = |model: &str| {
+            (unique_file_name(Path::new(&format!("{name}.v")), taken), format!("{}\n", model.trim_end()))
+        };
         self.models.extend(model.map(file));
         for original in library.outside(module).into_iter().flat_map(|outside| &outside.originals) {
             let file = Path::new(original.file_name().unwrap_or_default());

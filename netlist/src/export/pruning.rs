@@ -5,11 +5,17 @@
 //! Kerf stops, and runs nothing wrong.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::recursion;
 use crate::preprocess::written::{Written, with_additions, written_units};
-use crate::token::lex;
+use crate::token::{Tokens, lex};
+use crate::vendor::amd;
+
+/// The ending that makes an instance one of a module that does not exist.
+pub(super) const UNUSED: &str = "_kerf_unused";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pruning {
@@ -17,6 +23,12 @@ pub(crate) struct Pruning {
     pub unused: BTreeSet<String>,
     /// The stubs that a model replaces.
     pub modelled: BTreeSet<String>,
+    /// The modules that read `glbl`. Each gets one of its own, so that no test bench needs to hold one.
+    #[serde(default)]
+    pub with_globals: BTreeSet<String>,
+    /// The recursive functions that nothing calls.
+    #[serde(default)]
+    pub uncalled: BTreeSet<String>,
     /// What takes the place of each module that changes.
     pub copies: BTreeMap<String, Vec<Copy>>,
 }
@@ -34,6 +46,23 @@ pub(crate) struct Copy {
 impl Pruning {
     /// The text that a simulator gets in place of the file `text`, if that is another.
     pub fn apply(&self, text: &str) -> Option<String> {
+        let shorter = recursion::without(text, &self.uncalled);
+        let completed = self.add_globals(shorter.as_deref().unwrap_or(text)).or(shorter);
+        self.prune(completed.as_deref().unwrap_or(text)).or(completed)
+    }
+
+    fn add_globals(&self, text: &str) -> Option<String> {
+        if self.with_globals.is_empty() {
+            return None;
+        }
+        let instance = format!(" {} {} (); ", amd::OWN_GLOBALS, amd::GLOBALS);
+        let readers = written_units(text).into_iter().filter(|unit| self.with_globals.contains(unit.name));
+        let ends = readers.filter_map(|unit| Some(unit.bytes.start + text[unit.bytes].rfind("endmodule")?));
+        let additions: Vec<_> = ends.map(|end| (end, instance.as_str())).collect();
+        (!additions.is_empty()).then(|| with_additions(text, 0..text.len(), additions))
+    }
+
+    fn prune(&self, text: &str) -> Option<String> {
         if self.unused.is_empty() && self.modelled.is_empty() && self.copies.is_empty() {
             return None;
         }
@@ -65,6 +94,10 @@ impl Copy {
                 additions.extend(uses.iter().zip(endings).map(|(name, ending)| (name.end, ending.as_str())));
             }
         }
+        let unused = additions.iter().filter(|(_, ending)| *ending == UNUSED).map(|&(end, _)| end);
+        for bytes in defparams_of(text, unit, &unused.collect()) {
+            additions.extend([(bytes.start, "`ifdef KERF_UNUSED "), (bytes.end, " `endif ")]);
+        }
         let body = if self.refusals.is_empty() { "" } else { &text[unit.bytes.clone()] };
         for four in Vec::from_iter(lex(body)).windows(4) {
             if let [name, "(", ")", ";"] = [0, 1, 2, 3].map(|at| &body[four[at].span()])
@@ -75,4 +108,36 @@ impl Copy {
         }
         with_additions(text, unit.bytes.clone(), additions)
     }
+}
+
+/// The `defparam` statements of the instances in `unit` whose modules' names end at `unused`. Verilator refuses one
+/// that sets a module which does not exist. Only those count that follow their instance in its own block.
+fn defparams_of(text: &str, unit: &Written, unused: &BTreeSet<usize>) -> Vec<Range<usize>> {
+    let (body, offset) = (&text[unit.bytes.clone()], unit.bytes.start);
+    if unused.is_empty() || !body.contains("defparam") {
+        return Vec::new();
+    }
+    let tokens = Tokens::new(body.to_owned());
+    // For each open block, the names of the unused instances in it so far.
+    let (mut blocks, mut found) = (vec![Vec::new()], Vec::new());
+    for at in 1..tokens.len() {
+        match tokens.get(at) {
+            "begin" => blocks.push(Vec::new()),
+            "end" => drop(blocks.pop()),
+            "defparam" if blocks.last().is_some_and(|names| names.contains(&tokens.name(at + 1))) => {
+                let last = tokens.after(";", at..tokens.len()) - 1;
+                found.push(offset + tokens.span(at).start..offset + tokens.span(last).end);
+            }
+            // An instance that is a branch by itself says nothing of the block round it.
+            _ if unused.contains(&(offset + tokens.span(at).end))
+                && !matches!(tokens.get(at - 1), ")" | "else" | ":") =>
+            {
+                let name =
+                    if tokens.get(at + 1) == "#" { tokens.after_group(at + 2, tokens.len()) } else { at + 1 };
+                blocks.last_mut().into_iter().for_each(|names| names.push(tokens.name(name)));
+            }
+            _ => {}
+        }
+    }
+    found
 }

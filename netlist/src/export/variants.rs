@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pruning::{Copy, Pruning};
+use super::pruning::{Copy, Pruning, UNUSED};
 use crate::elaborate::reach::{Reach, Reached};
 use crate::library::{Library, ModuleId};
 use crate::preprocess::written::{Written, written_units};
@@ -163,7 +163,7 @@ impl Variants {
         for piece in &library.outline(module).pieces {
             let at = piece.tokens.start;
             if piece.part == Part::Instance && library.find(tokens.name(at)).is_some() {
-                let ending = self.child(library, variant, at).map_or("_kerf_unused".to_owned(), ending);
+                let ending = self.child(library, variant, at).map_or(UNUSED.to_owned(), ending);
                 endings.extend(
                     Some(ending)
                         .filter(|ending| !ending.is_empty())

@@ -135,7 +135,7 @@ impl<'a> Generators<'a> {
                 cell @ Verdict::Fits(_, Standing::Cell) => cell,
                 _ => Verdict::Unknown,
             },
-            Some(Nature::Core(_) | Nature::Modelled(_) | Nature::Primitive) => {
+            Some(Nature::Core(_) | Nature::Modelled(_) | Nature::Transparent(_) | Nature::Primitive) => {
                 Verdict::Fits(&TABLE.anyone, Standing::Cell)
             }
             Some(_) => Verdict::Unknown,

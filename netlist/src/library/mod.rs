@@ -27,7 +27,7 @@ use crate::syntax::outline::{Outline, Part, outlines};
 use crate::syntax::value::Overrides;
 use crate::syntax::{Detail, ast};
 use crate::token::Tokens;
-use crate::vendor::Core;
+use crate::vendor::{Core, amd};
 use black_box::{Nature, Outside};
 use duplicates::{Chooser, Definitions};
 use package::Packages;
@@ -153,6 +153,24 @@ impl Library {
         self.outside.get(&module)
     }
 
+    /// Kerf's model of `module`, if that is one of AMD's primitives and the design has no source for it.
+    pub fn primitive_model(&self, module: ModuleId) -> Option<&'static str> {
+        if let Nature::Transparent(model) = self.outside(module)?.nature { Some(model) } else { None }
+    }
+
+    /// Whether the text of `module` shows nothing of its logic.
+    pub fn is_opaque(&self, module: ModuleId) -> bool {
+        self.outside(module).is_some() && self.primitive_model(module).is_none()
+    }
+
+    /// Whether `module` reads AMD's global signals.
+    pub fn reads_globals(&self, module: ModuleId) -> bool {
+        let tokens = self.tokens(module);
+        let range = self.outline(module).tokens.clone();
+        tokens.text[tokens.span(range.start).start..tokens.span(range.end - 1).end].contains(amd::GLOBALS)
+            && amd::reads_globals(range.map(|at| tokens.get(at)))
+    }
+
     /// The vendor's core of this name, if the design has one and Kerf has a model for it.
     pub fn core(&self, name: &str) -> Option<&Core> {
         if let Nature::Core(core) = &self.outside(self.find(name)?)?.nature { Some(core) } else { None }
@@ -233,7 +251,7 @@ impl Library {
         let live = self.modules[module].live_ports.get();
         // Outputs that nothing drives have their logic elsewhere, or in text that synthesis skips.
         live.is_none_or(|live| live.contains(port) || !live.is_empty() && has_no_logic())
-            || self.outside.contains_key(&module)
+            || self.is_opaque(module)
     }
 
     pub fn parse(&self, module: ModuleId, detail: Detail) -> Result<&ast::Module> {

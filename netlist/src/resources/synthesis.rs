@@ -16,7 +16,7 @@ use crate::library::{Library, ModuleId};
 use crate::syntax::value::Overrides;
 use crate::token::keyword::identifier;
 use crate::vendor::primitive::Primitive;
-use crate::vendor::{CELLS, intel};
+use crate::vendor::{CELLS, amd, intel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
@@ -77,6 +77,7 @@ fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome
     let is_core = |file: &str| {
         CELLS.files().chain(intel::cells()).all(|(cell, _)| cell != file)
             && intel::model(file.trim_end_matches(".v")).is_none()
+            && amd::model(file.trim_end_matches(".v")).is_none()
     };
     let cores = set.models.into_iter().filter(|(name, _)| is_core(name));
     let sources = set.verilog.into_iter().chain([("top.v".to_owned(), top)]).map(|file| ("-defer", file));

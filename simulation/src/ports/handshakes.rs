@@ -9,7 +9,8 @@ use super::buses::Pins;
 use super::{Bench, Purpose};
 
 /// The parameters that give a FIFO's depth, as generators name them.
-const DEPTHS: [&str; 6] = ["BufferCount", "DEPTH", "depth", "Depth", "fifo_sz", "NUM_SLOTS"];
+const DEPTHS: [&str; 8] =
+    ["BufferCount", "DEPTH", "depth", "Depth", "fifo_sz", "NUM_SLOTS", "FIFO_DEPTH", "FIFO_WRITE_DEPTH"];
 
 /// The handshakes of `design`. `path` gives the hierarchical name of an instance's pin.
 pub(crate) fn of_design(design: &Design, path: &dyn Fn(Slot) -> Option<String>) -> HandshakeGraph {

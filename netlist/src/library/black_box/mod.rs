@@ -1,7 +1,8 @@
 //! Modules whose logic is not in the Verilog: vendors' cores that Kerf has a model for, and black boxes.
 //!
-//! Each that has no stub enters the library as an empty module, so that the later stages need no second kind.
+//! Each that has no stub enters the library as an empty module or as its model, so that the later stages need no second kind.
 
+mod fitting;
 pub(crate) mod ports;
 mod vhdl;
 
@@ -32,8 +33,10 @@ pub(crate) enum Nature {
     Netlist,
     Stub,
     Primitive,
-    /// A primitive that Kerf has this model of.
+    /// One of Intel's primitives, which Kerf has this model of.
     Modelled(String),
+    /// One of AMD's, or a cell of those models. The library has this text for it, so its logic can be seen.
+    Transparent(&'static str),
     Missing,
 }
 
@@ -57,7 +60,7 @@ impl Outside {
     /// Why Kerf cannot look inside, to follow the module's name. What has a model is no black box.
     pub fn obstacle(&self) -> Option<String> {
         let what = match self.nature {
-            Nature::Core(_) | Nature::Modelled(_) => return None,
+            Nature::Core(_) | Nature::Modelled(_) | Nature::Transparent(_) => return None,
             Nature::Vhdl => "is VHDL",
             Nature::Encrypted => "is encrypted",
             Nature::Generated => "is an IP core that comes without Verilog",
@@ -133,15 +136,20 @@ pub(crate) fn complete(library: &mut Library, top: ModuleId) -> Result<()> {
             {
                 check_alone(path, all, &name)?;
                 (Nature::Generated, vec![path.clone()], Interface::of_core(path))
+            } else if let Some(model) = fitting::model(library, &name, &uses)
+                .filter(|_| stub.is_none_or(|stub| hidden_body(library, stub).is_none()))
+            {
+                (Nature::Transparent(model), Vec::new(), None)
             } else if stub.is_some() {
                 (Nature::Stub, Vec::new(), None)
             } else {
                 unnamed(library, &name, all)
             };
             let location = library.locate(uses[0].0, uses[0].1);
+            let is_declared = stub.is_some() || matches!(nature, Nature::Core(_) | Nature::Transparent(_));
             let outside = Outside {
-                has_widths: stub.is_some() || matches!(nature, Nature::Core(_)),
-                has_directions: stub.is_some() || interface.is_some() || matches!(nature, Nature::Core(_)),
+                has_widths: is_declared,
+                has_directions: is_declared || interface.is_some(),
                 keeps_stub: stub.is_some() && matches!(nature, Nature::Stub | Nature::Netlist),
                 hidden_body: stub
                     .filter(|_| matches!(nature, Nature::Stub))
@@ -152,6 +160,7 @@ pub(crate) fn complete(library: &mut Library, top: ModuleId) -> Result<()> {
             };
             let text = match &outside.nature {
                 Nature::Core(core) => Some(ports::emptied(&core.model)),
+                Nature::Transparent(model) => Some((*model).to_owned()),
                 Nature::Missing => {
                     Some(ports::empty_module(library, &name, Some(ports::numbered(library, &uses)), &uses))
                 }

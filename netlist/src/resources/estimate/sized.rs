@@ -63,12 +63,25 @@ pub(in crate::resources) fn sized(module: &str, overrides: &Overrides) -> Option
         table.iter().find(|(start, ..)| module.starts_with(start)).map(|&(_, first, second)| (first, second))
     };
     if let Some((depth, width)) = row(&MEMORIES) {
-        let width = settings.number(&[width, "WRITE_DATA_WIDTH_A"])?;
+        // The XPM macros hold 2,048 words or bits, 32 bits wide, unless they are told otherwise.
+        let default = |value| module.starts_with("xpm_").then_some(value);
+        let width = settings.number(&[width, "WRITE_DATA_WIDTH_A"]).or(default(32))?;
         let addresses = || Some(1 << settings.number(&["widthad", "widthad_a", "lpm_widthad"])?.min(40));
-        let words =
-            settings.number(&[depth]).or_else(addresses)? / if depth == "MEMORY_SIZE" { width } else { 1 };
+        let words = settings.number(&[depth]).or_else(addresses).or(default(2048))?
+            / if depth == "MEMORY_SIZE" { width } else { 1 };
         let style = settings.text(&["MEMORY_PRIMITIVE", "FIFO_MEMORY_TYPE", "ram_block_type"]);
-        return Some(memory(words, width, Style::named(&style)));
+        if !module.starts_with("xpm_fifo_") {
+            return Some(memory(words, width, Style::named(&style)));
+        }
+        // Each side has counters and compares them, and two clocks need synchronisers for both.
+        let is_async = module.ends_with("async") || settings.text(&["CLOCKING_MODE"]).starts_with(['i', 'I']);
+        let bits = u64::from(words.max(2).ilog2());
+        let control =
+            Resources { lut: 6 * bits, ff: if is_async { 12 * bits } else { 4 * bits } + 12, ..none };
+        let sidebands = ["TID_WIDTH", "TDEST_WIDTH", "TUSER_WIDTH"]
+            .map(|name| settings.number(&[name]).filter(|&bits| bits > 1));
+        let width = sidebands.into_iter().flatten().fold(width, u64::saturating_add);
+        return Some(memory(words, width, Style::named(&style)) + control);
     }
     if let Some((first, second)) = row(&MULTIPLIERS) {
         let (first, second) = (settings.number(&[first])?, settings.number(&[second])?);
