@@ -10,6 +10,7 @@ use crate::crossing::confirm::Return;
 use crate::crossing::fence::Fence;
 use crate::crossing::status::Reporter;
 use crate::crossing::{self, CrossingKind};
+use crate::exact::FeedPipes;
 use crate::names::Names;
 use crate::network::{Network, Pipe};
 use crate::plan::{Crossing, Plan};
@@ -82,6 +83,8 @@ pub struct System<'a> {
     pub(crate) port_guards: Vec<PortGuard>,
     /// For each bundle of an exact plan, the pipe of each lane.
     pub(crate) lanes: Vec<Vec<LogicalPipe>>,
+    /// Those of its queues, then of its copies.
+    pub(crate) feeds: Vec<FeedPipes>,
     pub(crate) names: Names,
     kinds: Kinds,
 }
@@ -110,6 +113,7 @@ impl<'a> System<'a> {
             reporters: Vec::new(),
             port_guards: Vec::new(),
             lanes: Vec::new(),
+            feeds: Vec::new(),
             names: Names::new(design.dataflow.channels.iter().map(|channel| channel.name.as_str())),
             kinds,
         };
@@ -126,7 +130,7 @@ impl<'a> System<'a> {
                 None => drop(system.add_bridge(crossing)),
             }
         }
-        plan.exact.iter().for_each(|exact| system.add_bundles(exact));
+        plan.exact.iter().for_each(|exact| system.add_exact_pipes(exact));
         system.keep_order();
         system.add_status();
         system.add_port_guards();

@@ -57,4 +57,4 @@ pub use resources::{Cost, Origin, Target};
 pub use source_set::SourceSet;
 pub use temporary::private_folder;
 pub use token::keyword::identifier;
-pub use wires::{Callee, Ports, Side, Wire, Wires};
+pub use wires::{Callee, OutsideRam, Ports, RamPins, Side, Traffic, Wire, Wires};

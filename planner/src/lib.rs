@@ -114,6 +114,8 @@ pub struct Planner<'a> {
     frozen: BTreeSet<ChannelId>,
     /// Whether an exact split must keep the design's inputs and outputs at the same design cycle.
     lockstep_ports: bool,
+    /// The RAMs outside the design that take over one cycle to answer.
+    slow_rams: Vec<&'a str>,
 }
 
 impl<'a> Planner<'a> {
@@ -129,6 +131,7 @@ impl<'a> Planner<'a> {
         stored.map(|plan| stored::check_top(design, plan)).transpose()?;
         let vertices = Vertices::new(design, file, board, stored)?;
         let given = stored.map(|plan| stored::given(design, board, plan)).transpose()?.unwrap_or_default();
+        let slow_rams = file.stimulus.memory.iter().filter(|(_, memory)| memory.latency > Some(1));
         Ok(Self {
             design,
             board,
@@ -144,6 +147,7 @@ impl<'a> Planner<'a> {
             unjoined: None,
             frozen: BTreeSet::new(),
             lockstep_ports: file.lockstep_ports,
+            slow_rams: slow_rams.map(|(name, _)| name.as_str()).collect(),
         })
     }
 

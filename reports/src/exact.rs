@@ -75,6 +75,24 @@ impl Exact {
                     ..Cut::default()
                 }
             });
+        let weakest = gating.bases.iter().max().map(ToString::to_string);
+        let feeds = system.feed_pipes().into_iter().map(|(channel, is_ram, pipe)| {
+            let route: Vec<_> =
+                plan.stops(pipe.from, &pipe.route).into_iter().map(|fpga| plan.fpgas[fpga].clone()).collect();
+            Cut {
+                channel,
+                kind: if is_ram { "memory" } else { "stream" }.to_owned(),
+                basis: weakest.clone(),
+                from: route[0].clone(),
+                to: route[route.len() - 1].clone(),
+                width: pipe.width as usize,
+                route,
+                depth: pipe.depth,
+                demand_gbps: pipe.rate * f64::from(pipe.width) * plan.clock_mhz / 1000.0,
+                traffic: if is_measured && !is_ram { "measured" } else { "bound" }.to_owned(),
+                ..Cut::default()
+            }
+        });
         let own = Self {
             method,
             islands: (0..exact.islands.len()).map(name).collect(),
@@ -85,7 +103,7 @@ impl Exact {
             design_cycles: None,
             advice,
         };
-        Some((own, cuts.collect()))
+        Some((own, cuts.chain(feeds).collect()))
     }
 }
 

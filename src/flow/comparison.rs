@@ -83,10 +83,8 @@ impl Setup {
         if let Some(exact) = &mut report.exact {
             (exact.design_cycles, exact.measured_rate) = (verdict.design_cycles, verdict.rate.or(kept));
         }
-        // The first value of a bundle shows nothing.
-        let first = u64::from(report.exact.is_some());
         for cut in &mut report.cuts {
-            cut.words = verdict.bridged_words.get(&cut.channel).map(|words| words.saturating_sub(first));
+            cut.words = verdict.bridged_words.get(&cut.channel).copied();
         }
         let doubts = if verdict.failure.is_none() { doubts(report, &verdict) } else { Vec::new() };
         report.add_on_simulation([doubts, reference.warnings.clone(), verdict.notes.clone()].concat());

@@ -282,6 +282,38 @@ fn an_input_that_a_falling_edge_samples_is_refused() {
 }
 
 #[test]
+fn so_is_one_that_a_latch_closes_on_as_the_clock_falls() {
+    let design = |logic: &str| {
+        let project = two_registers(&format!(
+            "{logic} always @(posedge clk) p <= t + q; always @(posedge clk) q <= p;"
+        ));
+        project.write(
+            "design/latches.v",
+            "module high (input wire c, input wire [7:0] d, output reg [7:0] q); always @* if (c) q = d; endmodule
+             module low (input wire c, input wire [7:0] d, output reg [7:0] q); always @* if (!c) q = d; endmodule
+             module turned (input wire c, input wire [7:0] d, output wire [7:0] q); low inner (~c, d, q); endmodule",
+        );
+        project
+    };
+    let through =
+        |module: &str, clock: &str| format!("wire [7:0] u; {module} l ({clock}, a, u); always @* t = u;");
+    let open = [
+        "always @* if (clk) t = a;".to_owned(),
+        through("high", "clk"),
+        through("low", "~clk"),
+        through("turned", "clk"),
+    ];
+    for logic in open {
+        design(&logic)
+            .split("--top top --allow-slowdown")
+            .fails(3, &["its input a leads to", "clock is high"]);
+    }
+    for logic in ["always @* if (!clk) t = a;".to_owned(), through("low", "clk")] {
+        design(&logic).splits_equal("--top top --allow-slowdown");
+    }
+}
+
+#[test]
 fn a_narrow_sum_at_a_wide_port_is_ambiguous() {
     let design = |value: &str| {
         Project::of_text(&format!(

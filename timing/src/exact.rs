@@ -5,14 +5,17 @@
 
 use std::collections::HashMap;
 
-use kerf_bridges::exact::{Bundle, CROSSING_CYCLES, Exact, NAP_CYCLES, Source};
+use kerf_bridges::exact::{Bundle, CROSSING_CYCLES, Exact, NAP_CYCLES, Source, port_activity};
 use kerf_bridges::network::{hop_cycles, wire_bits};
 use kerf_bridges::{FpgaId, LinkId, Plan};
 use kerf_constraints::Method;
-use kerf_netlist::{Callee, WireId};
+use kerf_netlist::{Design, WireId};
 
 /// A steady pace shows within this many design cycles.
 const SETTLING: u64 = 16;
+/// What the queues add to a request and its answer beside the links, and what more they add for a callee on the host.
+const QUEUE_CYCLES: f64 = 1.0;
+const LOCAL_QUEUE_CYCLES: f64 = 4.0;
 
 /// What a run of the unsplit design showed.
 #[derive(Clone, Debug, Default)]
@@ -22,18 +25,41 @@ pub struct Workload {
     pub changes: HashMap<WireId, f64>,
     /// For each of the design's callees, the cycles from which it was awake, and from which it was not, in turn.
     pub callees: Vec<Vec<u64>>,
-    /// The same for activity at the ports.
-    pub ports: Vec<u64>,
+    /// The same for each way in which the ports are active.
+    pub ports: Vec<Vec<u64>>,
+    /// The same for each exchange of an AXI master, which is awake while an answer is due.
+    pub exchanges: Vec<Vec<u64>>,
+    /// For each RAM outside, the cycles for which the design would wait in all, if a copy took in a word a cycle from each start.
+    pub sweeps: Vec<u64>,
+}
+
+/// A counter changes in every cycle, so a run logs only this many changes of a level.
+pub const MOST_CHANGES: usize = 65_536;
+
+/// The cycles between `from` and `to` in which a level with these `changes` is high.
+fn cycles_high(changes: &[u64], [from, to]: [u64; 2]) -> u64 {
+    let first = changes.partition_point(|&change| change <= from) / 2 * 2;
+    let pulses = changes[first..].chunks(2).take_while(|pulse| pulse[0] < to);
+    pulses.map(|pulse| pulse.get(1).map_or(to, |&end| end.min(to)).saturating_sub(pulse[0].max(from))).sum()
 }
 
 impl Workload {
+    /// The share of the cycles of `callee`'s calls in which the ports were active in `way`.
+    pub fn share_of(&self, way: usize, callee: usize) -> f64 {
+        let changes = &self.ports[way];
+        let end =
+            changes.last().filter(|_| changes.len() >= MOST_CHANGES - 1).map_or(self.cycles, |&last| last);
+        let calls = self.callees[callee]
+            .chunks(2)
+            .map(|call| [call[0], call.get(1).map_or(end, |&last| last.min(end))]);
+        let active: u64 = calls.map(|call| cycles_high(changes, call)).sum();
+        active as f64 / cycles_high(&self.callees[callee], [0, end]).max(1) as f64
+    }
+
     /// How often `callee` woke, and for how many cycles in all.
     pub fn calls_of(&self, callee: usize) -> (u64, u64) {
-        let calls = self.callees[callee].chunks(2);
-        (
-            calls.len() as u64,
-            calls.map(|call| call.get(1).unwrap_or(&self.cycles).saturating_sub(call[0])).sum(),
-        )
+        let changes = &self.callees[callee];
+        (changes.len().div_ceil(2) as u64, cycles_high(changes, [0, self.cycles]))
     }
 }
 
@@ -61,6 +87,16 @@ pub fn exact_loads(plan: &Plan, exact: &Exact, counts: impl Fn(&Bundle) -> bool)
             });
             loads[link.0][usize::from(plan.links[link].between[0] != from.0)] +=
                 bits.sum::<f64>() * plan.clock_mhz / 1000.0;
+        }
+    }
+    let is_queuing =
+        exact.bundles.iter().any(|bundle| matches!(bundle.source, Source::Offers(1..)) && counts(bundle));
+    for queue in exact.queues.iter().filter(|_| is_queuing) {
+        for (_, route) in &queue.branches {
+            for (&link, from) in route.iter().zip(plan.stops(FpgaId::HOST, route)) {
+                loads[link.0][usize::from(plan.links[link].between[0] != from.0)] +=
+                    queue.rate * wire_bits(queue.width as u32, &plan.links[link]) * plan.clock_mhz / 1000.0;
+            }
         }
     }
     loads
@@ -114,44 +150,76 @@ impl Clocks<'_> {
     }
 }
 
-/// The design cycles of `exact` in each clock cycle. For a split into calls, `activity` says when the `callees` work.
-pub fn exact_rate(plan: &Plan, exact: &Exact, callees: &[Callee], activity: &Workload) -> f64 {
+/// The design cycles of `exact` in each clock cycle. For a split into calls, `activity` says when the callees of `design` work.
+pub fn exact_rate(plan: &Plan, exact: &Exact, design: &Design, activity: &Workload) -> f64 {
     let delays = exact.bundles.iter().map(|bundle| bundle_delay(plan, bundle)).collect();
     let mut clocks = Clocks { plan, exact, delays, steps: vec![0.0; exact.islands.len()] };
     if exact.method != Method::Calls {
         return 1.0 / clocks.run(2 * SETTLING, |_| true).max(1.0);
     }
-    let changes =
-        exact.calls.iter().map(|call| &activity.callees[call.callee]).chain([&activity.ports]).flatten();
+    let ways = port_activity(design);
+    let ports: Vec<_> = ways
+        .iter()
+        .zip(&activity.ports)
+        .filter(|(way, _)| exact.wakes_for(way))
+        .map(|found| found.1)
+        .collect();
+    let exchanges = design.wires.iter().flat_map(|wires| &wires.ports.exchanges).zip(&activity.exchanges);
+    let is_queued = |stream| exact.queues.iter().any(|queue| queue.source == stream);
+    let exchanges: Vec<_> =
+        exchanges.filter(|(streams, _)| is_queued(streams[0])).map(|found| found.1).collect();
+    let calls: Vec<_> = exact.calls.iter().map(|call| &activity.callees[call.callee]).collect();
+    let logs = || calls.iter().chain(&ports).chain(&exchanges);
+    let full = logs().filter(|log| log.len() >= MOST_CHANGES - 1).filter_map(|log| log.last().copied());
+    let cycles = full.fold(activity.cycles, u64::min);
     // The ports follow a cycle later.
-    let mut marks: Vec<_> =
-        changes.flat_map(|&cycle| [cycle, cycle + 1]).chain([0, activity.cycles]).collect();
-    marks.retain(|&cycle| cycle <= activity.cycles);
+    let marks = logs().flat_map(|log| log.iter()).flat_map(|&cycle| [cycle, cycle + 1]);
+    let mut marks: Vec<_> = marks.chain([0, cycles]).filter(|&cycle| cycle <= cycles).collect();
     marks.sort_unstable();
     marks.dedup();
-    let is_high = |changes: &[u64], cycle: u64| changes.partition_point(|&change| change <= cycle) % 2 == 1;
-    let mut ports_are_awake = true;
+
+    let offers = |island| {
+        exact.bundles.iter().find(|bundle| bundle.source == Source::Offers(island) && bundle.ends[1] == 0)
+    };
+    // The island whose turn it is. On the host's, the ports are awake.
+    let mut turn = Some(0);
     for stretch in marks.windows(2) {
-        let awake: Vec<_> =
-            exact.calls.iter().map(|call| is_high(&activity.callees[call.callee], stretch[0])).collect();
-        let is_awake = |ports: bool| {
+        let is_high = |changes: &&Vec<u64>| changes.partition_point(|&change| change <= stretch[0]) % 2 == 1;
+        let awake: Vec<_> = calls.iter().map(is_high).collect();
+        let is_awake = |turn: Option<usize>| {
             let awake = &awake;
-            move |source| if let Source::Call(call) = source { awake[call] } else { ports }
+            move |source| match source {
+                Source::Call(call) => awake[call],
+                Source::Offers(island) => turn == Some(island),
+                _ => turn == Some(0),
+            }
         };
+        // An AXI master's request must get to the host, and its answer back.
+        let asks =
+            exchanges.iter().any(|log| log.binary_search(&stretch[0]).is_ok_and(|place| place % 2 == 0));
+        if let Some(bundle) = turn.and_then(offers).filter(|_| asks) {
+            clocks.steps[bundle.ends[0]] += 2.0 * bundle_delay(plan, bundle) + QUEUE_CYCLES;
+        } else if asks && turn == Some(0) {
+            clocks.steps[0] += QUEUE_CYCLES + LOCAL_QUEUE_CYCLES;
+        }
         let mut left = stretch[1] - stretch[0];
-        while !ports_are_awake && left > NAP_CYCLES {
-            clocks.run(NAP_CYCLES - 1, is_awake(false));
-            clocks.run(1, is_awake(true));
+        while turn != Some(0) && left > NAP_CYCLES {
+            clocks.run(NAP_CYCLES - 1, is_awake(turn));
+            clocks.run(1, is_awake(Some(0)));
             left -= NAP_CYCLES;
         }
-        clocks.run(left, is_awake(ports_are_awake));
-        let mut working =
-            exact.calls.iter().zip(&awake).filter(|(_, awake)| **awake).map(|found| found.0).peekable();
-        let leads = working.peek().is_some()
-            && working.all(|call| {
-                exact.islands[call.home].fpga != FpgaId::HOST && !callees[call.callee].uses_ports
-            });
-        ports_are_awake = !leads || is_high(&activity.ports, stretch[0]);
+        clocks.run(left, is_awake(turn));
+        let working = || exact.calls.iter().zip(&awake).filter(|(_, awake)| **awake).map(|found| found.0);
+        let leads =
+            working().next().is_some() && working().all(|call| call.can_lead) && !ports.iter().any(is_high);
+        turn = if leads {
+            working().map(|call| call.home).filter(|&home| offers(home).is_some()).min()
+        } else {
+            Some(0)
+        };
     }
-    activity.cycles as f64 / clocks.steps[exact.ports[1].0].max(activity.cycles as f64).max(1.0)
+    let sweeps =
+        exact.copies.iter().filter_map(|copy| activity.sweeps.get(copy.source)).max().copied().unwrap_or(0);
+    let waits = sweeps as f64 * cycles as f64 / activity.cycles.max(1) as f64;
+    cycles as f64 / (clocks.steps[exact.ports[1].0] + waits).max(cycles as f64).max(1.0)
 }

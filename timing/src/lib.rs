@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use analysis::trial::Trial;
-pub use exact::{Workload, bundle_delay, exact_loads, exact_rate};
+pub use exact::{MOST_CHANGES, Workload, bundle_delay, exact_loads, exact_rate};
 pub use graph::{Handshake, HandshakeGraph, Job, Owner, SINK, SOURCE, Side, Token, UNSEEN};
 use learn::fifo::Store;
 pub use learn::history::History;

@@ -3,37 +3,75 @@
 use std::collections::BTreeMap;
 
 use kerf_constraints::Method;
-use kerf_netlist::{Bit, Design, Kind, Netlist, Slot};
+use kerf_netlist::{Bit, Design, Kind, Netlist, Slot, Traffic, Wires};
 use kerf_verilog::Expr;
 
 use super::Source;
 use super::ports::with_bits;
 use super::top::Shell;
-use crate::FpgaId;
 
 /// The longest that `kerf_port_tracker` lets the ports rest, in design cycles.
 pub const NAP_CYCLES: u64 = 8192;
 
-/// The ways in which the design's ports are active, so that it must look at its inputs in the next design cycle. Each is some
-/// bits of the ports, with the level that each must have. The reset is the first, if there is one.
-pub fn port_activity(design: &Design) -> Vec<Vec<(Slot, bool)>> {
+/// A way in which the design's ports are active, so that it must look at its inputs in the next design cycle.
+pub struct Activity {
+    /// Some bits of the ports, with the level that each must have.
+    pub levels: Vec<(Slot, bool)>,
+    pub cause: Cause,
+}
+
+/// What a queue or a copy would make up for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// An index into the design's handshakes.
+    Stream(usize),
+    /// An index into its RAMs.
+    Ram(usize),
+    Other,
+}
+
+/// All the ways of `design`. The reset is the first, if there is one.
+pub fn port_activity(design: &Design) -> Vec<Activity> {
     let (flow, mut ways) = (&design.dataflow, Vec::new());
+    let Some(Wires { ports, .. }) = &design.wires else { return ways };
     let whole = |pin| Slot { block: Netlist::PORTS, pin, index: 0 };
     let active = |slot| (slot, !flow.is_inverted(slot));
-    ways.extend(flow.interface.main_reset.map(|reset| vec![(whole(reset.pin), reset.level)]));
-    for stream in &flow.interface.streams {
-        // The answers of a register slave can wait. A host that polls it would otherwise keep the ports awake for good.
-        let is_answer = ["_r", "_b"].iter().any(|end| stream.name.to_ascii_lowercase().ends_with(end));
+    let mut add = |levels, cause| ways.push(Activity { levels, cause });
+    flow.interface
+        .main_reset
+        .iter()
+        .for_each(|reset| add(vec![(whole(reset.pin), reset.level)], Cause::Other));
+    for (number, stream) in flow.interface.streams.iter().enumerate() {
         let ready = stream.ready.filter(|_| stream.skid.is_none());
+        // The answers of a register slave can wait. A host that polls it would otherwise keep the ports awake for good.
         if stream.is_input {
-            ways.push([stream.valid].into_iter().chain(ready).map(active).collect());
-        } else if ready.is_some() && (!is_answer || stream.kind != Kind::Stream) {
-            ways.push(vec![active(stream.valid)]);
+            add([stream.valid].into_iter().chain(ready).map(active).collect(), Cause::Stream(number));
+        } else if ready.is_some() && ports.traffic[number] != Traffic::Slave {
+            add(vec![active(stream.valid)], Cause::Stream(number));
         }
     }
-    let ports = design.wires.iter().map(|wires| &wires.ports).filter(|ports| !ports.ram_words.is_empty());
-    ways.extend(ports.flat_map(|ports| &ports.ram_enables).map(|&pin| vec![(whole(pin), true)]));
+    for &pin in ports.ram_enables.iter().filter(|_| !ports.ram_words.is_empty()) {
+        let ram = ports.rams.iter().position(|ram| ram.requests().any(|request| request == pin));
+        if !ports.unanswered.contains(&pin) {
+            add(vec![(whole(pin), true)], ram.map_or(Cause::Other, Cause::Ram));
+        }
+    }
     ways
+}
+
+/// A bit of the ports at its active level.
+type Level = (Slot, bool);
+
+/// The start of `design`, and the outputs that each say that a call no longer needs the RAMs outside.
+pub fn call_window(design: &Design) -> Option<(Level, Vec<Level>)> {
+    let (flow, find) = (&design.dataflow, |kind| {
+        design.dataflow.interface.streams.iter().find(|stream| stream.kind == kind)
+    });
+    let (start, active) = (find(Kind::Start)?, |slot| (slot, !flow.is_inverted(slot)));
+    Some((
+        active(start.valid),
+        [start.ready?].into_iter().chain(find(Kind::Done).map(|done| done.valid)).map(active).collect(),
+    ))
 }
 
 impl Shell<'_> {
@@ -44,15 +82,18 @@ impl Shell<'_> {
             Source::Call(call) => {
                 ["is_known", "is_awake", "stays_awake"].map(|role| wire(format!("call{call}_{role}")))
             }
-            Source::Ports if self.exact.method == Method::Calls => {
+            Source::Offers(island @ 1..) => {
+                [high, wire(format!("turn{island}_is_awake")), wire(format!("turn{island}_stays_awake"))]
+            }
+            Source::Ports | Source::Offers(0) if self.exact.method == Method::Calls => {
                 [high, wire("ports_is_awake".to_owned()), wire("ports_stays_awake".to_owned())]
             }
             _ => [high.clone(), high.clone(), high],
         }
     }
 
-    /// `value`, which has the design's `bits`. While the ports rest, no output's ready among them is active.
-    pub(super) fn without_readies(&self, bits: &[Bit], value: &Expr) -> Expr {
+    /// The part of `value`, from `low` up, that has the design's `bits`. While the ports rest, no output's ready among them is active.
+    pub(super) fn without_readies(&self, bits: &[Bit], value: &Expr, low: usize) -> Expr {
         let (flow, [_, is_awake, _]) = (&self.design.dataflow, self.wakefulness(Source::Ports));
         let outputs = flow
             .interface
@@ -64,12 +105,12 @@ impl Shell<'_> {
             if let Some(place) = bits.iter().position(|&bit| bit == self.bit(ready)) {
                 let is_inverted = flow.is_inverted(ready);
                 masked.insert(
-                    place,
-                    value.bit(place).inverted_if(is_inverted).and(&is_awake).inverted_if(is_inverted),
+                    low + place,
+                    value.bit(low + place).inverted_if(is_inverted).and(&is_awake).inverted_if(is_inverted),
                 );
             }
         }
-        with_bits(value, bits.len(), masked)
+        with_bits(value, low..low + bits.len(), masked)
     }
 
     pub(super) fn bit(&self, slot: Slot) -> Bit {
@@ -82,11 +123,15 @@ impl Shell<'_> {
         }
         if self.exact.method == Method::Calls {
             self.body.bundle(1, &self.name("ports"), ["is_awake", "stays_awake"]);
+            self.body.wire(1, self.name("begins"));
+        }
+        for island in self.offering().into_iter().skip(1) {
+            self.body.bundle(1, &self.name(&format!("turn{island}")), ["is_awake", "stays_awake"]);
         }
     }
 
     /// What is high while each of `slots` has its level in this island.
-    fn watch(&mut self, role: &str, slots: &[(Slot, bool)]) -> Vec<Expr> {
+    pub(super) fn watch(&mut self, role: &str, slots: &[(Slot, bool)]) -> Vec<Expr> {
         let (name, bits): (_, Vec<_>) =
             (self.name(role), slots.iter().map(|&(slot, _)| self.bit(slot)).collect());
         let vector = self.boundary.tap(&mut self.body, name, &bits);
@@ -99,33 +144,62 @@ impl Shell<'_> {
             return;
         }
         self.body.comment("When the callees and the ports are awake.");
-        let ways = port_activity(design).into_iter().enumerate();
-        let active: Vec<_> =
-            ways.map(|(number, way)| Expr::all(self.watch(&format!("activity{number}"), &way))).collect();
+        let once =
+            self.stepped("kerf_once", self.name("beginning")).port("may", "1'b1").port("has_fired", "");
+        self.body.add(once.port("fires", self.name("begins")));
+        let mut active = Vec::new();
+        for (number, way) in port_activity(design).iter().enumerate() {
+            if exact.wakes_for(way) || matches!(way.cause, Cause::Ram(_)) {
+                let is_active = Expr::all(self.watch(&format!("activity{number}"), &way.levels));
+                active.push(if exact.wakes_for(way) {
+                    is_active
+                } else {
+                    is_active.and(!Expr::from(self.name("window_is_open")))
+                });
+            }
+        }
         let reset = design.dataflow.interface.main_reset.map_or(Expr::constant(1, 0), |_| active[0].clone());
+        self.add_window(&reset);
         let (mut leaders, mut others) = (Vec::new(), Vec::new());
         for (number, call) in exact.calls.iter().enumerate() {
-            let (callee, stem) = (&self.wires.callees[call.callee], self.name(&format!("call{number}")));
-            let [is_known, is_awake, _] = self.wakefulness(Source::Call(number));
-            self.body.assign(is_known, self.have_come(&call.waits_for[self.island]));
-            let mut cell = self.stepped("kerf_call_tracker", format!("{stem}_tracker")).port("reset", &reset);
-            let high = |slot| (slot, true);
-            for (role, slot, otherwise) in [
-                ("start", Some(high(callee.start)), 0),
-                ("done", callee.done.map(high), 1),
-                ("busy", callee.busy, 0),
-            ] {
-                let level = slot.map(|slot| self.watch(&format!("call{number}_{role}"), &[slot]).remove(0));
-                cell = cell.port(role, level.unwrap_or(Expr::constant(1, otherwise)));
-            }
-            self.body.add(cell.bundle(&stem, &["is_known", "is_awake", "stays_awake"]));
-            let can_lead = exact.islands[call.home].fpga != FpgaId::HOST && !callee.uses_ports;
-            if can_lead { &mut leaders } else { &mut others }.push(is_awake);
+            let is_awake = self.track_call(number, &reset);
+            if call.can_lead { leaders.push((call.home, is_awake)) } else { others.push(is_awake) }
         }
         let cell = self.stepped("kerf_port_tracker", self.name("ports_tracker"));
         let cell = cell
-            .port("leads", Expr::any(leaders).and(!Expr::any(others)))
+            .port("leads", Expr::any(leaders.iter().map(|leader| &leader.1)).and(!Expr::any(others)))
             .port("is_active", Expr::any(active));
         self.body.add(cell.bundle(&self.name("ports"), &["is_awake", "stays_awake"]));
+
+        let mut is_taken = vec![Expr::from(self.name("ports_stays_awake"))];
+        for island in self.offering().into_iter().skip(1) {
+            let leads = Expr::any(leaders.iter().filter(|leader| leader.0 == island).map(|leader| &leader.1));
+            let stem = self.name(&format!("turn{island}"));
+            self.body.assign(format!("{stem}_stays_awake"), leads.and(!Expr::any(&is_taken)));
+            self.body.add(self.stepped("kerf_turn", &stem).bundle(&stem, &["is_awake", "stays_awake"]));
+            is_taken.push(leads);
+        }
+        self.add_queue_heads(&reset);
+    }
+
+    /// Returns what is high while the call `number` is awake.
+    fn track_call(&mut self, number: usize, reset: &Expr) -> Expr {
+        let (call, stem) = (&self.exact.calls[number], self.name(&format!("call{number}")));
+        let callee = &self.wires.callees[call.callee];
+        let [is_known, is_awake, _] = self.wakefulness(Source::Call(number));
+        self.body.assign(is_known, self.have_come(&call.waits_for[self.island]));
+        let mut cell = self.stepped("kerf_call_tracker", format!("{stem}_tracker")).port("reset", reset);
+        let high = |slots: &[Slot]| slots.iter().map(|&slot| (slot, true)).collect::<Vec<_>>();
+        for (role, slots, otherwise) in [
+            ("start", high(&callee.starts), 0),
+            ("done", high(callee.done.as_slice()), 1),
+            ("busy", callee.busy.clone(), 0),
+        ] {
+            let level =
+                (!slots.is_empty()).then(|| Expr::any(self.watch(&format!("call{number}_{role}"), &slots)));
+            cell = cell.port(role, level.unwrap_or(Expr::constant(1, otherwise)));
+        }
+        self.body.add(cell.bundle(&stem, &["is_known", "is_awake", "stays_awake"]));
+        is_awake
     }
 }

@@ -1,5 +1,6 @@
 //! Joins an island to the pipes of its bundles.
 
+use kerf_netlist::Bit;
 use kerf_verilog::{Expr, Instance, Stream};
 
 use super::top::Shell;
@@ -51,8 +52,10 @@ impl Shell<'_> {
             let (mut values, mut valids) = (Vec::new(), Vec::new());
             for (number, lane) in bundle.lanes.iter().enumerate() {
                 let value = self.body.vector(lane.bits.len(), self.lane_name(id, number, "value"));
-                let seen = self.without_readies(&lane.bits, &value);
-                self.boundary.feed(self.lane_name(id, number, "value"), &lane.bits, seen);
+                match bundle.source {
+                    Source::Offers(from) => self.body.assign(self.offers(from), &value),
+                    _ => self.feed_lane(self.lane_name(id, number, "value"), &lane.bits, &value),
+                }
                 if number > 0 {
                     let exit = Stream::named(&self.pipe(id, number).exit());
                     let cell = Instance::cell("kerf_lane_receiver", self.lane_name(id, number, "receiver"));
@@ -85,6 +88,22 @@ impl Shell<'_> {
         }
     }
 
+    /// Gives the island the design's `bits` that have crossed as `value`.
+    fn feed_lane(&mut self, name: String, bits: &[Bit], value: &Expr) {
+        let (copied, mut low) = (self.copied_bits(), 0);
+        let (mut fed, mut parts) = (Vec::new(), Vec::new());
+        for run in bits.chunk_by(|a, b| copied.contains(a) == copied.contains(b)) {
+            if copied.contains(&run[0]) {
+                self.diverted.extend(run.iter().zip(low..).map(|(&bit, place)| (bit, value.bit(place))));
+            } else {
+                fed.extend(run);
+                parts.push(self.without_readies(run, value, low));
+            }
+            low += run.len();
+        }
+        self.boundary.feed(name, &fed, Expr::concat(parts));
+    }
+
     pub(super) fn send_bundles(&mut self) {
         let (exact, island) = (self.exact, self.island);
         for (id, bundle) in exact.bundles.iter().enumerate().filter(|(_, bundle)| bundle.ends[0] == island) {
@@ -97,7 +116,10 @@ impl Shell<'_> {
                     self.lane_name(id, number, "wires"),
                     format!("kerf_{}_cell", self.pipe(id, number).name),
                 );
-                let value = self.boundary.tap(&mut self.body, name, &lane.bits);
+                let value = match bundle.source {
+                    Source::Offers(from) => self.offers(from),
+                    _ => self.boundary.tap(&mut self.body, name, &lane.bits),
+                };
                 if number > 0 {
                     let roles = ["differs", "has_room", "keeps_room"];
                     flags

@@ -4,6 +4,7 @@
 //! show, the late inputs are taken, and handshakes move their words. Between those cycles all is held, and no strobe repeats.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use kerf_netlist::{Direction, Kind, Netlist, PortStream, Side, Slot};
 use kerf_verilog::{Expr, Instance, Module};
@@ -12,25 +13,25 @@ use super::top::Shell;
 use super::{Exact, Source};
 use crate::{System, design_port};
 
-/// The `width` bits of `vector`, with `others` in their places.
-pub(super) fn with_bits(vector: &Expr, width: usize, others: BTreeMap<usize, Expr>) -> Expr {
-    let (mut parts, mut low) = (Vec::new(), 0);
+/// The bits `places` of `vector`, with `others` in theirs.
+pub(super) fn with_bits(vector: &Expr, places: Range<usize>, others: BTreeMap<usize, Expr>) -> Expr {
+    let (mut parts, mut low) = (Vec::new(), places.start);
     for (place, other) in others {
         parts.extend((place > low).then(|| vector.slice(low, place - low)));
         parts.push(other);
         low = place + 1;
     }
-    parts.extend((width > low).then(|| vector.slice(low, width - low)));
+    parts.extend((places.end > low).then(|| vector.slice(low, places.end - low)));
     Expr::concat(parts)
 }
 
 /// The wire `role` of the design's port `pin`: `outer` is at the port, and `inner` at the island.
-fn port_wire(pin: usize, role: &str) -> Expr {
+pub(super) fn port_wire(pin: usize, role: &str) -> Expr {
     format!("kerf_port{pin}_{role}").into()
 }
 
 /// The wire `role` of one side of the ports.
-fn side_wire(side: Side, role: &str) -> Expr {
+pub(super) fn side_wire(side: Side, role: &str) -> Expr {
     format!("kerf_{}_{role}", ["inputs", "outputs"][side as usize]).into()
 }
 
@@ -87,20 +88,26 @@ impl Shell<'_> {
             sides.contains(&self.wires.ports.sides[pin])
                 && self.design.dataflow.interface.clocks.first() != Some(&pin)
         };
-        let here: Vec<_> = (0..pins.len()).filter(is_here).collect();
+        let (here, queued): (Vec<_>, _) = ((0..pins.len()).filter(is_here).collect(), self.queued_pins());
         for &pin in &here {
             let (found, name) = (&pins[pin], port_wire(pin, "inner").to_string());
-            if found.direction == Direction::Output {
-                let inner = self.body.vector(found.width, &name);
-                self.boundary.feed(name, &found.bits, self.without_readies(&found.bits, &inner));
-            } else {
+            if found.direction != Direction::Output {
                 self.boundary.tap(&mut self.body, name, &found.bits);
                 self.body.vector(found.width, port_wire(pin, "held"));
+            } else if !queued.contains(&pin) {
+                let inner = self.body.vector(found.width, &name);
+                self.boundary.feed(name, &found.bits, self.without_readies(&found.bits, &inner, 0));
             }
         }
+        let known = self.have_come(&exact.ports[first as usize].1);
+        let mut awaited = self.add_sweeps();
+        if !queued.is_empty() {
+            awaited.push(self.join_queues(&known));
+        }
+        self.same_cycle.extend(awaited.clone());
         let once = self
             .stepped("kerf_once", self.name("fire"))
-            .port("may", self.have_come(&exact.ports[first as usize].1));
+            .port("may", Expr::all([known].into_iter().chain(awaited)));
         self.body.add(
             once.port("fires", side_wire(first, "fire")).port("has_fired", side_wire(first, "have_fired")),
         );
@@ -112,13 +119,13 @@ impl Shell<'_> {
         if sides.contains(&Side::Outputs) {
             self.add_outputs(&mut replaced);
         }
-        for pin in here {
+        for pin in here.into_iter().filter(|pin| !queued.contains(pin)) {
             self.hold(pin, replaced.remove(&pin).unwrap_or_default());
         }
     }
 
     /// What is high when the handshake wire `slot` is active, at the port or in the island as `role` says.
-    fn active(&self, slot: Slot, role: &str) -> Expr {
+    pub(super) fn active(&self, slot: Slot, role: &str) -> Expr {
         port_wire(slot.pin, role).bit(slot.index).inverted_if(self.design.dataflow.is_inverted(slot))
     }
 
@@ -128,36 +135,36 @@ impl Shell<'_> {
     }
 
     fn streams(&self, is_input: bool) -> Vec<PortStream> {
-        self.design
-            .dataflow
-            .interface
-            .streams
-            .iter()
-            .filter(|stream| stream.is_input == is_input)
+        let (streams, queued) = (self.design.dataflow.interface.streams.iter(), self.queued_pins());
+        streams
+            .filter(|stream| stream.is_input == is_input && !queued.contains(&stream.valid.pin))
             .cloned()
             .collect()
     }
 
     fn hold(&mut self, pin: usize, replaced: BTreeMap<usize, Expr>) {
         let (found, ports) = (&self.design.netlist.blocks[Netlist::PORTS].pins[pin], &self.wires.ports);
-        let [outer, inner, held] = ["outer", "inner", "held"].map(|role| port_wire(pin, role));
+        let outer = if self.is_swept(pin) { "passed" } else { "outer" };
+        let [outer, inner, held] = [outer, "inner", "held"].map(|role| port_wire(pin, role));
         let cell = Instance::cell("kerf_port_hold", port_wire(pin, "hold"))
             .parameter("WIDTH", found.width)
             .port("clk", "kerf_clk");
         if found.direction == Direction::Input {
             let cell = cell.port("is_open", side_wire(ports.sides[pin], "fire"));
             self.body.add(cell.port("value", inner).port("held", &held));
-            return self.body.assign(outer, with_bits(&held, found.width, replaced));
+            return self.body.assign(outer, with_bits(&held, 0..found.width, replaced));
         }
         let [_, is_awake, _] = self.wakefulness(Source::Ports);
         let is_open = if ports.is_late[pin] {
             side_wire(ports.sides[pin], "fire").and(is_awake)
+        } else if self.is_copied_word(pin) {
+            self.name("begins").into()
         } else {
             "kerf_sample".into()
         };
         self.body.add(
             cell.port("is_open", is_open)
-                .port("value", with_bits(&outer, found.width, replaced))
+                .port("value", with_bits(&outer, 0..found.width, replaced))
                 .port("held", inner),
         );
     }

@@ -1,8 +1,8 @@
 //! The top-level of an FPGA whose share of the design runs in islands.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use kerf_netlist::{Design, Wires, identifier};
+use kerf_netlist::{Bit, Design, Wires, identifier};
 use kerf_verilog::{Body, Expr, Instance, Module, Port};
 
 use super::Exact;
@@ -25,6 +25,8 @@ pub(super) struct Shell<'a> {
     pub same_cycle: Vec<Expr>,
     /// What raises `kerf_fault`.
     pub alarms: Vec<Expr>,
+    /// The bits that have crossed, but go to the copy of a RAM and not to the island.
+    pub diverted: HashMap<Bit, Expr>,
 }
 
 impl Shell<'_> {
@@ -34,7 +36,7 @@ impl Shell<'_> {
     }
 
     /// A cell that is cleared with the pipes, and is told of the island's steps.
-    pub fn stepped(&self, module: &str, name: String) -> Instance {
+    pub fn stepped(&self, module: &str, name: impl std::fmt::Display) -> Instance {
         Instance::cell(module, name).bundle("kerf", &["clk", "clear"]).port("step", self.name("step"))
     }
 
@@ -42,8 +44,10 @@ impl Shell<'_> {
     fn fill(&mut self) -> Expr {
         let [step, clock] = self.body.bundle(1, &format!("kerf_island{}", self.island), ["step", "clk"]);
         self.declare_calls();
+        self.declare_queues();
         self.receive_bundles();
         self.track_calls();
+        self.add_copies();
         self.join_ports();
         self.send_bundles();
         self.body.comment("The island steps when it has this design cycle's wires, and has sent its own.");
@@ -90,6 +94,7 @@ impl System<'_> {
                 next_cycle,
                 same_cycle,
                 alarms: own_alarms,
+                diverted: HashMap::new(),
             };
             let clock = shell.fill();
             let (own, stem) =

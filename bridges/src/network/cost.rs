@@ -88,7 +88,7 @@ fn lut_ram(width: u32, words: u32) -> u32 {
 }
 
 /// A `kerf_ram`.
-fn ram(width: u32, words: u32) -> Resources {
+pub(crate) fn ram(width: u32, words: u32) -> Resources {
     // The shapes of an 18-kilobit block, as width and words.
     const SHAPES: [(u32, u32); 6] = [(36, 512), (18, 1024), (9, 2048), (4, 4096), (2, 8192), (1, 16384)];
     let blocks = SHAPES.map(|(bits, rows)| width.div_ceil(bits) * words.div_ceil(rows));

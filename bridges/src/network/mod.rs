@@ -14,8 +14,8 @@ mod transport;
 use serde::{Deserialize, Serialize};
 
 use crate::{FpgaId, LinkId};
-pub(crate) use cost::fifo_cost;
 pub use cost::{endpoint_cost, receiver_cost, sender_cost};
+pub(crate) use cost::{fifo_cost, ram};
 pub use figures::HopFigures;
 pub use kerf_constraints::Link;
 pub use timing::{credit_bits, depth_for, hop_cycles, wire_bits};

@@ -17,6 +17,8 @@ pub(crate) struct Instant {
     pub follows: FxHashMap<String, Vec<String>>,
     /// The inputs on which a glitch can change a register or a latch.
     pub sensitive: FxHashSet<String>,
+    /// Those of them that may have a latch open while they are high.
+    pub opening: FxHashSet<String>,
 }
 
 #[derive(Debug, Default)]
@@ -58,6 +60,7 @@ fn opaque(library: &Library, module: ModuleId) -> Instant {
     Instant {
         follows: those(Graph::is_output).map(|output| (output, those(Graph::is_input).collect())).collect(),
         sensitive: those(Graph::is_input).filter(is_asynchronous).collect(),
+        opening: FxHashSet::default(),
     }
 }
 
@@ -80,8 +83,10 @@ impl Search<'_> {
             follows.insert(self.name(output), self.inputs_behind(vec![output]));
         }
         let resets = graph.events.iter().flatten().filter(|edge| edge.is_tested).map(|edge| edge.signal);
-        let latches = (0..graph.signals.len())
-            .filter(|&signal| graph.is_latch(self.library.tokens(self.module), signal));
+        let latches: Vec<_> = (0..graph.signals.len())
+            .filter(|&signal| graph.is_latch(self.library.tokens(self.module), signal))
+            .collect();
+        let opening = self.opening(&latches);
         let inner = graph.connections.iter().filter(|connection| {
             self.children[connection.child]
                 .as_ref()
@@ -89,7 +94,33 @@ impl Search<'_> {
         });
         let inner = inner.flat_map(|connection| graph.reads_on(connection)).map(|read| read.signal);
         let roots = resets.chain(latches).chain(inner).collect();
-        Instant { follows, sensitive: self.inputs_behind(roots).into_iter().collect() }
+        Instant { follows, sensitive: self.inputs_behind(roots).into_iter().collect(), opening }
+    }
+
+    /// The inputs behind `latches`, and behind those of the instances, but for any that plainly closes its latch.
+    fn opening(&mut self, latches: &[SignalId]) -> FxHashSet<String> {
+        let (graph, tokens) = (self.graph, self.library.tokens(self.module));
+        let (mut roots, mut opening) = (Vec::new(), FxHashSet::default());
+        for &latch in latches {
+            match graph.closers(tokens, latch) {
+                closers if closers.is_empty() => roots.push(latch),
+                closers => opening.extend(
+                    self.inputs_behind(vec![latch]).into_iter().filter(|name| !closers.contains(&&**name)),
+                ),
+            }
+        }
+        for connection in &graph.connections {
+            let Some(child) = &self.children[connection.child] else { continue };
+            let reads = || graph.reads_on(connection).iter().map(|read| read.signal);
+            let is_plain = connection.value.len() == 1 && reads().all(|signal| graph.is_input(signal));
+            if child.opening.contains(&connection.port)
+                || child.sensitive.contains(&connection.port) && !is_plain
+            {
+                roots.extend(reads());
+            }
+        }
+        opening.extend(self.inputs_behind(roots));
+        opening
     }
 
     fn name(&self, signal: SignalId) -> String {

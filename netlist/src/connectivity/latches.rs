@@ -29,6 +29,28 @@ impl Graph {
         !assigned.contains(&None) && !is_temporary()
     }
 
+    /// The names of the signals that keep `latch` closed while they are high.
+    pub fn closers<'t>(&self, tokens: &'t Tokens, latch: SignalId) -> Vec<&'t str> {
+        let closer = |guard: SignalId| {
+            let guard = self.signals[guard].guard.as_ref()?;
+            let Test::If(test) = &guard.test else { return None };
+            let words: Vec<_> = test.clone().map(|at| tokens.get(at)).collect();
+            match (&words[..], guard.holds) {
+                (["!" | "~", name] | [name, "==" | "===", "0" | "1'b0"], true) | ([name], false) => {
+                    Some(*name)
+                }
+                _ => None,
+            }
+        };
+        let each = self.assignments(latch).map(|driver| {
+            std::iter::successors(driver.guard, |&guard| self.outer(guard))
+                .filter_map(closer)
+                .collect::<Vec<_>>()
+        });
+        let common = each.reduce(|all, own| all.into_iter().filter(|name| own.contains(name)).collect());
+        common.unwrap_or_default()
+    }
+
     fn outer(&self, guard: SignalId) -> Option<SignalId> {
         self.signals[guard].guard.as_ref()?.outer
     }

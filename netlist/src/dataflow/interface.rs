@@ -32,6 +32,8 @@ pub struct PortStream {
     pub skid: Option<u32>,
     /// Whether the outside may raise its valid, or its ready, only when a word can move.
     pub is_strobe: bool,
+    /// Whether the design does so with its own.
+    pub gives_strobe: bool,
     /// Its data ports, in the order of their declaration.
     pub payload: Vec<Field>,
 }
@@ -104,6 +106,7 @@ impl Recognition<'_> {
                 ready,
                 skid,
                 is_strobe: ready.is_some() && bundle.is_strobe[usize::from(!is_input)],
+                gives_strobe: ready.is_some() && bundle.is_strobe[usize::from(is_input)],
                 payload: bundle.payload.clone(),
             });
         }

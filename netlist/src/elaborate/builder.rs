@@ -194,6 +194,7 @@ impl Builder {
                     whole.stages += part.stages;
                     whole.is_combinational |= part.is_combinational;
                     whole.has_latch |= part.has_latch;
+                    whole.closers.retain(|bit| part.closers.contains(bit));
                 }
                 (_, body) => blocks.push(Block { body, ..block }),
             }

@@ -103,8 +103,17 @@ impl Opened<'_> {
             glue.is_combinational = glue.edges.is_empty() && !is_initial;
             if glue.is_combinational {
                 let graph = library.graph(module);
-                let mut signals = slice.variables.iter().filter_map(|name| graph.find(name));
-                glue.has_latch = signals.any(|signal| graph.is_latch(tokens, signal));
+                let signals = slice.variables.iter().filter_map(|name| graph.find(name));
+                let latches = signals.filter(|&signal| graph.is_latch(tokens, signal));
+                let closers: Vec<_> = latches.map(|latch| graph.closers(tokens, latch)).collect();
+                glue.has_latch = !closers.is_empty();
+                for name in
+                    closers.iter().flatten().filter(|name| closers.iter().all(|own| own.contains(name)))
+                {
+                    if let Some((_, &Symbol::Net(net))) = self.expansion.scopes.lookup(scope, name) {
+                        glue.closers.extend(builder.bits(self.nets[net].0));
+                    }
+                }
             }
             self.add_glue(builder, glue, copying, slice.at)?;
         }

@@ -38,6 +38,8 @@ pub struct Glue {
     pub(crate) is_combinational: bool,
     /// Whether that part can keep a value. It is found out only where processes are sliced.
     pub(crate) has_latch: bool,
+    /// The bits that keep all its latches closed while they are high. They may be aliases.
+    pub(crate) closers: Vec<Bit>,
     /// The length of the longest shift register in it.
     pub(crate) stages: usize,
     pub(crate) form: Option<Form>,

@@ -15,7 +15,7 @@ use crate::connectivity::{Clocking, Insides};
 use crate::convention::Table;
 use crate::dataflow::{Dataflow, Uncuttable};
 use crate::handles::{BlockId, WireId};
-use crate::netlist::{Bit, Form, Fragment, Glue, Netlist};
+use crate::netlist::{Bit, Block, Form, Fragment, Glue, Netlist};
 
 const LOOP: &str = "it lies on a combinational loop";
 const MEMORY: &str = "a memory stays whole";
@@ -132,8 +132,8 @@ fn has_negedge(netlist: &Netlist, glue: &Glue, clock: Option<Bit>) -> bool {
     glue.texts.iter().any(|text| text.windows(2).any(falls))
 }
 
-/// An input of the design that reaches a register on the falling edge of `clock` with no other between, and that register's
-/// block. A gated clock falls before the inputs of the new design cycle have been taken.
+/// An input of the design that leads straight to a block which takes it in as `clock` falls, and that block. A gated clock
+/// falls before the inputs of the new design cycle have been taken.
 fn input_at_falling_edge(
     netlist: &Netlist,
     flow: &Dataflow,
@@ -141,26 +141,42 @@ fn input_at_falling_edge(
     insides: &Insides,
     clock: Bit,
 ) -> Option<String> {
-    let is_inverse = |&bit: &Bit| {
-        let form = flow.driver(bit).and_then(|driver| netlist.blocks[driver].glue()?.form);
-        matches!(form, Some(Form::Inverse(input)) if input == clock)
+    let glue_of = |bit: Bit| netlist.blocks[flow.driver(bit)?].glue();
+    let is_inverse = |&bit: &Bit| matches!(glue_of(bit).and_then(|glue| glue.form), Some(Form::Inverse(input)) if input == clock);
+    let is_derived = |&bit: &Bit| {
+        glue_of(bit)
+            .is_some_and(|glue| glue.is_combinational && !glue.has_latch && glue.reads.contains(&clock))
+    };
+    let falls = |id: BlockId, block: &Block| match block.glue() {
+        Some(glue) => has_negedge(netlist, glue, Some(clock)) || glue.edges.iter().any(is_inverse),
+        None => insides.clocks(id, &|_| false).iter().any(|(port, clocking)| {
+            let mut bits = block.pins.iter().filter(|pin| pin.name == *port).flat_map(|pin| &pin.bits);
+            bits.any(|bit| if *clocking == Clocking::Falling { *bit == clock } else { is_inverse(bit) })
+        }),
+    };
+    let closes = |id: BlockId, block: &Block| match block.glue() {
+        Some(glue) => {
+            let opens =
+                glue.reads.contains(&clock) && glue.closers.iter().all(|&bit| netlist.origin(bit) != clock);
+            glue.has_latch && (opens || glue.reads.iter().any(is_derived))
+        }
+        None => {
+            let instant = insides.instant(id);
+            block.pins.iter().filter(|pin| instant.sensitive.contains(&pin.name)).any(|pin| {
+                instant.opening.contains(&pin.name) && pin.bits.contains(&clock)
+                    || pin.bits.iter().any(is_derived)
+            })
+        }
     };
     let mut blocks = netlist.blocks.iter_enumerated().skip(1).filter(|&(id, _)| flow.groups[id].is_some());
     blocks.find_map(|(id, block)| {
-        let falls = match block.glue() {
-            Some(glue) => has_negedge(netlist, glue, Some(clock)) || glue.edges.iter().any(is_inverse),
-            None => insides.clocks(id, &|_| false).iter().any(|(port, clocking)| {
-                let mut bits = block.pins.iter().filter(|pin| pin.name == *port).flat_map(|pin| &pin.bits);
-                bits.any(|bit| if *clocking == Clocking::Falling { *bit == clock } else { is_inverse(bit) })
-            }),
+        let what = match falls(id, block) {
+            true => "a register on the falling edge",
+            false => closes(id, block).then_some("a latch that may be open while the clock is high")?,
         };
-        let cone = falls.then(|| wires.behind(wires.inputs[id].clone(), |_| true))?;
+        let cone = wires.behind(wires.inputs[id].clone(), |_| true);
         let input = cone.into_iter().find(|&wire| wires.all[wire].driver == Netlist::PORTS)?;
-        Some(format!(
-            "its input {} leads to {}, which has a register on the falling edge",
-            wires.name(netlist, input),
-            block.name
-        ))
+        Some(format!("its input {} leads to {}, which has {what}", wires.name(netlist, input), block.name))
     })
 }
 

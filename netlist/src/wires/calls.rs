@@ -1,12 +1,14 @@
 //! Finds the functions that a state machine calls. Between its calls such a block rests, and no island waits for it.
 
+use std::collections::BTreeSet;
+
 use kerf_constraints::Naming;
 use kerf_verilog::Direction;
 
-use super::Wires;
+use super::{Traffic, Wire, Wires};
 use crate::connectivity::Insides;
-use crate::convention::Table;
-use crate::dataflow::{Dataflow, Kind};
+use crate::convention::{CallPorts, Table};
+use crate::dataflow::{Dataflow, Kind, PortStream};
 use crate::handles::{BlockId, WireId};
 use crate::netlist::{Bit, Netlist, Pin, Slot};
 
@@ -14,14 +16,16 @@ use crate::netlist::{Bit, Netlist, Pin, Slot};
 #[derive(Clone, Debug)]
 pub struct Callee {
     pub block: BlockId,
-    /// The input that starts it.
-    pub start: Slot,
+    /// The input that starts it, or each of its methods.
+    pub starts: Vec<Slot>,
     /// The output that ends a call, if it is connected.
     pub done: Option<Slot>,
-    /// The output that says whether it works, likewise, with the level at which it does.
-    pub busy: Option<(Slot, bool)>,
-    /// Whether it has streams, or reads a RAM outside the design, so that the ports must keep in step with it.
-    pub uses_ports: bool,
+    /// The outputs that say whether it works, likewise, each with the level at which it does.
+    pub busy: Vec<(Slot, bool)>,
+    /// The design's handshakes that it waits for.
+    pub streams: Vec<usize>,
+    /// The design's inputs on which it reads RAMs outside.
+    pub ram_words: Vec<usize>,
     pub(crate) is_generated: bool,
     /// Its pins that make a RAM read or write.
     pub(crate) ram_enables: Vec<usize>,
@@ -32,8 +36,8 @@ pub struct Callee {
 impl Callee {
     /// The bits by which an island tells whether it rests.
     pub fn control(&self, netlist: &Netlist) -> impl Iterator<Item = Bit> {
-        let slots = [Some(self.start), self.done, self.busy.map(|busy| busy.0)];
-        slots.into_iter().flatten().filter_map(|slot| netlist.bit(slot))
+        let slots = self.starts.iter().copied().chain(self.done).chain(self.busy.iter().map(|busy| busy.0));
+        slots.filter_map(|slot| netlist.bit(slot))
     }
 }
 
@@ -76,7 +80,8 @@ impl Finder<'_> {
     fn callee(&self, block: BlockId) -> Option<Callee> {
         let pins = &self.netlist.blocks[block].pins;
         let names: Vec<_> = pins.iter().map(|pin| pin.name.as_str()).collect();
-        let [call] = self.table.calls(&names)[..] else { return None };
+        let mut calls = self.table.calls(&names);
+        calls.retain(|call| !matches!(pins[call.start].bits[..], [] | [Bit::ZERO]));
         let slot = |pin: usize, direction| {
             let is_wired =
                 matches!(pins[pin].bits[..], [bit] if !bit.is_constant()) && pins[pin].direction == direction;
@@ -84,20 +89,25 @@ impl Finder<'_> {
         };
         let output = |pin: Option<usize>| slot(pin?, Direction::Output);
         let idle = names.iter().position(|name| self.table.is(Naming::Idle, name));
-        let busy = output(call.busy).map(|slot| (slot, true)).or(output(idle).map(|slot| (slot, false)));
-        let (start, done) = (slot(call.start, Direction::Input)?, output(call.done));
+        let starts = calls.iter().map(|call| slot(call.start, Direction::Input)).collect::<Option<_>>()?;
+        let busy_of = |call: &CallPorts| output(call.busy).map(|slot| (slot, true));
+        let (done, busy) = match &calls[..] {
+            [call] => {
+                (output(call.done), Vec::from_iter(busy_of(call).or(output(idle).map(|slot| (slot, false)))))
+            }
+            // One method's done says nothing of the others.
+            methods => (None, methods.iter().map(busy_of).collect::<Option<_>>()?),
+        };
         // A process that waits for `ap_continue` changes its outputs long after its done.
         let bundles = &self.flow.bundles[block];
         let mut continues =
             bundles.iter().filter(|bundle| bundle.kind() == Kind::Done).filter_map(|bundle| bundle.ready);
-        if done.is_none() && busy.is_none() || continues.any(|slot| self.netlist.bit(slot) != Some(Bit::ONE))
+        if done.is_none() && busy.is_empty() || continues.any(|slot| self.netlist.bit(slot) != Some(Bit::ONE))
         {
             return None;
         }
-        let has_streams = bundles.iter().any(|bundle| {
-            let is_read = |slot| self.netlist.bit(slot).is_some_and(|bit| !bit.is_constant());
-            bundle.kind() == Kind::Stream && bundle.ready.is_some_and(is_read) && is_read(bundle.valid)
-        });
+        let mut ram_words = self.inputs_behind(self.wires.inputs[block].clone(), |_| false);
+        ram_words.retain(|pin| self.wires.ports.ram_words.contains(pin));
         let payload = |pin| {
             let streams =
                 bundles.iter().filter(|bundle| bundle.kind() == Kind::Stream && bundle.ready.is_some());
@@ -114,10 +124,11 @@ impl Finder<'_> {
         };
         Some(Callee {
             block,
-            start,
+            starts,
             done,
             busy,
-            uses_ports: has_streams || self.reads_outside(block),
+            streams: self.port_streams(block),
+            ram_words: ram_words.into_iter().collect(),
             is_generated: self.insides.is_generated(block),
             ram_enables: (0..pins.len())
                 .filter(|&pin| self.table.is(Naming::RamEnable, names[pin]))
@@ -138,11 +149,7 @@ impl Finder<'_> {
         let is_stored = has_enable
             && !is(Naming::Request, &pins[pin])
             && !outputs.any(|output| self.insides.follows(block, &pins[pin].name, &output.name));
-        let is_callee = |reader: BlockId, _| {
-            let names: Vec<_> =
-                self.netlist.blocks[reader].pins.iter().map(|pin| pin.name.as_str()).collect();
-            reader != Netlist::PORTS && !self.table.calls(&names).is_empty()
-        };
+        let is_callee = |reader: BlockId, _| self.has_call(reader);
         is(Naming::Operand, &pins[pin])
             && (is_stored || self.lead_only_to(self.wires.outputs[block].clone(), is_callee))
     }
@@ -167,13 +174,49 @@ impl Finder<'_> {
         true
     }
 
-    fn reads_outside(&self, block: BlockId) -> bool {
-        let is_ram_word = |wire: WireId| {
-            let wire = &self.wires.all[wire];
-            wire.driver == Netlist::PORTS
-                && wire.pin.is_some_and(|pin| self.wires.ports.ram_words.contains(&pin))
+    /// The design's inputs that lead to `pending`, through combinational glue and through any block that `passes`.
+    fn inputs_behind(&self, mut pending: Vec<WireId>, passes: impl Fn(BlockId) -> bool) -> BTreeSet<usize> {
+        let (mut pins, mut seen) = (BTreeSet::new(), rustc_hash::FxHashSet::default());
+        while let Some(wire) = pending.pop() {
+            let Wire { driver, pin, .. } = self.wires.all[wire];
+            let is_combinational =
+                self.netlist.blocks[driver].glue().is_some_and(|glue| glue.is_combinational);
+            if driver == Netlist::PORTS {
+                pins.extend(pin);
+            } else if (is_combinational || passes(driver)) && seen.insert(driver) {
+                pending.extend(&self.wires.inputs[driver]);
+            }
+        }
+        pins
+    }
+
+    /// The streams of the design that its own streams lead to, through register slices, FIFOs and bus adapters.
+    fn port_streams(&self, block: BlockId) -> Vec<usize> {
+        let streams = self.flow.bundles[block].iter().filter(|bundle| bundle.kind() == Kind::Stream);
+        let slots = streams.filter_map(|bundle| {
+            if bundle.is_source { bundle.ready } else { bundle.ready.and(Some(bundle.valid)) }
+        });
+        let wires = slots.filter_map(|slot| self.wires.of(self.netlist.bit(slot)?));
+        let is_adapter = |block: BlockId| {
+            let found = &self.netlist.blocks[block];
+            !self.has_call(block) && (found.instance().is_some() || found.name.contains('.'))
         };
-        let is_glue = |wire: WireId| self.netlist.blocks[self.wires.all[wire].driver].glue().is_some();
-        self.wires.behind(self.wires.inputs[block].clone(), is_glue).into_iter().any(is_ram_word)
+        let pins = self.inputs_behind(wires.collect(), is_adapter);
+        let is_reached = |stream: &PortStream| {
+            stream.kind == Kind::Stream
+                && stream
+                    .ready
+                    .is_some_and(|ready| [stream.valid, ready].iter().any(|slot| pins.contains(&slot.pin)))
+        };
+        let streams = self.flow.interface.streams.iter().enumerate();
+        let streams = streams.filter(|&(number, stream)| {
+            is_reached(stream) && self.wires.ports.traffic[number] != Traffic::Slave
+        });
+        streams.map(|found| found.0).collect()
+    }
+
+    fn has_call(&self, block: BlockId) -> bool {
+        let names: Vec<_> = self.netlist.blocks[block].pins.iter().map(|pin| pin.name.as_str()).collect();
+        block != Netlist::PORTS && !self.table.calls(&names).is_empty()
     }
 }

@@ -1,12 +1,13 @@
 //! A netlist as plain wires, for cuts that keep every design cycle exact.
 //!
 //! `graph` finds the wires and the combinational paths between them. `atoms` says which blocks no such cut may part,
-//! `ports` what the design's ports need, and `calls` which blocks are functions that rest between their calls.
+//! `ports` what the design's ports need, `outside` what is behind those, and `calls` which blocks are functions that rest between their calls.
 
 mod atoms;
 mod calls;
 mod data;
 mod graph;
+mod outside;
 mod ports;
 mod rest;
 
@@ -18,6 +19,7 @@ use crate::dataflow::{Dataflow, describe_ports};
 use crate::handles::{BlockId, PerBlock, WireId};
 use crate::netlist::{Bit, Glue, Netlist};
 pub use calls::Callee;
+pub use outside::{OutsideRam, RamPins, Traffic};
 pub use ports::{Ports, Side};
 
 /// Bits that one output of one block drives, and that the same inputs read.
@@ -59,7 +61,7 @@ impl Wires {
         let mut flow = describe_ports(netlist, insides, table);
         let (mut wires, loops) = graph::build(netlist, &flow, insides);
         wires.ports = Ports::find(netlist, &flow, table);
-        wires.between_ports = wires.find_between_ports();
+        wires.between_ports = wires.between(|wire| wires.is_late_input(wire));
         wires.obstacle = atoms::obstacle(netlist, &flow, &wires, insides);
         atoms::group(netlist, &mut flow, &wires, &loops, insides, table);
         wires.callees = calls::find(netlist, &flow, &wires, insides, table);
@@ -103,9 +105,15 @@ impl Wires {
         driver == Netlist::PORTS && pin.is_some_and(|pin| self.ports.is_late[pin])
     }
 
-    fn find_between_ports(&self) -> Vec<BlockId> {
+    /// The wires of the design's port number `pin`.
+    pub fn of_port(&self, netlist: &Netlist, pin: usize) -> impl Iterator<Item = WireId> {
+        netlist.blocks[Netlist::PORTS].pins[pin].bits.iter().filter_map(|&bit| self.of(bit))
+    }
+
+    /// The blocks on combinational paths to the design's outputs from each input that `is_late`.
+    pub fn between(&self, is_late: impl Fn(WireId) -> bool) -> Vec<BlockId> {
         let mut is_reached = vec![false; self.cones.len()];
-        for &wire in self.outputs[Netlist::PORTS].iter().filter(|&&wire| self.is_late_input(wire)) {
+        for &wire in self.outputs[Netlist::PORTS].iter().filter(|&&wire| is_late(wire)) {
             is_reached[self.all[wire].cone] = true;
         }
         for (cone, wires) in self.cones.iter().enumerate() {

@@ -3,6 +3,7 @@
 use kerf_constraints::Naming;
 use kerf_verilog::Direction;
 
+use super::outside::{self, OutsideRam, Traffic};
 use crate::convention::Table;
 use crate::dataflow::{Dataflow, Kind};
 use crate::netlist::Netlist;
@@ -26,6 +27,14 @@ pub struct Ports {
     pub ram_enables: Vec<usize>,
     /// The inputs on which such a RAM answers.
     pub ram_words: Vec<usize>,
+    /// The enables of those RAMs that are known to be only written.
+    pub unanswered: Vec<usize>,
+    /// Those RAMs of which a copy can be made.
+    pub rams: Vec<OutsideRam>,
+    /// For each of the design's handshakes.
+    pub traffic: Vec<Traffic>,
+    /// The handshakes on which AXI masters ask, each with the one that answers.
+    pub exchanges: Vec<[usize; 2]>,
     /// The inputs that no protocol paces, so that their driver must obey Kerf's enable.
     pub unpaced: Vec<usize>,
     /// Whether the design is a function, whose inputs are arguments.
@@ -90,6 +99,22 @@ impl Ports {
             };
             late.into_iter().for_each(|slot| is_late[slot.pin] = true);
         }
-        Self { is_late, sides, ram_enables, ram_words, unpaced, is_called, request }
+        let (rams, traffic) = (outside::rams(pins), outside::traffic(interface, pins));
+        let exchanges = outside::exchanges(interface, &traffic);
+        let unanswered =
+            ram_enables.iter().copied().filter(|&pin| outside::is_only_written(pins, pin)).collect();
+        Self {
+            is_late,
+            sides,
+            unanswered,
+            ram_enables,
+            ram_words,
+            rams,
+            traffic,
+            exchanges,
+            unpaced,
+            is_called,
+            request,
+        }
     }
 }

@@ -72,6 +72,10 @@ impl Design {
             }
         }
         let pin = |slot: Slot| format!("p{}", slot.pin);
+        let any = |slots: &mut dyn Iterator<Item = (Slot, bool)>| {
+            let terms = slots.map(|(slot, level)| format!("{}{}", if level { "" } else { "!" }, pin(slot)));
+            Vec::from_iter(terms.chain(["1'b0".to_owned()])).join(" || ")
+        };
         let heeded: Vec<_> =
             callee.heeded.iter().map(|pin| format!("p{pin}")).chain(["1'b0".to_owned()]).collect();
         let width: usize = callee.heeded.iter().map(|&pin| block.pins[pin].width).sum();
@@ -87,13 +91,9 @@ impl Design {
             connections.join(", "),
             width + 1,
             u8::from(interface.main_reset.is_some()),
-            pin(callee.start),
+            any(&mut callee.starts.iter().map(|&slot| (slot, true))),
             callee.done.map_or("1'b1".to_owned(), pin),
-            callee.busy.map_or("1'b0".to_owned(), |(slot, level)| format!(
-                "{}{}",
-                if level { "" } else { "!" },
-                pin(slot)
-            )),
+            any(&mut callee.busy.iter().copied()),
             heeded.join(", "),
         )
     }

@@ -1,9 +1,9 @@
 //! The one change to the source that would do most for the rate of an exact split.
 
 use kerf_bridges::Plan;
-use kerf_bridges::exact::{Bundle, Exact};
+use kerf_bridges::exact::{Bundle, Call, Exact};
 use kerf_constraints::Method;
-use kerf_netlist::{BlockId, Netlist, WireId};
+use kerf_netlist::{BlockId, Callee, Netlist, WireId};
 
 use super::Cutter;
 
@@ -14,6 +14,22 @@ impl Cutter<'_> {
         let location = &netlist.blocks[self.wires.all[wire].driver].location;
         let file = location.path().file_name().unwrap_or_default().to_string_lossy();
         format!("{} ({file}:{})", self.wires.name(netlist, wire), location.line())
+    }
+
+    /// The callee off the host whose AXI requests are most, with their number, if they outnumber all the calls.
+    fn asking_most(&self, exact: &Exact) -> Option<(&Callee, u64)> {
+        let (activity, remote) = (self.activity?, || exact.calls.iter().filter(|call| call.home > 0));
+        let requests = |call: &Call| {
+            let is_during = |cycle: &&u64| {
+                activity.callees[call.callee].partition_point(|change| change <= cycle) % 2 == 1
+            };
+            activity.exchanges.iter().flat_map(|log| log.iter().step_by(2)).filter(is_during).count() as u64
+        };
+        let calls: u64 = remote().map(|call| activity.calls_of(call.callee).0).sum();
+        let most = remote()
+            .map(|call| (&self.wires.callees[call.callee], requests(call)))
+            .max_by_key(|found| found.1);
+        most.filter(|&(_, requests)| requests > 2 * calls)
     }
 
     /// As the end of a sentence that begins "To make it faster,".
@@ -35,9 +51,16 @@ impl Cutter<'_> {
         };
         let name = |block: BlockId| &netlist.blocks[block].name;
         Some(match exact.method {
-            Method::Calls if let Some((_, callee)) = remote().find(|(_, callee)| callee.uses_ports) => {
+            Method::Calls if let Some((callee, pin)) = self.held_back(exact) => {
                 format!(
-                    "give {} its data in a RAM inside the design: while it uses ports or streams, it runs in lockstep",
+                    "give {} its data in a RAM inside the design: it waits for the link whenever it uses {}",
+                    name(callee.block),
+                    netlist.blocks[Netlist::PORTS].pins[pin].name
+                )
+            }
+            Method::Calls if let Some((callee, requests)) = self.asking_most(exact) => {
+                format!(
+                    "have {} ask for its data in longer bursts: it waits a round trip {requests} times",
                     name(callee.block)
                 )
             }

@@ -47,7 +47,7 @@ impl Bundling<'_> {
         let is_own = |wire| cutter.is_made_in(layout, island, wire);
         let (own, crossing): (Vec<_>, Vec<_>) =
             cutter.wires.behind(wires, is_own).into_iter().partition(|&wire| is_own(wire));
-        Sources { crossing, has_late_input: own.into_iter().any(|wire| cutter.wires.is_late_input(wire)) }
+        Sources { crossing, has_late_input: own.into_iter().any(|wire| cutter.is_late(layout, wire)) }
     }
 
     /// The wires that must have reached `island` before `sources` are all there.
@@ -84,11 +84,11 @@ impl Bundling<'_> {
             let starts: Vec<_> = (0..layout.callees.len()).map(|call| start(call).unwrap_or(0)).collect();
             let mut has_changed = false;
             for (cone, inputs) in wires.cones.iter().enumerate() {
-                let own = |island: usize, wire: WireId, cones: &[Vec<usize>]| match wires.is_late_input(wire)
-                {
-                    true => ports[island],
-                    false => cones[island][wires.all[wire].cone],
-                };
+                let own =
+                    |island: usize, wire: WireId, cones: &[Vec<usize>]| match cutter.is_late(layout, wire) {
+                        true => ports[island],
+                        false => cones[island][wires.all[wire].cone],
+                    };
                 for island in 0..cones.len() {
                     let level = |&wire: &WireId| match cutter.is_made_in(layout, island, wire) {
                         true => own(island, wire, &cones),
@@ -139,7 +139,10 @@ impl Cutter<'_> {
         let starts = |island| {
             let start = |&callee: &usize| {
                 let callee = &self.wires.callees[callee];
-                let start = callee.control(&design.netlist).take(1).filter_map(|bit| self.wires.of(bit));
+                let start = callee
+                    .control(&design.netlist)
+                    .take(callee.starts.len())
+                    .filter_map(|bit| self.wires.of(bit));
                 let mut sources = bundling.sources(island, start.collect());
                 sources.crossing.retain(|&wire| self.wires.all[wire].driver != callee.block);
                 sources
@@ -180,7 +183,8 @@ impl Cutter<'_> {
             ))
         };
 
-        let (mut plan, devices) = self.empty_plan(layout, gathered.keys().map(|key| key.1));
+        let ends = gathered.keys().map(|key| key.1).chain(self.outside_ends(layout));
+        let (mut plan, devices) = self.empty_plan(layout, ends);
         let fpga = |island: usize| {
             FpgaId(devices.iter().position(|&device| device == layout.devices[island]).unwrap_or_default())
         };
@@ -207,11 +211,16 @@ impl Cutter<'_> {
                 lanes,
             });
         }
+        let fpgas: Vec<_> = islands.clone().map(fpga).collect();
+        bundles.extend(self.offers(layout, &plan, &fpgas));
         choose_depths(&plan, layout.method, &mut bundles);
+        let [queues, copies] = self.feeds(layout, &plan, &fpgas);
 
         let call = |(call, &callee): (usize, &usize)| Call {
             callee,
             home: layout.homes[self.wires.callees[callee].block],
+            can_lead: layout.homes[self.wires.callees[callee].block] > 0
+                && layout.outside.serves(&self.wires.callees[callee]),
             waits_for: islands
                 .clone()
                 .map(|island| awaited(island, &bundling.starts[island][call]))
@@ -228,6 +237,8 @@ impl Cutter<'_> {
             ports: layout.ports.map(|island| (island, awaited(island, &outputs(island)))),
             calls: layout.callees.iter().enumerate().map(call).collect(),
             bundles,
+            queues,
+            copies,
         });
         Ok((plan, devices))
     }

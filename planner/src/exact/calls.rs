@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use kerf_bridges::Plan;
-use kerf_bridges::exact::port_activity;
+use kerf_bridges::exact::{Activity, Cause, Exact, call_window, port_activity};
 use kerf_bridges::network::hop_cycles;
 use kerf_constraints::{Method, Resource, Resources};
 use kerf_netlist::{Basis, BlockId, Netlist, PerBlock, WireId};
@@ -12,25 +12,56 @@ use kerf_partitioner::Net;
 use kerf_timing::Workload;
 
 use super::Cutter;
+use super::layout::Layout;
+use super::outside::Outside;
 use crate::diagnose::infeasible::Infeasible;
 
 /// The cycles that a call is taken to last where neither a run nor a report says.
 const ASSUMED_CYCLES: u64 = 2_000;
 
 impl Cutter<'_> {
-    /// Each callee called once, in turn, for as long as its report says. One with streams may be at work all the time.
-    pub(super) fn assumed_calls(&self) -> Workload {
-        let mut activity = Workload::default();
+    /// Each callee called once, in turn, for as long as its report says. It uses its streams and RAMs in every cycle, which counts
+    /// if `exact` is given.
+    pub(super) fn assumed_calls(&self, exact: Option<&Exact>) -> Workload {
+        let (design, mut activity) = (self.planner.design, Workload::default());
+        let ways = if exact.is_some() { port_activity(design) } else { Vec::new() };
+        activity.ports = vec![Vec::new(); ways.len()];
         for callee in &self.wires.callees {
-            let cycles = self.planner.design.costs[callee.block].latency.unwrap_or(ASSUMED_CYCLES);
-            activity.callees.push(if callee.uses_ports {
-                vec![0]
-            } else {
-                vec![activity.cycles + 1, activity.cycles + cycles + 3]
-            });
+            let cycles = design.costs[callee.block].latency.unwrap_or(ASSUMED_CYCLES);
+            let call = [activity.cycles + 1, activity.cycles + cycles + 3];
+            let is_used = |way: &Activity| match way.cause {
+                Cause::Stream(stream) => callee.streams.contains(&stream),
+                Cause::Ram(ram) => {
+                    self.wires.ports.rams[ram].words().any(|pin| callee.ram_words.contains(&pin))
+                }
+                Cause::Other => {
+                    self.wires.ports.ram_enables.contains(&way.levels[0].0.pin)
+                        && !callee.ram_words.is_empty()
+                }
+            };
+            ways.iter()
+                .zip(&mut activity.ports)
+                .filter(|(way, _)| is_used(way))
+                .for_each(|(_, log)| log.extend(call));
+            activity.callees.push(call.into());
             activity.cycles += cycles + 3;
         }
         activity
+    }
+
+    /// The wires by which every island tells when the callees `chosen` and the ports are awake.
+    fn watched(&self, chosen: &[usize], outside: &Outside) -> Vec<WireId> {
+        let design = self.planner.design;
+        let is_queued = |way: &Activity| matches!(way.cause, Cause::Stream(stream) if outside.queues.contains_key(&stream));
+        let levels =
+            port_activity(design).into_iter().filter(|way| !is_queued(way)).flat_map(|way| way.levels);
+        let window =
+            call_window(design).filter(|_| !outside.copies.is_empty()).into_iter().flat_map(|found| found.1);
+        let at_ports = levels
+            .chain(window)
+            .map(|(slot, _)| design.netlist.blocks[slot.block].pins[slot.pin].bits[slot.index]);
+        let control = chosen.iter().flat_map(|&callee| self.wires.callees[callee].control(&design.netlist));
+        control.chain(at_ports).filter_map(|bit| self.wires.of(bit)).collect()
     }
 
     /// Marks in `has` the blocks from which `pending` follow, however late, but for `callees` and what is behind those.
@@ -79,12 +110,7 @@ impl Cutter<'_> {
         let nothing = PerBlock::from(vec![false; design.costs.len()]);
         let mut is_callee = nothing.clone();
         chosen.iter().for_each(|&callee| is_callee[wires.callees[callee].block] = true);
-        let at_ports = port_activity(design)
-            .into_iter()
-            .flatten()
-            .map(|(slot, _)| design.netlist.blocks[slot.block].pins[slot.pin].bits[slot.index]);
-        let control = chosen.iter().flat_map(|&callee| wires.callees[callee].control(&design.netlist));
-        let watched: Vec<_> = control.chain(at_ports).filter_map(|bit| wires.of(bit)).collect();
+        let watched = self.watched(&chosen, &Outside::default());
         let mut common = nothing.clone();
         self.add_feeders(&mut common, self.drivers(&watched), &is_callee, &atoms);
 
@@ -108,27 +134,54 @@ impl Cutter<'_> {
             .collect();
         let (devices, islands) = self.one_island_each(&devices);
         let mut layout = self.layout(Method::Calls, devices, &islands, [0, 0]);
-        for (island, has) in layout.has.iter_mut().enumerate() {
-            let is_root = |&block: &BlockId| {
-                design.dataflow.groups[block]
-                    .is_some_and(|group| is_placed(group) || needed_by[block].is_empty())
-            };
-            let own: Vec<_> = has
-                .keys()
-                .filter(|&block| has[block] || island == 0 && block == Netlist::PORTS)
-                .filter(is_root)
-                .collect();
-            has.clone_from(&common);
-            let inputs = own.iter().flat_map(|&block| self.drivers(&wires.inputs[block]));
-            self.add_feeders(has, inputs.chain(own.iter().copied()).collect(), &is_callee, &atoms);
-            own.into_iter().filter(|&block| is_callee[block]).for_each(|block| has[block] = true);
-        }
+        layout.callees = chosen;
+        let is_root = |&block: &BlockId| {
+            design.dataflow.groups[block]
+                .is_some_and(|group| is_placed(group) || needed_by[block].is_empty() && !common[block])
+        };
+        let roots = |island| {
+            layout.blocks(island).chain((island == 0).then_some(Netlist::PORTS)).filter(is_root).collect()
+        };
+        let roots: Vec<Vec<_>> = (0..layout.devices.len()).map(roots).collect();
+        self.surround(&mut layout, &roots, &is_callee, &atoms);
+        // The room for copies is known only now, and what is queued need not be watched.
+        layout.outside = self.choose_outside(&layout, spare);
+        self.surround(&mut layout, &roots, &is_callee, &atoms);
         for block in design.costs.keys() {
             if !layout.has[layout.homes[block]][block] {
                 layout.homes[block] = layout.has.iter().position(|has| has[block]).unwrap_or_default();
             }
         }
-        self.plan(&super::layout::Layout { callees: chosen, watched, ..layout })
+        self.plan(&layout)
+    }
+
+    /// Gives each island its `roots`, and copies of all that feeds those, its trackers, its queues and its RAMs.
+    fn surround(
+        &self,
+        layout: &mut Layout,
+        roots: &[Vec<BlockId>],
+        is_callee: &PerBlock<bool>,
+        atoms: &[Vec<BlockId>],
+    ) {
+        let watched = self.watched(&layout.callees, &layout.outside);
+        for (island, own) in roots.iter().enumerate() {
+            layout.has[island] = is_callee.keys().map(|_| false).collect();
+            let inputs = own.iter().flat_map(|&block| self.drivers(&self.wires.inputs[block]));
+            self.add_feeders(
+                &mut layout.has[island],
+                inputs.chain(own.iter().copied()).collect(),
+                is_callee,
+                atoms,
+            );
+            own.iter().filter(|&&block| is_callee[block]).for_each(|&block| layout.has[island][block] = true);
+            layout.watched[island].clear();
+            let mut needed = watched.clone();
+            while !needed.is_empty() {
+                self.add_feeders(&mut layout.has[island], self.drivers(&needed), is_callee, atoms);
+                layout.watched[island].append(&mut needed);
+                needed = self.join_outside(layout, island);
+            }
+        }
     }
 
     /// The board's FPGA for each group. A callee weighs what it needs, and costs the time that it would lose off the host.
@@ -141,8 +194,10 @@ impl Cutter<'_> {
     ) -> Result<Vec<usize>, Infeasible> {
         let (planner, design) = (self.planner, self.planner.design);
         let blocks: Vec<_> = chosen.iter().map(|&callee| self.wires.callees[callee].block).collect();
-        let held: Vec<_> =
-            self.wires.between_ports.iter().copied().filter(|block| blocks.contains(block)).collect();
+        let streams = 0..design.dataflow.interface.streams.len();
+        let queued = self.stream_inputs(streams.filter(|&stream| self.may_queue(stream)));
+        let mut held = self.wires.between(|wire| self.wires.is_late_input(wire) && !queued.contains(&wire));
+        held.retain(|block| blocks.contains(block));
         let vertices = self.held_by_ports(&held)?;
         let vertex = |block| vertices.of(design, block).unwrap_or_default();
         let mut shared = BTreeMap::<_, Resources>::new();
@@ -171,13 +226,16 @@ impl Cutter<'_> {
                 ..Net::default()
             }));
         }
-        let assumed = self.assumed_calls();
+        let assumed = self.assumed_calls(None);
         let activity = self.activity.unwrap_or(&assumed);
         let hops = planner.board.links.iter().map(|link| hop_cycles(link, 0, planner.clock_mhz));
         let round_trip = 2.0 * hops.fold(0.0, f64::max);
         for (&callee, &block) in chosen.iter().zip(&blocks) {
             let (calls, cycles) = activity.calls_of(callee);
-            let trips = if self.wires.callees[callee].uses_ports { cycles } else { calls };
+            let found = &self.wires.callees[callee];
+            // Other things being equal, a callee stays beside the ports that it uses.
+            let ports = (found.streams.len() + found.ram_words.len()) as u64;
+            let trips = if self.needs_host(found) { cycles } else { calls * (1 + ports) };
             let cost = trips as f64 * round_trip / activity.cycles.max(1) as f64;
             nets.push(Net {
                 source: vertex(block),

@@ -6,6 +6,7 @@ use kerf_constraints::{Method, Resources};
 use kerf_netlist::{BlockId, Netlist, PerBlock, Side, WireId};
 
 use super::Cutter;
+use super::outside::Outside;
 
 /// The most blocks that are copied for the sake of one wire, and the most that those may take.
 const MAX_COPIED: usize = 64;
@@ -27,8 +28,9 @@ pub(super) struct Layout {
     pub ports: [usize; 2],
     /// The design's callees that rest between their calls.
     pub callees: Vec<usize>,
-    /// The wires that every island needs beside those that its blocks read.
-    pub watched: Vec<WireId>,
+    /// For each island, the wires that it needs beside those that its blocks read.
+    pub watched: Vec<Vec<WireId>>,
+    pub outside: Outside,
 }
 
 impl Layout {
@@ -60,7 +62,8 @@ impl Cutter<'_> {
             let readers = wire.readers.iter().filter(|reader| reader.0 != Netlist::PORTS);
             readers.for_each(|reader| has[homes[reader.0]][wire.driver] = true);
         }
-        Layout { method, devices, has, homes, ports, callees: Vec::new(), watched: Vec::new() }
+        let (callees, watched, outside) = (Vec::new(), vec![Vec::new(); devices.len()], Outside::default());
+        Layout { method, devices, has, homes, ports, callees, watched, outside }
     }
 
     /// The side of the ports that has `pin`.
@@ -79,7 +82,14 @@ impl Cutter<'_> {
     }
 
     pub(super) fn is_made_in(&self, layout: &Layout, island: usize, wire: WireId) -> bool {
-        layout.has[island][self.wires.all[wire].driver] || self.source(layout, wire) == island
+        layout.has[island][self.wires.all[wire].driver]
+            || self.source(layout, wire) == island
+            || layout.outside.queued_inputs.contains(&wire)
+    }
+
+    /// Whether `wire` is an input that is taken only once the outputs are known.
+    pub(super) fn is_late(&self, layout: &Layout, wire: WireId) -> bool {
+        self.wires.is_late_input(wire) && !layout.outside.queued_inputs.contains(&wire)
     }
 
     /// The wires that the outputs on the sides of the ports in `island` show.
@@ -95,8 +105,11 @@ impl Cutter<'_> {
 
     /// The wires that cross into `island`.
     pub(super) fn crossing(&self, layout: &Layout, island: usize) -> BTreeSet<WireId> {
-        let read =
-            layout.blocks(island).flat_map(|block| &self.wires.inputs[block]).chain(&layout.watched).copied();
+        let read = layout
+            .blocks(island)
+            .flat_map(|block| &self.wires.inputs[block])
+            .chain(&layout.watched[island])
+            .copied();
         read.chain(self.port_wires(layout, island))
             .filter(|&wire| !self.is_made_in(layout, island, wire))
             .collect()

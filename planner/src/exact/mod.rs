@@ -9,12 +9,14 @@ mod feed_forward;
 mod hypergraph;
 mod layout;
 mod lockstep;
+mod outside;
 
 use std::sync::Arc;
 
+use kerf_bridges::exact::Exact;
 use kerf_bridges::{FpgaId, Plan, System};
 use kerf_constraints::{Diagnostic, Method, Resource, Resources};
-use kerf_netlist::{Basis, Wires};
+use kerf_netlist::{Basis, Callee, Wires};
 use kerf_timing::{Workload, bundle_delay, exact_loads, exact_rate};
 
 use crate::diagnose::infeasible::Infeasible;
@@ -174,16 +176,36 @@ impl Cutter<'_> {
 
     fn rate(&self, plan: &Plan) -> f64 {
         let Some(exact) = &plan.exact else { return 1.0 };
-        exact_rate(plan, exact, &self.wires.callees, self.activity.unwrap_or(&self.assumed_calls()))
+        exact_rate(
+            plan,
+            exact,
+            self.planner.design,
+            self.activity.unwrap_or(&self.assumed_calls(Some(exact))),
+        )
+    }
+
+    /// A callee off the host that must wait for the ports in the midst of its calls, with the port that it waits for.
+    fn held_back(&self, exact: &Exact) -> Option<(&Callee, usize)> {
+        let design = self.planner.design;
+        let is_copied = |pin| {
+            exact.copies.iter().any(|copy| self.wires.ports.rams[copy.source].words().any(|word| word == pin))
+        };
+        let is_queued = |stream| exact.queues.iter().any(|queue| queue.source == stream);
+        exact.calls.iter().filter(|call| call.home > 0).find_map(|call| {
+            let callee = &self.wires.callees[call.callee];
+            let unqueued = callee.streams.iter().filter(|&&stream| !is_queued(stream));
+            let stream = unqueued.min_by_key(|&&stream| self.may_queue(stream));
+            let stream = stream.map(|&stream| design.dataflow.interface.streams[stream].valid.pin);
+            Some((callee, stream.or(callee.ram_words.iter().copied().find(|&pin| !is_copied(pin)))?))
+        })
     }
 
     fn judge(&self, plan: Plan, devices: Vec<usize>, callees: &[Option<Basis>]) -> Split {
         let (planner, exact) = (self.planner, plan.exact.as_ref().expect("a layout gives an exact plan"));
         let (rate, system) = (self.rate(&plan), System::new(planner.design, &plan));
         let loads = exact_loads(&plan, exact, |_| true);
-        let uses_ports =
-            exact.calls.iter().any(|call| self.wires.callees[call.callee].uses_ports && call.home > 0);
-        let is_certain = self.activity.is_some() || exact.method == Method::Lockstep || uses_ports;
+        let is_certain =
+            self.activity.is_some() || exact.method == Method::Lockstep || self.held_back(exact).is_some();
         let weakest =
             exact.calls.iter().filter_map(|call| callees[call.callee]).max().unwrap_or(Basis::Exact);
         let own = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
@@ -239,7 +261,7 @@ impl Cutter<'_> {
     }
 
     /// What logic at the design's ports must know.
-    fn port_warning(&self, exact: &kerf_bridges::exact::Exact) -> Option<Diagnostic> {
+    fn port_warning(&self, exact: &Exact) -> Option<Diagnostic> {
         let pins = &self.planner.design.netlist.blocks[kerf_netlist::Netlist::PORTS].pins;
         let names: Vec<_> = self.wires.ports.unpaced.iter().map(|&pin| pins[pin].name.as_str()).collect();
         let more = if names.len() > 3 { format!(" and {} more", names.len() - 3) } else { String::new() };

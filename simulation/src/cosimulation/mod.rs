@@ -157,8 +157,6 @@ impl<'a> Cosimulation<'a> {
         };
         notes.extend(declared(bench));
         full.iter().try_for_each(|full| self.keep_values(bench, "split", full))?;
-        // A bridge's exit comes after its entry, and takes its place.
-        let probes = full.iter().flat_map(|full| bench.split.probes.iter().zip(&full.probes));
         let is_echo = repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full));
         Ok(Verdict {
             is_complete: reference.is_complete && !is_cut_short && failure.is_none(),
@@ -172,7 +170,7 @@ impl<'a> Cosimulation<'a> {
             design_cycles: None,
             rate: None,
             masked_share: masked_share(bench, expected),
-            bridged_words: probes.map(|(probe, seen)| (probe.channel.clone(), seen.words)).collect(),
+            bridged_words: full.as_ref().map(|full| bench.split.bridged_words(full)).unwrap_or_default(),
             notes,
             words_compared,
             timing: full

@@ -250,13 +250,7 @@ impl Replayed<'_> {
             is_inherent: false,
             weakness,
             masked_share: values.masked_share,
-            bridged_words: bench
-                .split
-                .probes
-                .iter()
-                .zip(&full.trace.probes)
-                .map(|(probe, seen)| (probe.channel.clone(), seen.words))
-                .collect(),
+            bridged_words: bench.split.bridged_words(&full.trace),
             notes: Vec::from_iter((!is_whole).then_some(note)),
             words_compared: known_words_before(
                 self.bench,

@@ -79,7 +79,7 @@ impl Cosimulation<'_> {
                 let ready = channel.end.skid.is_none().then_some(ready);
                 let bits = channel.end.payload.iter().map(|&(slot, _)| name(slot)).collect::<Option<_>>()?;
                 Some(Tap {
-                    probe: Probe { channel: channel.name.clone(), clock, valid, ready, data: None },
+                    probe: Probe { channel: channel.name.clone(), clock, valid, ready, ..Probe::default() },
                     bits,
                 })
             };

@@ -1,12 +1,16 @@
 //! The places that a test bench watches and stalls inside the unsplit design, and inside the split.
 
+use std::collections::HashMap;
+
 use kerf_bridges::{FpgaId, PipeId, System};
 use kerf_netlist::{ChannelId, Design, Kind, Slot, identifier};
 use kerf_verilog::Instance;
 use serde::{Deserialize, Serialize};
 
+use crate::trace::Trace;
+
 /// A handshake inside the design, as hierarchical names below its top.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Probe {
     pub channel: String,
     pub clock: Option<String>,
@@ -14,6 +18,8 @@ pub(crate) struct Probe {
     pub ready: Option<String>,
     /// At a bridge, the word and its width.
     pub data: Option<(String, u32)>,
+    /// Whether it moves with each new value of some wires. The first of those shows nothing.
+    pub is_level: bool,
 }
 
 /// A stream inside the design whose words are logged.
@@ -54,7 +60,7 @@ impl Dut {
                 end.start.map_or((end.valid, end.ready), |[start, ready]| (start, Some(ready)));
             let ready = ready.filter(|_| end.skid.is_none()).and_then(|slot| probe(design, slot));
             let valid = probe(design, valid)?;
-            Some(Probe { channel: channel.name.clone(), clock: None, valid, ready, data: None })
+            Some(Probe { channel: channel.name.clone(), valid, ready, ..Probe::default() })
         });
         let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
         Self { module, overrides, probes: probes.collect(), counters: design.counters(), ..Self::default() }
@@ -74,6 +80,7 @@ impl Dut {
                     valid: wire("valid"),
                     ready: Some(wire("ready")),
                     data: (pipe.width > 0).then(|| (wire("data"), pipe.width)),
+                    is_level: false,
                 }
             })
         });
@@ -91,6 +98,15 @@ impl Dut {
             stalled.stall_hooks().into_iter().map(|(at, hook)| format!("{}.{hook}", fpga(at))).collect();
         let module = drop_in_name(design);
         Self { module, probes: probes.collect(), stall_hooks, unstalled, ..Self::default() }
+    }
+
+    /// The words that left each bridge in `trace`, by the name of its channel.
+    pub(crate) fn bridged_words(&self, trace: &Trace) -> HashMap<String, u64> {
+        // A bridge's exit comes after its entry, and takes its place.
+        let probes = self.probes.iter().zip(&trace.probes);
+        probes
+            .map(|(probe, seen)| (probe.channel.clone(), seen.words.saturating_sub(probe.is_level.into())))
+            .collect()
     }
 
     /// The instance of it in a test bench, with nothing connected.

@@ -1,6 +1,6 @@
 //! What a test bench must know of a design that is split by exact cuts.
 
-use kerf_bridges::exact::{Exact, port_activity};
+use kerf_bridges::exact::{Exact, call_window, port_activity};
 use kerf_bridges::{FpgaId, System};
 use kerf_netlist::{Design, Kind, Netlist, Side, Slot, WireId, Wires};
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,12 @@ pub(crate) struct Gated {
     pub callees: Vec<Option<[String; 3]>>,
     /// The ways in which the ports are active: bits, each with the level that it then has.
     pub activity: Vec<Vec<(Bits, bool)>>,
+    /// For each exchange of an AXI master, the same for a request and for the end of an answer.
+    pub exchanges: Vec<[Vec<(Bits, bool)>; 2]>,
+    /// For each RAM outside, the enable and the address of each port.
+    pub rams: Vec<Vec<[usize; 2]>>,
+    /// The start of the design, and the bits that each end a call.
+    pub window: [Vec<(Bits, bool)>; 2],
     /// Whether the split is compared by a replay, cycle for cycle. A split into calls is compared word for word.
     pub is_replayed: bool,
     /// The ports that step with the outputs, and not with the inputs.
@@ -64,11 +70,17 @@ impl Gated {
         counted.sort_by_key(|&wire| std::cmp::Reverse(wires.all[wire].bits.len()));
         let callees = wires.callees.iter().map(|callee| {
             let below = |slot| probe(design, slot).map(|path| format!("dut.{path}"));
-            let busy = callee
-                .busy
-                .map(|(slot, level)| Some(format!("{}{}", if level { "" } else { "!" }, below(slot)?)));
+            let any = |slots: &mut dyn Iterator<Item = (Slot, bool)>| {
+                let terms = slots
+                    .map(|(slot, level)| Some(format!("{}{}", if level { "" } else { "!" }, below(slot)?)));
+                Some(terms.chain([Some("1'b0".to_owned())]).collect::<Option<Vec<_>>>()?.join(" || "))
+            };
             let done = callee.done.map_or(Some("1'b1".to_owned()), below)?;
-            Some([below(callee.start)?, done, busy.unwrap_or(Some("1'b0".to_owned()))?])
+            Some([
+                any(&mut callee.starts.iter().map(|&slot| (slot, true)))?,
+                done,
+                any(&mut callee.busy.iter().copied())?,
+            ])
         });
         let qualified = flow.interface.streams.iter().filter_map(|stream| {
             let ready = stream.ready.filter(|_| stream.skid.is_none());
@@ -78,13 +90,36 @@ impl Gated {
                 ready
             }
         });
+        let levels =
+            |slots: Vec<(Slot, bool)>| slots.into_iter().map(|(slot, level)| (bit(slot), level)).collect();
+        let moves = |stream: usize| {
+            let stream = &flow.interface.streams[stream];
+            let is_last = |slot: &Slot| {
+                stream.is_input
+                    && netlist.blocks[Netlist::PORTS].pins[slot.pin]
+                        .name
+                        .to_ascii_lowercase()
+                        .ends_with("last")
+            };
+            let last = stream.payload.iter().map(|field| field.first).filter(is_last);
+            levels(
+                [stream.valid].into_iter().chain(stream.ready).chain(last).map(|slot| (slot, true)).collect(),
+            )
+        };
+        let rams = wires
+            .ports
+            .rams
+            .iter()
+            .map(|ram| ram.ports.iter().map(|port| [port.enable, port.address]).collect());
         Self {
+            exchanges: wires.ports.exchanges.iter().map(|streams| streams.map(moves)).collect(),
+            rams: rams.collect(),
+            window: call_window(design)
+                .map(|(start, ends)| [vec![start], ends].map(levels))
+                .unwrap_or_default(),
             counted: counted.into_iter().filter_map(path).take(MOST_COUNTED).collect(),
             callees: callees.collect(),
-            activity: port_activity(design)
-                .into_iter()
-                .map(|way| way.into_iter().map(|(slot, level)| (bit(slot), level)).collect())
-                .collect(),
+            activity: port_activity(design).into_iter().map(|way| levels(way.levels)).collect(),
             on_output_side: (0..wires.ports.sides.len())
                 .filter(|&pin| wires.ports.sides[pin] == Side::Outputs)
                 .collect(),
@@ -95,22 +130,28 @@ impl Gated {
         }
     }
 
-    /// Takes in how `system` splits the design. Returns a probe for each bundle, which moves when its wires change.
+    /// Takes in how `system` splits the design. Returns its [`probes`].
     pub fn add_split(&mut self, system: &System, exact: &Exact) -> Vec<Probe> {
-        let fpga = |fpga: FpgaId| format!("kerf_fpga_{}", system.network().fpgas[fpga]);
-        (self.host, self.has_lagging_outputs) = (fpga(FpgaId::HOST), exact.has_lagging_outputs());
-        let probes = exact.bundles.iter().zip(system.lane_pipes()).map(|(bundle, pipes)| {
-            let at = fpga(pipes[0].from);
-            let wire = |wire| format!("{at}.kerf_{}_cell_sender.{wire}", pipes[0].name);
-            let clock = Some(format!("{at}.kerf_clk"));
-            Probe {
-                channel: bundle.name.clone(),
-                clock,
-                valid: wire("sends"),
-                ready: Some(wire("differs")),
-                data: None,
-            }
-        });
-        probes.collect()
+        self.host = format!("kerf_fpga_{}", system.network().fpgas[FpgaId::HOST]);
+        self.has_lagging_outputs = exact.has_lagging_outputs();
+        probes(system, exact, |fpga| format!("kerf_fpga_{}", system.network().fpgas[fpga]))
     }
+}
+
+/// A probe for each bundle of `exact`, which moves when its wires change, and for each queue and copy. `path` gives that of
+/// the module which has an FPGA's islands.
+pub(crate) fn probes(system: &System, exact: &Exact, path: impl Fn(FpgaId) -> String) -> Vec<Probe> {
+    let probe = |channel: String, from: FpgaId, [valid, ready]: [String; 2], is_level| {
+        let at = path(from);
+        let (valid, ready) = (format!("{at}.{valid}"), Some(format!("{at}.{ready}")));
+        Probe { channel, clock: Some(format!("{at}.kerf_clk")), valid, ready, data: None, is_level }
+    };
+    let bundles = exact.bundles.iter().zip(system.lane_pipes()).map(|(bundle, pipes)| {
+        let wires = ["sends", "differs"].map(|wire| format!("kerf_{}_cell_sender.{wire}", pipes[0].name));
+        probe(bundle.name.clone(), pipes[0].from, wires, true)
+    });
+    let feeds = system.feed_pipes().into_iter().map(|(name, _, pipe)| {
+        probe(name, pipe.from, ["valid", "ready"].map(|wire| format!("{}_{wire}", pipe.entry())), false)
+    });
+    bundles.chain(feeds).collect()
 }

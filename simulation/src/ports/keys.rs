@@ -52,8 +52,21 @@ pub(crate) fn callee_key(callee: usize) -> String {
     format!("callee{callee}")
 }
 
-/// When the ports were active.
-pub(crate) const PORT_ACTIVITY: &str = "active";
+/// When the ports were active in one way.
+pub(crate) fn activity_key(way: usize) -> String {
+    format!("active{way}")
+}
+
+/// When an AXI master waited for an answer.
+pub(crate) fn exchange_key(exchange: usize) -> String {
+    format!("exchange{exchange}")
+}
+
+/// How long the design would wait for the copy of a RAM.
+pub(crate) fn sweep_key(ram: usize) -> String {
+    format!("sweep{ram}")
+}
+
 /// The design cycle from which the bench's count of cycles is not 0.
 pub(crate) const COUNTING: &str = "counting";
 /// The clock cycle of some of the design cycles of a replay.

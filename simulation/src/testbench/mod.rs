@@ -16,6 +16,7 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use kerf_netlist::identifier;
+pub(crate) use kerf_timing::MOST_CHANGES;
 use kerf_verilog::{Body, Cells, Expr, Instance, Module};
 
 use crate::ports::dut::Dut;
@@ -24,9 +25,6 @@ use crate::ports::{Bench, Bits, Purpose, Side};
 
 /// So many words of each input are logged, to see whether an output only repeats them.
 pub(crate) const INPUT_WORDS: usize = 32_768;
-
-/// A counter changes in every cycle, so only this many changes are logged.
-pub(crate) const MOST_CHANGES: usize = 65_536;
 
 /// The top module of a test bench.
 pub(crate) const TOP: &str = "kerf_bench";

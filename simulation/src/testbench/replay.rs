@@ -5,8 +5,10 @@ use kerf_verilog::{Expr, Instance, Module};
 
 use super::{MOST_CHANGES, TOP, Writer, all, any, named, net, port};
 use crate::ports::gated::Gated;
-use crate::ports::keys::{CLOCK_CYCLES, COUNTING, PORT_ACTIVITY, callee_key, cycles_key, wire_key};
-use crate::ports::{Bench, Side};
+use crate::ports::keys::{
+    CLOCK_CYCLES, COUNTING, activity_key, callee_key, cycles_key, exchange_key, sweep_key, wire_key,
+};
+use crate::ports::{Bench, Bits, Side};
 
 /// The clock cycle of every design cycle whose number is a multiple of this is logged.
 pub(crate) const TIMED_CYCLES: u64 = 8;
@@ -64,11 +66,46 @@ impl Writer<'_> {
             );
             self.log_changes(&key, [is_awake, "run".into(), "cycle".into()], 1, MOST_CHANGES);
         }
-        let ways = gated
-            .activity
-            .iter()
-            .map(|way| all(way.iter().map(|&(bits, level)| net(bits).inverted_if(!level))));
-        self.log_changes(PORT_ACTIVITY, [any(ways), "run".into(), "cycle".into()], 1, MOST_CHANGES);
+        if !gated.callees.is_empty() {
+            self.log_ports(gated);
+        }
+    }
+
+    /// Logs what a callee on another FPGA would have to wait for at the ports.
+    fn log_ports(&mut self, gated: &Gated) {
+        let active = |levels: &[(Bits, bool)]| {
+            Vec::from_iter(levels.iter().map(|&(bits, level)| net(bits).inverted_if(!level)))
+        };
+        for (number, way) in gated.activity.iter().enumerate() {
+            self.log_changes(
+                &activity_key(number),
+                [all(active(way)), "run".into(), "cycle".into()],
+                1,
+                MOST_CHANGES,
+            );
+        }
+        for (number, [request, answer]) in gated.exchanges.iter().enumerate() {
+            let key = exchange_key(number);
+            let [is_due] = self.body.bundle(1, &key, ["is_due"]);
+            let cell =
+                Instance::cell("kerf_bench_exchange", format!("{key}_tracker")).same(&["clk", "watch"]);
+            self.body.add(
+                cell.port("asks", all(active(request)))
+                    .port("is_answered", all(active(answer)))
+                    .port("is_due", &is_due),
+            );
+            self.log_changes(&key, [is_due, "run".into(), "cycle".into()], 1, MOST_CHANGES);
+        }
+        for (number, ports) in gated.rams.iter().enumerate() {
+            let pin = |number: usize, role: usize| {
+                ports.get(number).map_or(Expr::constant(1, 0), |pins| port(pins[role]))
+            };
+            let cell = named("kerf_bench_sweep", &sweep_key(number), "count").same(&["clk", "report", "log"]);
+            let cell =
+                cell.port("start", any(active(&gated.window[0]))).port("ends", any(active(&gated.window[1])));
+            let cell = cell.port("enables", Expr::concat([pin(0, 0), pin(1, 0)]));
+            self.body.add(cell.port("first", pin(0, 1).resized()).port("second", pin(1, 1).resized()));
+        }
     }
 
     /// What is high while a callee of the unsplit design works, which is a sign of life.
