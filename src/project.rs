@@ -20,6 +20,8 @@ pub(crate) struct Project {
     pub design: Design,
     /// The settings of the top's parameters that a plan must keep, since no file of the design has them.
     pub parameters: Vec<String>,
+    /// How it was read.
+    pub reading: ReadSettings,
 }
 
 /// The split that a design is read for.
@@ -32,27 +34,36 @@ struct Aim<'a> {
     parameters: &'a [String],
     /// The paths of blocks that must be found, beside those that `kerf.yaml` speaks of.
     named: Vec<String>,
-    grain: Option<f64>,
+    depth: Depth<'a>,
+}
+
+/// How far a design is opened.
+#[derive(Clone, Copy)]
+pub(crate) enum Depth<'a> {
+    /// For cuts at its channels. These modules stay closed.
+    Channels(&'a [String]),
+    /// For exact cuts, with no part over this share of what one FPGA is due.
+    Wires(f64),
 }
 
 impl Project {
     /// Reads a design with its blocks opened as far as a split needs, and the board for that split.
     pub fn read(options: &SplitOptions, stored: Option<&PlanFile>) -> Result<(Self, Board)> {
-        Self::read_for(options, stored, None)
+        Self::read_for(options, stored, Depth::Channels(&[]))
     }
 
-    /// The same. With a `grain` it is read for exact cuts, with no part over that share of what one FPGA is due.
+    /// The same, to `depth`.
     pub fn read_for(
         options: &SplitOptions,
         stored: Option<&PlanFile>,
-        grain: Option<f64>,
+        depth: Depth,
     ) -> Result<(Self, Board)> {
         let (path, file) = (&options.design, settings(&options.design)?);
         let board = choose_board(options.board.as_deref(), file.board.as_deref(), home(path))?;
         let named = stored.into_iter().flat_map(|plan| plan.place.keys().cloned()).collect();
         let is_default_board = options.board.is_none() && file.board.is_none();
         let parameters = stored.map_or(&[][..], |plan| &plan.parameters);
-        let aim = Aim { options, board: &board, is_default_board, parameters, named, grain };
+        let aim = Aim { options, board: &board, is_default_board, parameters, named, depth };
         let mut project = Self::open(path, file, options.top.as_deref(), &options.read, Some(aim))?;
         project.check_sizes(options.fpgas.is_some() || stored.is_some())?;
         let board = if is_default_board { project.default_board(board) } else { board };
@@ -66,7 +77,14 @@ impl Project {
         board: &Board,
         named: Vec<String>,
     ) -> Result<Self> {
-        let aim = Aim { options, board, is_default_board: false, parameters: &[], named, grain: None };
+        let aim = Aim {
+            options,
+            board,
+            is_default_board: false,
+            parameters: &[],
+            named,
+            depth: Depth::Channels(&[]),
+        };
         Self::open(&options.design, file, options.top.as_deref(), &options.read, Some(aim))
     }
 
@@ -103,11 +121,14 @@ impl Project {
             named: file.place.keys().chain(file.together.iter().flatten()).cloned().collect(),
             ..ReadSettings::default()
         };
-        if let Some(Aim { options, board, is_default_board, named, grain, .. }) = aim {
+        if let Some(Aim { options, board, is_default_board, named, depth, .. }) = aim {
             (reading.room, reading.parts) = (Some(room(board)), options.fpgas);
             reading.room_in_part = is_default_board.then_some(|part| Board::ring_of(part).as_ref().map(room));
             reading.named.extend(named);
-            reading.grain = grain;
+            match depth {
+                Depth::Channels(whole) => reading.whole = whole.to_vec(),
+                Depth::Wires(grain) => reading.grain = Some(grain),
+            }
         }
         let mut design = Design::read(path, &reading)?;
         let unread =
@@ -139,7 +160,7 @@ impl Project {
                 .filter(|channel| pattern.matches(&channel.name))
                 .for_each(|channel| channel.end.confirmation = None);
         }
-        Ok(Self { folder: folder.to_owned(), file, design, parameters })
+        Ok(Self { folder: folder.to_owned(), file, design, parameters, reading })
     }
 
     /// `ring4`, made of the design's own part if that is known and can be linked so.

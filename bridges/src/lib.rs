@@ -29,7 +29,7 @@ pub use ids::{FpgaId, LinkId, LogicalPipe, PipeId};
 pub use names::file_stem;
 pub use overhead::source_cost;
 pub use pipe_set::{PipeSet, WayBack};
-pub use plan::{Crossing, Plan, Stripe, shortest_route};
+pub use plan::{Crossing, GatedBlock, Plan, Stripe, shortest_route};
 pub use system::{Bridge, System};
 
 static RTL: Dir = include_dir!("$CARGO_MANIFEST_DIR/rtl");

@@ -16,13 +16,17 @@ pub fn source_cost(design: &Design, channel: &Channel) -> Resources {
 impl System<'_> {
     /// All that `fpga` holds.
     pub fn resources(&self, fpga: FpgaId) -> Resources {
-        self.overhead(fpga) + self.blocks(fpga).map(|block| self.design.costs[block].resources).sum()
+        let whole =
+            self.blocks(fpga).filter(|&block| self.plan.gated.iter().all(|gated| gated.block != block));
+        let parts = self.inner.iter().map(|inner| inner.resources(fpga)[0]);
+        self.overhead(fpga) + whole.map(|block| self.design.costs[block].resources).chain(parts).sum()
     }
 
     /// What Kerf adds to `fpga`: link cores, bridges and control cells.
     pub fn overhead(&self, fpga: FpgaId) -> Resources {
         let mut total = self.network.resources(fpga) + self.status_cost(fpga);
         total += self.plan.exact.iter().map(|exact| self.exact_cost(exact, fpga)).sum();
+        total += self.inner.iter().map(|inner| inner.resources(fpga)[1]).sum();
         for bridge in &self.bridges {
             let cells = bridge.all_fences().flat_map(|(from, fence)| [from, fence.fpga]);
             total += CELL_COST * cells.filter(|&at| at == fpga).count() as u64;

@@ -1,5 +1,7 @@
 //! Where each block goes, and how each channel gets across.
 
+use std::sync::Arc;
+
 use kerf_netlist::{BlockId, ChannelId, Design};
 
 use crate::exact::Exact;
@@ -20,6 +22,20 @@ pub struct Plan {
     pub crossings: Vec<Crossing>,
     /// The islands and their wires, if the design runs on gated clocks. It then has no crossings.
     pub exact: Option<Exact>,
+    /// The blocks that run on gated clocks, each by itself, while the rest of the design runs freely.
+    pub gated: Vec<GatedBlock>,
+}
+
+/// One block whose inside is cut exactly. Its ports are on the FPGA that the plan gives it.
+#[derive(Clone, Debug)]
+pub struct GatedBlock {
+    pub block: BlockId,
+    /// Its inside, and the exact split of that.
+    pub design: Arc<Design>,
+    pub plan: Plan,
+    /// The outer plan's number for each of that one's FPGAs and links.
+    pub fpgas: Vec<FpgaId>,
+    pub links: Vec<LinkId>,
 }
 
 /// The way of one channel. Until there is a plan, its links `L` are the board's numbers.

@@ -10,7 +10,7 @@ use crate::crossing::confirm::Return;
 use crate::crossing::fence::Fence;
 use crate::crossing::status::Reporter;
 use crate::crossing::{self, CrossingKind};
-use crate::exact::FeedPipes;
+use crate::exact::{FeedPipes, Inner};
 use crate::names::Names;
 use crate::network::{Network, Pipe};
 use crate::plan::{Crossing, Plan};
@@ -85,6 +85,7 @@ pub struct System<'a> {
     pub(crate) lanes: Vec<Vec<LogicalPipe>>,
     /// Those of its queues, then of its copies.
     pub(crate) feeds: Vec<FeedPipes>,
+    pub(crate) inner: Vec<Inner<'a>>,
     pub(crate) names: Names,
     kinds: Kinds,
 }
@@ -114,6 +115,7 @@ impl<'a> System<'a> {
             port_guards: Vec::new(),
             lanes: Vec::new(),
             feeds: Vec::new(),
+            inner: Vec::new(),
             names: Names::new(design.dataflow.channels.iter().map(|channel| channel.name.as_str())),
             kinds,
         };
@@ -134,6 +136,7 @@ impl<'a> System<'a> {
         system.keep_order();
         system.add_status();
         system.add_port_guards();
+        plan.gated.iter().for_each(|gated| system.add_gated(gated));
         system
     }
 

@@ -78,6 +78,7 @@ fn split() -> (Design, Plan) {
     let stripes = vec![Stripe { route: vec![LinkId(0)], depth: 64, turns: 1 }];
     let plan = Plan {
         exact: None,
+        gated: Vec::new(),
         clock_mhz: 100.0,
         fpgas: vec!["f0".to_owned(), "f1".to_owned()],
         links: vec![Link { number: 0, between: [0, 1], lanes: 1, line_rate_gbps: 7.8125, latency_ns: 450.0 }],

@@ -18,6 +18,7 @@ const HEAD: &str = "\
 # Edit it, then feed it back with `kerf split DESIGN --plan FILE`.
 #   place    from a block to its FPGA
 #   method   for a split that gates clocks: feed-forward, calls or lockstep
+#   gated    the same for each block that is gated by itself, with channels round it
 #   route    the FPGAs that a channel passes, both ends included; one name is a buffer on an uncut channel
 #   links    which of parallel links it takes at each hop, counted from 0 in the board file
 #   depth    words of buffer at each hop
@@ -36,6 +37,9 @@ pub struct PlanFile {
     /// How the FPGAs keep in step, if the split cuts plain wires.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    /// The same for each block that is gated by itself, by its path.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub gated: IndexMap<String, Method>,
     /// From a block's path to an FPGA's name.
     pub place: IndexMap<String, String>,
     /// The channels that are cut, buffered or given a rate, each once.
@@ -118,7 +122,15 @@ impl Serialize for PlannedChannel {
 impl PlanFile {
     /// A plan that comes from no file.
     pub fn new(top: String, place: IndexMap<String, String>, channels: Vec<PlannedChannel>) -> Self {
-        Self { top, parameters: Vec::new(), method: None, place, channels, keys: Key::default() }
+        Self {
+            top,
+            parameters: Vec::new(),
+            method: None,
+            gated: IndexMap::new(),
+            place,
+            channels,
+            keys: Key::default(),
+        }
     }
 
     /// Reads the file at `path`.
@@ -136,8 +148,13 @@ impl PlanFile {
             let help = "remove `channels`: Kerf routes the wires of such a split from `place`";
             return Err(keys.child("channels").error("a plan with a `method` has no channels", help));
         }
-        let PlanKeys { top, parameters, method, place, .. } = given;
-        Ok(Self { top, parameters, method, place, channels, keys })
+        if given.method.is_some() && !given.gated.is_empty() {
+            return Err(keys
+                .child("gated")
+                .error("a plan with a `method` gates the whole design", "remove one of the two"));
+        }
+        let PlanKeys { top, parameters, method, gated, place, .. } = given;
+        Ok(Self { top, parameters, method, gated, place, channels, keys })
     }
 
     /// The text of the file, headed by a comment on how to use it.
@@ -159,6 +176,8 @@ struct PlanKeys {
     #[serde(default, deserialize_with = "crate::project::settings")]
     parameters: Vec<String>,
     method: Option<Method>,
+    #[serde(default)]
+    gated: IndexMap<String, Method>,
     #[serde(default)]
     place: IndexMap<String, String>,
     #[serde(default)]

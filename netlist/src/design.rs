@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use kerf_constraints::{Diagnostic, Resources};
 use rayon::prelude::*;
@@ -56,11 +56,11 @@ pub struct Design {
     pub warnings: Vec<Diagnostic>,
     /// Why it cannot be simulated: a cause for each black box.
     pub black_boxes: Vec<String>,
-    library: Library,
+    pub(crate) library: Arc<Library>,
     /// The top and all below it, with the top last.
-    hierarchy: Vec<ModuleId>,
-    unopened: FxHashMap<String, String>,
-    pruning: OnceLock<Pruning>,
+    pub(crate) hierarchy: Vec<ModuleId>,
+    pub(crate) unopened: FxHashMap<String, String>,
+    pub(crate) pruning: OnceLock<Pruning>,
 }
 
 impl fmt::Debug for Design {
@@ -94,8 +94,8 @@ impl Design {
             let weigh = |flat: &Flat| costs(&library, flat, &reports, &quick);
             let (level, wires, unopened) = match reading.grain {
                 Some(grain) => {
-                    let (level, wires) =
-                        Opening::new(&library, top, reading, grain).run(&hierarchy, &weigh)?;
+                    let (level, wires) = Opening::new(&library, (top, &library.parameters), reading, grain)
+                        .run(&hierarchy, &weigh)?;
                     (level, Some(wires), FxHashMap::default())
                 }
                 None => {
@@ -129,7 +129,7 @@ impl Design {
                 part,
                 warnings,
                 black_boxes,
-                library,
+                library: Arc::new(library),
                 hierarchy,
                 unopened,
                 pruning: OnceLock::new(),
@@ -236,7 +236,11 @@ impl Design {
         self.export(whole.iter(), &[])
     }
 
-    fn export<'a>(&self, modules: impl Iterator<Item = &'a String>, blocks: &[&Block]) -> SourceSet {
+    pub(crate) fn export<'a>(
+        &self,
+        modules: impl Iterator<Item = &'a String>,
+        blocks: &[&Block],
+    ) -> SourceSet {
         let modules: Vec<_> = modules.filter_map(|module| self.library.find(module)).collect();
         let mut set = export(&self.library, &modules, Some((&self.netlist, blocks)));
         for module in self.modules().filter(|&module| self.exported_name(module) != module) {
@@ -297,7 +301,7 @@ impl Design {
     }
 }
 
-fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub(crate) fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     pool.map_err(|cause| Error::new(format!("cannot start the threads that read Verilog: {cause}")))?
         .install(work)

@@ -130,7 +130,7 @@ impl<'a> Flattening<'a> {
     }
 
     fn look(&self, open: FxHashSet<ModuleId>) -> Result<Level> {
-        let mut flat = flatten(self.library, self.top, open, false)?;
+        let mut flat = flatten(self.library, (self.top, &self.library.parameters), open, false)?;
         flat.netlist.move_ports(&self.table, &self.reading.ports)?;
         let dataflow =
             recognise(&flat.netlist, &Insides { library: self.library, netlist: &flat.netlist }, &self.table);
@@ -262,9 +262,12 @@ impl<'a> Flattening<'a> {
     }
 }
 
-/// Whether `module` is never opened: it has no Verilog, or the user gave its resources.
+/// Whether `module` is never opened: it has no Verilog, the user gave its resources, or it is to be gated.
 pub(crate) fn is_kept(library: &Library, reading: &ReadSettings, module: ModuleId) -> bool {
-    library.outside(module).is_some() || reading.resources.contains_key(library.name(module))
+    let name = library.name(module);
+    library.outside(module).is_some()
+        || reading.resources.contains_key(name)
+        || reading.whole.iter().any(|whole| whole == name)
 }
 
 /// An uncuttable net of `block`, to another instance if it has one.

@@ -14,7 +14,8 @@ use crate::handles::BlockId;
 use crate::library::{Library, ModuleId};
 use crate::netlist::Netlist;
 use crate::options::ReadSettings;
-use crate::resources::Origin;
+use crate::resources::{Cost, Origin};
+use crate::syntax::value::Overrides;
 use crate::wires::Wires;
 
 /// These bound the time and the memory spent on a design that fits nowhere.
@@ -24,7 +25,7 @@ const MAX_BLOCKS: usize = 300_000;
 pub(crate) struct Opening<'a> {
     library: &'a Library,
     reading: &'a ReadSettings,
-    top: ModuleId,
+    top: (ModuleId, &'a Overrides),
     table: Table,
     /// The share of an FPGA's due that one atom may take.
     grain: f64,
@@ -33,8 +34,20 @@ pub(crate) struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    pub fn new(library: &'a Library, top: ModuleId, reading: &'a ReadSettings, grain: f64) -> Self {
+    pub fn new(
+        library: &'a Library,
+        top: (ModuleId, &'a Overrides),
+        reading: &'a ReadSettings,
+        grain: f64,
+    ) -> Self {
         Self { library, reading, top, table: Table::new(&reading.conventions), grain, stated: Vec::new() }
+    }
+
+    /// The same for a top that is one block of a larger design, where it has `cost`.
+    pub fn of_block(mut self, cost: &Cost) -> Self {
+        self.stated
+            .extend((cost.origin != Origin::Estimate).then(|| (String::new(), cost.resources, cost.origin)));
+        self
     }
 
     /// `hierarchy` lists the top and all below it.
@@ -167,7 +180,7 @@ impl<'a> Opening<'a> {
         for (id, block) in
             level.flat.netlist.blocks.iter_enumerated().filter(|&(id, _)| level.dataflow.groups[id].is_some())
         {
-            for (dot, _) in block.name.match_indices('.') {
+            for dot in block.name.match_indices('.').map(|found| found.0).chain([0]) {
                 inside.get_mut(&block.name[..dot]).into_iter().for_each(|blocks| blocks.push(id));
             }
         }

@@ -34,6 +34,8 @@ pub struct ReadSettings {
     pub ports: IndexMap<String, String>,
     /// Paths of blocks that the user speaks of. The instances above each are opened.
     pub named: Vec<String>,
+    /// Modules that stay closed, whatever is named inside them.
+    pub whole: Vec<String>,
     /// The most that one FPGA may hold. A larger block is opened.
     pub room: Option<Resources>,
     /// What takes the place of `room` for a design that names its part.

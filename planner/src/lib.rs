@@ -6,6 +6,7 @@ mod cycles;
 mod diagnose;
 mod error;
 mod exact;
+mod gated;
 mod limits;
 mod options;
 mod problem;
@@ -23,12 +24,14 @@ use kerf_netlist::{Assessment, ChannelId, Claims, Design, PerChannel};
 use kerf_partitioner::{Answer, Failure, Problem, solve};
 
 use buffers::balancing::Delays;
+pub use constraints::placement::Scope;
 use constraints::placement::Vertices;
 use constraints::{basis, stored};
 use diagnose::infeasible::Infeasible;
 pub use error::Error;
 use error::Result;
-pub use exact::Gating;
+pub use exact::{GRAINS, Gating, METHODS};
+pub use gated::{GatedSplit, common_path};
 use limits::{check_stream_count, overload};
 pub use options::{Goal, Options};
 pub use quality::Partition;
@@ -76,6 +79,8 @@ pub struct Split {
     pub assessment: Arc<Assessment>,
     /// For a split that gates clocks.
     pub gating: Option<Gating>,
+    /// The blocks that are gated by themselves.
+    pub gated: Vec<Arc<GatedSplit>>,
     /// What the user should know of it.
     pub warnings: Vec<Diagnostic>,
 }
@@ -116,6 +121,7 @@ pub struct Planner<'a> {
     lockstep_ports: bool,
     /// The RAMs outside the design that take over one cycle to answer.
     slow_rams: Vec<&'a str>,
+    gated: Vec<Arc<GatedSplit>>,
 }
 
 impl<'a> Planner<'a> {
@@ -128,9 +134,24 @@ impl<'a> Planner<'a> {
         stored: Option<&PlanFile>,
         options: Options,
     ) -> Result<Self> {
-        stored.map(|plan| stored::check_top(design, plan)).transpose()?;
-        let vertices = Vertices::new(design, file, board, stored)?;
-        let given = stored.map(|plan| stored::given(design, board, plan)).transpose()?.unwrap_or_default();
+        Self::within(Scope::Outside(&[]), design, file, board, clock_mhz, stored, options)
+    }
+
+    /// The same, where `design` is only the `scope` of the one that `file` and `stored` speak of.
+    pub fn within(
+        scope: Scope,
+        design: &'a Design,
+        file: &'a DesignFile,
+        board: &'a Board,
+        clock_mhz: f64,
+        stored: Option<&PlanFile>,
+        options: Options,
+    ) -> Result<Self> {
+        let is_inner = matches!(scope, Scope::Inside(_));
+        let outer = stored.filter(|_| !is_inner);
+        outer.map(|plan| stored::check_top(design, plan)).transpose()?;
+        let vertices = Vertices::new(scope, design, file, board, stored)?;
+        let given = outer.map(|plan| stored::given(design, board, plan)).transpose()?.unwrap_or_default();
         let slow_rams = file.stimulus.memory.iter().filter(|(_, memory)| memory.latency > Some(1));
         Ok(Self {
             design,
@@ -142,11 +163,12 @@ impl<'a> Planner<'a> {
             given,
             charges: PerChannel::from(vec![0.0; design.dataflow.channels.len()]),
             vouched: &file.safe,
-            claims: basis::claims(design, file)?,
+            claims: basis::claims(scope, design, file)?,
             assessment: Arc::default(),
             unjoined: None,
             frozen: BTreeSet::new(),
-            lockstep_ports: file.lockstep_ports,
+            lockstep_ports: file.lockstep_ports && !is_inner,
+            gated: Vec::new(),
             slow_rams: slow_rams.map(|(name, _)| name.as_str()).collect(),
         })
     }

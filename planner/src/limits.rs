@@ -76,7 +76,7 @@ impl Planner<'_> {
         let longest_wait = delays.longest + hop * plan.fpgas.len() as f64;
         let share = certain.map_or(1.0, |(share, _)| share);
         let quality = (!self.is_stored).then_some(quality);
-        Ok(Split {
+        let mut split = Split {
             plan,
             devices,
             loads,
@@ -87,8 +87,11 @@ impl Planner<'_> {
             quality,
             assessment: self.assessment.clone(),
             gating: None,
+            gated: Vec::new(),
             warnings,
-        })
+        };
+        self.add_gated(&mut split);
+        Ok(split)
     }
 
     pub(crate) fn loads(&self, plan: &Plan, rate: impl Fn(ChannelId) -> f64) -> Vec<[f64; 2]> {

@@ -80,7 +80,9 @@ impl Planner<'_> {
     /// Refuses a `plan` that leaves the host only for the sake of blocks that nothing reads.
     pub(crate) fn check_is_split(&self, plan: &Plan) -> Result<(), Infeasible> {
         let (design, is_read) = (self.design, self.read_groups());
-        if plan.placement.iter().zip(is_read).any(|(&fpga, is_read)| fpga != FpgaId::HOST && is_read) {
+        if !plan.gated.is_empty()
+            || plan.placement.iter().zip(is_read).any(|(&fpga, is_read)| fpga != FpgaId::HOST && is_read)
+        {
             return Ok(());
         }
         let is_away = |&block: &BlockId| plan.fpga_of(design, block).is_some_and(|fpga| fpga != FpgaId::HOST);
@@ -105,7 +107,7 @@ impl Planner<'_> {
         let is_read = self.read_groups();
         for block in design.costs.keys() {
             if let Some(vertex) = self.vertices.of(design, block) {
-                weights[vertex] += design.costs[block].resources;
+                weights[vertex] += self.weight(block);
                 anchors[vertex] |= design.dataflow.roles[block] == Role::Block
                     && design.dataflow.groups[block].is_some_and(|group| is_read[group]);
             }
@@ -115,6 +117,12 @@ impl Planner<'_> {
             pin: self.vertices.homes[id],
             anchor: anchors[id],
         });
+        let parts = self.gated.iter().flat_map(|gated| &gated.uses[1..]);
+        let vertices = vertices.chain(parts.map(|&(device, used)| Vertex {
+            weight: used.to_array(),
+            pin: Some(device),
+            anchor: true,
+        }));
 
         // A net does not know which links it will take, so it is costed for the dearest kind.
         let kinds = self.link_kinds();

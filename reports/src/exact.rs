@@ -1,7 +1,7 @@
 //! What a report says of a split that gates clocks.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use kerf_bridges::System;
 use kerf_bridges::exact::Source;
@@ -94,6 +94,7 @@ impl Exact {
             }
         });
         let own = Self {
+            block: None,
             method,
             islands: (0..exact.islands.len()).map(name).collect(),
             outputs_lag: exact.has_lagging_outputs(),
@@ -105,13 +106,10 @@ impl Exact {
         };
         Some((own, cuts.chain(feeds).collect()))
     }
-}
 
-impl Report {
     /// The method, what it costs, and what would make it faster, as lines.
-    pub(crate) fn gating(&self) -> Vec<String> {
-        let Some(exact) = &self.exact else { return Vec::new() };
-        let how = match exact.method {
+    fn lines(&self) -> Vec<String> {
+        let how = match self.method {
             Method::FeedForward => "Feed-forward",
             Method::Calls => "Split by calls",
             Method::Lockstep => "Lockstep",
@@ -119,17 +117,30 @@ impl Report {
         let percent = |rate: f64| format!("{:.*} %", if rate < 0.1 { 2 } else { 1 }, 100.0 * rate);
         let model = format!(
             "{} {}",
-            percent(exact.predicted_rate),
-            if exact.is_estimate { "at a guess" } else { "by the model" }
+            percent(self.predicted_rate),
+            if self.is_estimate { "at a guess" } else { "by the model" }
         );
         let rates =
-            exact.measured_rate.map_or(model.clone(), |rate| format!("{} measured, {model}", percent(rate)));
-        let islands = counted(exact.islands.len() as u64, "gated island");
-        let first = format!("{how}, in {islands}. Of the unsplit rate it keeps {rates}.");
+            self.measured_rate.map_or(model.clone(), |rate| format!("{} measured, {model}", percent(rate)));
+        let islands = counted(self.islands.len() as u64, "gated island");
+        let first = match &self.block {
+            None => format!("{how}, in {islands}. Of the unsplit rate it keeps {rates}."),
+            Some(block) => format!(
+                "{how} inside {block}, in {islands} on {}. Its clock runs at {rates}, and all else runs freely.",
+                Vec::from_iter(BTreeSet::from_iter(self.islands.iter().map(String::as_str))).join(", ")
+            ),
+        };
         [first]
             .into_iter()
-            .chain(exact.advice.iter().map(|advice| format!("To make it faster, {advice}.")))
+            .chain(self.advice.iter().map(|advice| format!("To make it faster, {advice}.")))
             .collect()
+    }
+}
+
+impl Report {
+    /// How each part of the design that is gated runs, as lines.
+    pub(crate) fn gating(&self) -> Vec<String> {
+        self.exact.iter().chain(&self.gated).flat_map(Exact::lines).collect()
     }
 
     /// What was compared, if that was every output in each design cycle.

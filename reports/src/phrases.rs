@@ -47,6 +47,7 @@ impl Report {
         match self.simulation.equal {
             _ if self.is_refusal() => "No split fits",
             Some(true) if self.simulation.is_weak() => "Equal, on weak evidence",
+            Some(true) if self.simulation.partial_cycles.is_some() => "Equal, as far as it ran",
             Some(true) => "Equal",
             _ if is_deadlock => "Deadlock",
             Some(false) => "Not equal",
@@ -61,7 +62,7 @@ impl Report {
         let how = format!("{simulator}, seed {}", simulation.seed);
         match simulation.equal {
             Some(true) => {
-                let words = self.cycles_compared().unwrap_or(counted(simulation.words_compared, "output word"));
+                let words = self.cycles_compared().unwrap_or_else(|| self.words_compared());
                 let doubt = if simulation.is_weak() { " But that is weak evidence, as the warning says." } else { "" };
                 format!("Equal: {words} compared, {} ({how}).{}{doubt}", self.runs(), self.limits())
             }
@@ -75,6 +76,15 @@ impl Report {
             }
             None => "The data was not checked. `kerf simulate` checks it.".to_owned(),
         }
+    }
+
+    fn words_compared(&self) -> String {
+        let (simulation, outputs) =
+            (&self.simulation, counted(self.simulation.words_compared, "output word"));
+        let Some(cycles) = simulation.partial_cycles else { return outputs };
+        let cuts = (simulation.cut_words_compared > 0)
+            .then(|| format!(" and {} on cuts", grouped(simulation.cut_words_compared)));
+        format!("in the first {} cycles, {outputs}{}", grouped(cycles), cuts.unwrap_or_default())
     }
 
     /// Whether the timing comes from the HLS report alone, with nothing simulated.

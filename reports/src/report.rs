@@ -34,6 +34,9 @@ pub struct Report {
     /// How the FPGAs keep in step, if the split cuts plain wires.
     #[serde(default)]
     pub exact: Option<Exact>,
+    /// The same for each block that is gated by itself, while the rest of the design runs freely.
+    #[serde(default)]
+    pub gated: Vec<Exact>,
     /// The comparison.
     #[serde(serialize_with = "with_weakness")]
     pub simulation: Simulation,
@@ -57,6 +60,9 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Exact {
+    /// The block's path. None for the whole design.
+    #[serde(default)]
+    pub block: Option<String>,
     /// `feed-forward`, `calls` or `lockstep`.
     pub method: Method,
     /// The FPGA of each island.
@@ -215,6 +221,12 @@ pub struct Simulation {
     pub equal: Option<bool>,
     /// The unsplit run's known output words. Each was compared with two split runs.
     pub words_compared: u64,
+    /// The words on the cut streams that are the same in the unsplit run and in the split's at full rate.
+    #[serde(default)]
+    pub cut_words_compared: u64,
+    /// If only a first part of the run was compared: its length in cycles of the unsplit design.
+    #[serde(default)]
+    pub partial_cycles: Option<u64>,
     /// Whether all the stimulus was run to its end. None when data was not compared.
     #[serde(default)]
     pub complete: Option<bool>,

@@ -9,6 +9,19 @@ use kerf_planner::{Split, Traffic};
 
 use crate::{Clock, Cut, Exact, FORMAT, Fpga, Graph, Link, Report, Stripe};
 
+/// The paths of what `fpga` has of the blocks that are gated: their instances or, where there are none, their statements.
+fn gated_parts(design: &Design, system: &System, fpga: FpgaId) -> Vec<String> {
+    let parts = system.inner().iter().filter_map(|inner| Some((inner, inner.own(fpga)?)));
+    let names = parts.flat_map(|(inner, own)| {
+        let blocks: Vec<_> =
+            inner.system.blocks(own).map(|block| &inner.gated.design.netlist.blocks[block]).collect();
+        let has_instances = blocks.iter().any(|block| block.instance().is_some());
+        let shown = blocks.into_iter().filter(move |block| block.instance().is_some() == has_instances);
+        shown.map(|block| format!("{}.{}", design.netlist.blocks[inner.gated.block].name, block.name))
+    });
+    names.collect()
+}
+
 impl Report {
     /// That of `split`, which `system` carries out, before any simulation.
     pub fn of_split(
@@ -31,12 +44,20 @@ impl Report {
                     .blocks(fpga)
                     .filter(|&block| design.netlist.blocks[block].instance().is_some() == has_instances)
             };
+            let gated = system
+                .inner()
+                .iter()
+                .filter(|inner| inner.own(fpga).is_some())
+                .map(|inner| inner.gated.block);
             let sources: BTreeSet<_> =
-                instances().map(|block| design.costs[block].origin.to_string()).collect();
+                instances().chain(gated).map(|block| design.costs[block].origin.to_string()).collect();
             Fpga {
                 name: name(fpga),
                 part: board.fpgas[device].part.clone(),
-                blocks: instances().map(|block| design.netlist.blocks[block].name.clone()).collect(),
+                blocks: instances()
+                    .map(|block| design.netlist.blocks[block].name.clone())
+                    .chain(gated_parts(design, system, fpga))
+                    .collect(),
                 used: system.resources(fpga),
                 bridges: system.overhead(fpga),
                 limit: board.fpgas[device].limit,
@@ -94,6 +115,14 @@ impl Report {
         };
         if let Some((exact, cuts)) = Exact::of(design, split, system) {
             (report.exact, report.cuts) = (Some(exact), cuts);
+        }
+        for (gated, inner) in split.gated.iter().zip(system.inner()) {
+            let Some((exact, cuts)) = Exact::of(&gated.design, &gated.split, &inner.system) else { continue };
+            let block = &design.netlist.blocks[gated.block].name;
+            report.cuts.extend(
+                cuts.into_iter().map(|cut| Cut { channel: format!("{block}.{}", cut.channel), ..cut }),
+            );
+            report.gated.push(Exact { block: Some(block.clone()), ..exact });
         }
         report.add(design.warnings.iter().chain(&split.warnings).cloned());
         report

@@ -19,11 +19,15 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use kerf::{Error, Outcome, Progress, Report};
 use miette::MietteHandlerOpts;
+
+/// How often a long run says how far it is, where there is no terminal.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 /// What a run prints.
 #[derive(clap::Args)]
@@ -69,7 +73,7 @@ pub fn complete(shell: clap_complete::Shell, mut command: clap::Command) -> Exit
 }
 
 impl Printing {
-    /// Runs `work` behind a spinner, which shows only on a terminal. `--json` gets any error too.
+    /// Runs `work` behind a spinner. In a pipe it has a plain line now and then. `--json` gets any error too.
     fn watch<T>(&self, work: impl FnOnce(Progress) -> Result<T, Error>) -> Result<T, Error> {
         let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}");
         let spinner =
@@ -78,13 +82,23 @@ impl Printing {
             spinner.set_draw_target(ProgressDrawTarget::hidden());
         }
         spinner.enable_steady_tick(Duration::from_millis(120));
-        let result =
-            work(&|step, cycles| {
-                spinner.set_message(cycles.map_or_else(
-                    || step.to_owned(),
-                    |cycles| format!("{step}: {} cycles", HumanCount(cycles)),
-                ));
+        let (finished, wait) = channel::<()>();
+        let result = std::thread::scope(|scope| {
+            let (spinner, is_logged) = (&spinner, !self.quiet && spinner.is_hidden());
+            scope.spawn(move || {
+                while is_logged && wait.recv_timeout(LOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    writeln!(
+                        std::io::stderr().lock(),
+                        "[{} s] {}",
+                        spinner.elapsed().as_secs(),
+                        spinner.message()
+                    )
+                    .ok();
+                }
             });
+            let _finished = finished;
+            work(&|step, _| spinner.set_message(step.to_owned()))
+        });
         spinner.finish_and_clear();
         if let Some(error) = result.as_ref().err().filter(|_| self.json) {
             print_json(&serde_json::json!({"format": kerf_reports::FORMAT, "failure": error.to_failure()}));

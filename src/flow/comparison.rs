@@ -72,6 +72,8 @@ impl Setup {
         simulation.split = Run { predicted_cycles: simulation.split.predicted_cycles, ..run(verdict.timing) };
         simulation.equal = Some(verdict.failure.is_none());
         simulation.words_compared = verdict.words_compared;
+        (simulation.cut_words_compared, simulation.partial_cycles) =
+            (verdict.cut_words_compared, verdict.partial_cycles);
         enter_counts(&mut simulation.faults, verdict.counts);
         (simulation.complete, simulation.masked_share) =
             (Some(verdict.is_complete), Some(verdict.masked_share));
@@ -102,7 +104,9 @@ fn doubts(report: &Report, verdict: &Verdict) -> Vec<Diagnostic> {
     let unused = (!idle.is_empty() && !is_used).then_some("no data crossed a cut");
     let is_still = |fpga: &&Fpga| {
         let mut given = report.cuts.iter().filter(|cut| cut.from == fpga.name).peekable();
-        report.exact.is_some() && given.peek().is_some() && given.all(|cut| cut.words == Some(0))
+        (report.exact.is_some() || !report.gated.is_empty())
+            && given.peek().is_some()
+            && given.all(|cut| cut.words == Some(0))
     };
     let still = report
         .fpgas

@@ -69,6 +69,7 @@ pub(crate) fn clearing_depths(
         fpgas: vec![board.fpgas[board.host].name.clone()],
         links: Vec::new(),
         exact: None,
+        gated: Vec::new(),
         placement: vec![FpgaId::HOST; flow.group_count],
         crossings: entries
             .map(|(channel, _)| Crossing { channel, stripes: room.clone(), rate: 0.0 })

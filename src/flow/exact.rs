@@ -1,7 +1,7 @@
 //! The flow for a design whose channels give no split, or only a lopsided one: exact cuts of its plain wires.
 
 use kerf_constraints::{Board, Diagnostic, Method, PlanFile};
-use kerf_planner::{Gating, Shares, Split, Traffic};
+use kerf_planner::{GRAINS, Gating, METHODS, Shares, Split, Traffic};
 use kerf_simulation::Progress;
 
 use super::comparison::conclude;
@@ -12,12 +12,7 @@ use crate::Outcome;
 use crate::error::{Error, Result};
 use crate::options::SplitOptions;
 use crate::output::{Stage, views};
-use crate::project::Project;
-
-/// The design is opened until no part has over these shares of what one FPGA is due, each in turn, for as long as its split is
-/// lopsided. Whole callees and whole layers make the fastest splits.
-const GRAINS: [f64; 3] = [1.0, 0.5, 0.1];
-const METHODS: [Method; 3] = [Method::FeedForward, Method::Calls, Method::Lockstep];
+use crate::project::{Depth, Project};
 
 /// A design that has been read with its wires, and its split by what is known without a run.
 pub(crate) struct Candidate {
@@ -37,7 +32,7 @@ impl Candidate {
         let methods = stored.and_then(|plan| plan.method).map_or(METHODS.to_vec(), |method| vec![method]);
         for grain in GRAINS {
             progress("Opening the design for exact cuts", None);
-            let (project, _) = Project::read_for(options, stored, Some(grain))?;
+            let (project, _) = Project::read_for(options, stored, Depth::Wires(grain))?;
             project.check_usable(&options.out)?;
             if std::mem::replace(&mut blocks, project.design.costs.len()) == project.design.costs.len() {
                 continue;
@@ -116,7 +111,7 @@ pub(crate) fn offer(gating: &Gating) -> String {
     format!("A split {}: --allow-slowdown accepts that.{}", gating.pace(), advice.unwrap_or_default())
 }
 
-fn check_speed(gating: &Gating, options: &SplitOptions) -> Result<()> {
+pub(crate) fn check_speed(gating: &Gating, options: &SplitOptions) -> Result<()> {
     if !gating.is_accepted(options.allow_slowdown) {
         return Err(Error::no_fit(format!("a split {}", gating.pace()), offer(gating)).coded("slowdown"));
     }

@@ -1,8 +1,8 @@
 //! The steps that a design and a cluster share: making a planner, and writing what it found.
 
 use kerf_bridges::System;
-use kerf_constraints::{Board, PlanFile};
-use kerf_planner::{Planner, Split, Traffic};
+use kerf_constraints::{Board, DesignFile, PlanFile};
+use kerf_planner::{Planner, Scope, Split, Traffic};
 use kerf_reports::{Clock, Report};
 use kerf_simulation::{Bench, Progress};
 use kerf_timing::Wiring;
@@ -22,12 +22,40 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// The same job for another reading of the design.
+    pub fn with<'b>(&self, project: &'b Project) -> Job<'b>
+    where
+        'a: 'b,
+    {
+        Job { project, clock: self.clock.clone(), ..*self }
+    }
+
     /// A planner that knows the user's constraints, and follows a `stored` plan.
     pub fn planner(&self, stored: Option<&PlanFile>) -> Result<Planner<'a>> {
+        self.planner_round(&[], &self.project.file, stored)
+    }
+
+    /// One for all but the insides of the blocks at the paths `gated`, with `file` as its `kerf.yaml`.
+    pub fn planner_round<'b>(
+        &self,
+        gated: &[String],
+        file: &'b DesignFile,
+        stored: Option<&PlanFile>,
+    ) -> Result<Planner<'b>>
+    where
+        'a: 'b,
+    {
         let SplitOptions { fpgas, goal, effort, seed, allow_slowdown, .. } = *self.options;
         let options = kerf_planner::Options { fpgas, goal, effort, seed, allow_slowdown };
-        let Project { design, file, .. } = self.project;
-        Ok(Planner::new(design, file, self.board, self.clock.mhz, stored, options)?)
+        Ok(Planner::within(
+            Scope::Outside(gated),
+            &self.project.design,
+            file,
+            self.board,
+            self.clock.mhz,
+            stored,
+            options,
+        )?)
     }
 
     /// `planner`, held to the cuts that have a basis.

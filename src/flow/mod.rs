@@ -1,11 +1,13 @@
 //! The commands that split a design, or run a split that was made. `split` is the whole flow.
 
+pub(crate) mod choice;
 pub(crate) mod cluster;
 pub(crate) mod comparison;
 pub(crate) mod demands;
 mod diagnosis;
 pub(crate) mod exact;
 pub(crate) mod failed;
+pub(crate) mod gated;
 pub(crate) mod host;
 pub(crate) mod job;
 pub(crate) mod simulate;

@@ -1,8 +1,10 @@
 //! Checks a split against the unsplit design, and repairs it if a block minds a cut.
 
+use std::sync::Arc;
+
 use kerf_constraints::{Diagnostic, Method};
-use kerf_netlist::ChannelId;
-use kerf_planner::{Gating, Planner, Split, Traffic};
+use kerf_netlist::{ChannelId, Design};
+use kerf_planner::{GatedSplit, Gating, Planner, Split, Traffic};
 use kerf_reports::{Checker, FORMAT, Report, Simulation};
 use kerf_simulation::{Bench, Cosimulation, DEFAULT_STARTS, Inputs, Reference, Simulator, Verdict};
 use kerf_timing::{Deadlock, Timing};
@@ -47,6 +49,13 @@ impl Stimulus {
     /// Says how the exact split that is to be compared will run.
     pub fn expect_gating(&mut self, gating: &Gating) {
         self.bench.expect_gating(gating.method != Method::Calls, gating.rate);
+    }
+
+    /// The same for the blocks of `design` that are `gated` by themselves.
+    pub fn expect_gated_blocks(&mut self, design: &Design, gated: &[Arc<GatedSplit>]) {
+        for gated in gated {
+            self.bench.expect_gated_block(&design.netlist.blocks[gated.block].name, gated.gating().rate);
+        }
     }
 }
 

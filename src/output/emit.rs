@@ -106,7 +106,7 @@ pub(crate) fn split(
     let (mut modules, mut builds) = (Vec::new(), Vec::new());
     for (fpga, name) in network.fpga_ids().zip(&network.fpgas) {
         let (top, folder) = (system.top_level(fpga)?, format!("fpga/{name}"));
-        let sources = design.sources(top.blocks.iter().copied());
+        let sources = design.sources_with(&top.blocks, &top.parts);
         let mut own = Listing::new(stage, &folder);
         for (file, text) in &top.cells {
             own.add(format!("kerf/{file}"), text)?;

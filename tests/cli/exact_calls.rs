@@ -121,3 +121,31 @@ fn the_thruster_equals_its_software_over_many_steps() {
     assert!(thrusts.iter().filter(|&&thrust| thrust > 0).count() > 20);
     assert_eq!(project.output("thrust"), thrusts);
 }
+
+#[test]
+fn a_class_with_two_methods_is_one_callee() {
+    let project = Project::of_text(
+        "module counter (input wire clock, reset, i_up_req, i_down_req, output reg o_up_busy, o_down_busy, output reg [15:0] o_up_return);
+             reg [10:0] i;
+             always @(posedge clock) begin
+                 i <= (o_up_busy || o_down_busy) && !reset ? i + 1 : 0;
+                 {o_up_busy, o_down_busy} <= reset || &i ? 2'b00 : {o_up_busy || i_up_req, o_down_busy || i_down_req};
+                 if (reset) o_up_return <= 1;
+                 else if (o_up_busy || o_down_busy) o_up_return <= o_up_return * 3 + (o_up_busy ? i : 7);
+             end
+         endmodule
+         module top (input wire ap_clk, ap_rst, ap_start, output wire ap_done, ap_ready, output wire [15:0] ap_return);
+             reg [2:0] phase;
+             wire up, down;
+             counter far (ap_clk, ap_rst, phase == 1, phase == 3, up, down, ap_return);
+             assign {ap_done, ap_ready} = {2{phase == 5}};
+             always @(posedge ap_clk) phase <= ap_rst || phase == 5 ? 0 : phase + (phase == 0 ? ap_start : !up && !down);
+         endmodule",
+    );
+    project.configure(&["place: {far: f1}", "stimulus: {starts: 2}"]);
+    project.kerf("split design --out out --simulator verilator").exits(0);
+    let report = project.report();
+    report.assert_equal();
+    assert_eq!(report.method(), "calls");
+    assert!(report.modelled_rate() > 0.9);
+}

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use kerf_bridges::exact::{Bundle, CROSSING_CYCLES, Exact, NAP_CYCLES, Source, port_activity};
+use kerf_bridges::exact::{Bundle, CROSSING_CYCLES, Exact, NAP_CYCLES, REPEAT_BITS, Source, port_activity};
 use kerf_bridges::network::{hop_cycles, wire_bits};
 use kerf_bridges::{FpgaId, LinkId, Plan};
 use kerf_constraints::Method;
@@ -13,9 +13,10 @@ use kerf_netlist::{Design, WireId};
 
 /// A steady pace shows within this many design cycles.
 const SETTLING: u64 = 16;
-/// What the queues add to a request and its answer beside the links, and what more they add for a callee on the host.
-const QUEUE_CYCLES: f64 = 1.0;
-const LOCAL_QUEUE_CYCLES: f64 = 4.0;
+/// What the queues add to a request and its answer beside the links, and what they add for a callee on the host.
+/// A callee's wires stand still while it waits, and their sender holds the request back until its count of repeats is full.
+const QUEUE_CYCLES: f64 = 1.0 + (1 << REPEAT_BITS) as f64;
+const LOCAL_QUEUE_CYCLES: f64 = 5.0;
 
 /// What a run of the unsplit design showed.
 #[derive(Clone, Debug, Default)]
@@ -200,7 +201,7 @@ pub fn exact_rate(plan: &Plan, exact: &Exact, design: &Design, activity: &Worklo
         if let Some(bundle) = turn.and_then(offers).filter(|_| asks) {
             clocks.steps[bundle.ends[0]] += 2.0 * bundle_delay(plan, bundle) + QUEUE_CYCLES;
         } else if asks && turn == Some(0) {
-            clocks.steps[0] += QUEUE_CYCLES + LOCAL_QUEUE_CYCLES;
+            clocks.steps[0] += LOCAL_QUEUE_CYCLES;
         }
         let mut left = stretch[1] - stretch[0];
         while turn != Some(0) && left > NAP_CYCLES {

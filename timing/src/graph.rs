@@ -50,12 +50,34 @@ pub struct Side {
     /// An index into the owners. None for glue.
     pub owner: Option<usize>,
     /// The wires that its own can follow within a cycle.
+    #[serde(with = "runs")]
     pub at_once: Vec<usize>,
     /// Those that it can only follow later.
+    #[serde(with = "runs")]
     pub later: Vec<usize>,
     /// For a memory of the test bench, the handshakes whose requests it answers here.
     #[serde(skip)]
     pub requests: Vec<usize>,
+}
+
+/// Stores a list of wires as the first and the count of each run of every other wire. Where a block joins many streams, each of its
+/// wires follows one side of them all.
+mod runs {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(wires: &[usize], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
+            wires
+                .chunk_by(|a, b| a + 2 == *b)
+                .flat_map(|run| run.chunks(u16::MAX.into()))
+                .map(|run| (run[0], run.len())),
+        )
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<usize>, D::Error> {
+        let runs = Vec::<(usize, u16)>::deserialize(deserializer)?;
+        Ok(runs.into_iter().flat_map(|(first, count)| (first..).step_by(2).take(count.into())).collect())
+    }
 }
 
 /// What an [`Owner`] is.
@@ -79,6 +101,8 @@ pub struct Owner {
     pub job: Job,
     /// What a buffer's parameters say that it holds.
     pub depth: Option<u64>,
+    /// If the split gates it, the clock cycles that each of its own takes.
+    pub pace: Option<f64>,
     /// Whether it answers the test bench's host, whose polls keep it busy however fast the design is.
     #[serde(skip)]
     pub is_polled: bool,

@@ -90,6 +90,8 @@ pub struct Model {
     graph: HandshakeGraph,
     /// For each wire.
     schedules: Vec<Schedule>,
+    /// Those of the wires whose blocks are gated, as they are in the split.
+    slowed: HashMap<usize, Schedule>,
     stores: Vec<Store>,
     /// The handshake of each channel.
     handshakes: HashMap<ChannelId, usize>,
@@ -137,8 +139,13 @@ impl Model {
             warm_up: (*rank == Some(*best)).then(|| (recording.warm_up)(words)),
         });
         let channels = graph.handshakes.iter().enumerate();
+        let schedules: Vec<_> = schedules.collect();
+        let pace = |wire| graph.owners[graph.side(wire).owner?].pace;
+        let slowed =
+            schedules.iter().enumerate().filter_map(|(wire, own)| Some((wire, own.slowed(pace(wire)?))));
         let mut model = Self {
-            schedules: schedules.collect(),
+            slowed: slowed.collect(),
+            schedules,
             stores,
             handshakes: channels.filter_map(|(handshake, found)| Some((found.channel?, handshake))).collect(),
             goals: goals.collect(),
@@ -178,7 +185,13 @@ impl Model {
     }
 
     fn replay(&self, wiring: &Wiring) -> Replay<'_> {
-        Replay::new(self, &Vec::from_iter(&self.schedules), wiring)
+        let is_split = !wiring.network.pipes.is_empty();
+        let schedules = self
+            .schedules
+            .iter()
+            .enumerate()
+            .map(|(wire, own)| self.slowed.get(&wire).filter(|_| is_split).unwrap_or(own));
+        Replay::new(self, &Vec::from_iter(schedules), wiring)
     }
 
     /// The speed of the split that has `wiring`. None if its replay does not come to an end.

@@ -5,7 +5,7 @@
 // it `skips`.
 //
 // `may_write` is low while either of the design's ports would write a word that has yet to be read. A call sends at least
-// one word before it `closes`. Every 64th word is read twice, and `is_late` says that the RAM did not answer in one cycle.
+// one word before it `closes`. One word in 64 is read twice, and `is_late` says that the RAM did not answer in one cycle.
 module kerf_ram_sweep #(
     parameter WIDTH        = 8,
     parameter ADDRESS_BITS = 4
@@ -36,14 +36,14 @@ module kerf_ram_sweep #(
     reg [WIDTH-1:0]      kept = 0;
     reg [WIDTH:0]        spare = 0;
     reg                  is_designs = 1'b0, has_word = 1'b0, is_first = 1'b0, has_spare = 1'b0;
-    reg                  is_repeat_due = 1'b0, has_repeat = 1'b0;
+    reg                  is_unchecked = 1'b0, has_repeat = 1'b0;
 
     wire [ADDRESS_BITS-1:0] first = addresses[0+:ADDRESS_BITS], second = addresses[ADDRESS_BITS+:ADDRESS_BITS];
 
     wire is_taken = enable === 1'b1 && (writes[0] === 1'b1 || !skips);
     wire is_free  = !clear && is_open && !is_taken && ram_write !== 1'b1 && !(closes && swept != 0 && step);
-    wire repeats  = is_free && is_repeat_due && writes === 2'b00;
-    wire reads    = is_free && !is_repeat_due && !swept[ADDRESS_BITS] && (out_ready || !out_valid);
+    wire repeats  = is_free && is_unchecked && has_word && writes === 2'b00;
+    wire reads    = is_free && !repeats && !swept[ADDRESS_BITS] && (out_ready || !out_valid);
 
     assign may_write = !is_open || (writes[0] && {1'b0, first} >= swept) !== 1'b1 && (writes[1] && {1'b0, second} >= swept) !== 1'b1;
     assign is_settled  = !closes || swept != 0;
@@ -60,8 +60,7 @@ module kerf_ram_sweep #(
         if (has_word) spare <= out_data;
         {kept, is_designs} <= {word, is_taken};
         {has_word, is_first, has_spare} <= {reads, swept == 0, out_valid && !out_ready};
-        // Only the very next cycle will do: later the design may have written the word.
-        {is_repeat_due, has_repeat} <= {reads && turn == 6'd1, repeats};
+        {is_unchecked, has_repeat} <= {reads && turn == 6'd1 || is_unchecked && !repeats, repeats};
         if (clear) {swept, turn, has_word, has_spare} <= 0;
     end
 endmodule

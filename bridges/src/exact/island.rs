@@ -84,7 +84,7 @@ impl Boundary {
         }
 
         let Logic { declarations, body, blocks, is_system_verilog } =
-            Logic::new(&mut signals, &TopPorts::default());
+            Logic::new(&mut signals, &TopPorts::default(), &[]);
         signals.check_driven()?;
         for part in [declarations, joins, body] {
             module.body.append(part);

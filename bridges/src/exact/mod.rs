@@ -2,8 +2,9 @@
 //!
 //! `island` writes each island as a module with the design's own names, `lanes` joins it to its pipes, `ports` stands
 //! between the islands and the design's ports, and `calls` tells when a callee's wires need not cross. `queues` and `copies`
-//! bring streams and RAMs from outside the design to a callee on another FPGA.
+//! bring streams and RAMs from outside the design to a callee on another FPGA. `block` does all that for one block alone.
 
+mod block;
 mod calls;
 mod copies;
 mod island;
@@ -18,6 +19,8 @@ use kerf_netlist::{Bit, BlockId, Netlist, Side, WireId};
 use crate::crossing::CELL_COST;
 use crate::network::Pipe;
 use crate::{FpgaId, LinkId, LogicalPipe, System};
+pub use block::Inner;
+pub(crate) use block::Part;
 pub use calls::{Activity, Cause, NAP_CYCLES, call_window, port_activity};
 pub use copies::copy_cost;
 pub use queues::queue_pins;

@@ -60,7 +60,6 @@ impl System<'_> {
             body.bundle(1, side, ["fire", "have_fired", "are_closed"]);
         }
         let [.., alarm] = body.bundle(1, "kerf", ["sample", "in_reset", "flush", "moves", "alarm_raised"]);
-        body.define("kerf_design_reset", Expr::from("kerf_flush").or("kerf_power_reset"));
         if !exact.has_lagging_outputs() {
             for role in ["fire", "have_fired", "are_closed"] {
                 body.assign(side_wire(Side::Outputs, role), side_wire(Side::Inputs, role));
@@ -233,9 +232,13 @@ impl Shell<'_> {
             self.body.add(cell.port("reset", port).port("caught", &caught));
             port = caught;
         }
+        if interface.main_reset.is_some() && self.own_reset.is_some() {
+            port = port.or("kerf_clear");
+        }
         let lasting = self.body.vector(others.len(), "kerf_other_resets");
         let cell =
             Instance::cell("kerf_port_reset", "kerf_port_reset").parameter("OTHERS", others.len().max(1));
+        let cell = self.own_reset.into_iter().fold(cell, |cell, cycles| cell.parameter("MOST", cycles));
         let cell = cell
             .bundle("kerf", &["clk", "stopped", "flush"])
             .port("port", port)

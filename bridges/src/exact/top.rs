@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kerf_netlist::{Bit, Design, Wires, identifier};
+use kerf_netlist::{Bit, BlockId, Design, Wires, identifier};
 use kerf_verilog::{Body, Expr, Instance, Module, Port};
 
 use super::Exact;
 use super::island::Boundary;
 use crate::fpga::{Error, TopLevel};
 use crate::network::Faults;
-use crate::{CELLS, FpgaId, System, file_stem};
+use crate::{FpgaId, System};
 
 /// The cells round one island, as they are being written.
 pub(super) struct Shell<'a> {
@@ -18,6 +18,8 @@ pub(super) struct Shell<'a> {
     pub wires: &'a Wires,
     pub exact: &'a Exact,
     pub island: usize,
+    /// For a block that is gated by itself, the design cycles of reset that it gets each time that the pipes are emptied.
+    pub own_reset: Option<usize>,
     pub body: Body,
     pub boundary: Boundary,
     /// What is high when a sender or a receiver can step in the next cycle, and what must be high in the same one.
@@ -63,75 +65,113 @@ impl Shell<'_> {
     }
 }
 
+/// The islands of one FPGA.
+#[derive(Default)]
+pub(crate) struct Written {
+    pub modules: Vec<Module>,
+    /// Their instances, and the cells round those.
+    pub cells: Body,
+    alarms: Vec<Expr>,
+    /// The design's instances and glue in them.
+    pub blocks: BTreeSet<BlockId>,
+    pub is_system_verilog: bool,
+}
+
 impl System<'_> {
-    /// The ports that `fpga` has because it gates clocks.
-    pub fn gate_ports(&self, fpga: FpgaId) -> Vec<Port> {
-        let has_islands =
-            self.plan.exact.as_ref().is_some_and(|exact| exact.islands_on(fpga).next().is_some());
-        let enables = ["kerf_input_enable", "kerf_output_enable"].map(|name| Port::output(1, name));
-        let ports = [Port::input(1, "kerf_gate_clk")]
-            .into_iter()
-            .chain(enables.into_iter().filter(|_| fpga == FpgaId::HOST));
-        ports.filter(|_| has_islands).collect()
+    /// The path of each clock gate of `fpga`, below its module.
+    pub fn gates(&self, fpga: FpgaId) -> Vec<String> {
+        let islands = self.plan.exact.iter().flat_map(|exact| exact.islands_on(fpga));
+        let inner = self
+            .inner
+            .iter()
+            .filter_map(|inner| Some((self.instance_of(inner), inner.system.gates(inner.own(fpga)?))));
+        let inner = inner.flat_map(|(instance, gates)| {
+            gates
+                .into_iter()
+                .map(move |gate| format!("{}/{gate}", instance.trim_start_matches('\\').trim_end()))
+        });
+        islands.map(|(number, _)| format!("kerf_island{number}_gate")).chain(inner).collect()
     }
 
-    pub(crate) fn exact_top_level(&self, exact: &Exact, fpga: FpgaId) -> Result<TopLevel, Error> {
-        let (design, (name, mut module)) = (self.design, self.empty_top_level(fpga));
+    /// The ports that `fpga` has because it gates clocks.
+    pub fn gate_ports(&self, fpga: FpgaId) -> Vec<Port> {
+        let enables = ["kerf_input_enable", "kerf_output_enable"].map(|name| Port::output(1, name));
+        let enables = enables.into_iter().filter(|_| fpga == FpgaId::HOST && self.plan.exact.is_some());
+        let has_gates = !self.gates(fpga).is_empty();
+        [Port::input(1, "kerf_gate_clk")].into_iter().chain(enables).filter(|_| has_gates).collect()
+    }
+
+    /// The islands of `fpga`, in modules whose names begin with `name`. With `own_reset`, the design gets so many cycles of reset
+    /// each time that the pipes are emptied.
+    pub(super) fn islands(
+        &self,
+        exact: &Exact,
+        fpga: FpgaId,
+        name: &str,
+        own_reset: Option<usize>,
+    ) -> Result<Written, Error> {
+        let (design, mut all) = (self.design, Written::default());
         let wires =
             design.wires.as_ref().expect("an exact plan is for a design that was read with its wires");
-        let (mut islands, mut cells, mut alarms) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut blocks, mut is_system_verilog) = (BTreeSet::new(), false);
         for (number, island) in exact.islands_on(fpga) {
-            let (body, boundary, next_cycle, same_cycle, own_alarms) = Default::default();
+            let (body, boundary, next_cycle, same_cycle, alarms, diverted) = Default::default();
             let mut shell = Shell {
                 system: self,
                 design,
                 wires,
                 exact,
                 island: number,
+                own_reset,
                 body,
                 boundary,
                 next_cycle,
                 same_cycle,
-                alarms: own_alarms,
-                diverted: HashMap::new(),
+                alarms,
+                diverted,
             };
             let clock = shell.fill();
             let (own, stem) =
                 (identifier(&format!("{name}_kerf_island{number}")), format!("kerf_island{number}"));
             let written = shell.boundary.write(self, island, &own, &stem, &clock)?;
             shell.body.add(written.instance);
-            alarms.append(&mut shell.alarms);
-            cells.push(shell.body);
-            islands.push(written.module);
-            blocks.extend(written.blocks);
-            is_system_verilog |= written.is_system_verilog;
+            all.alarms.append(&mut shell.alarms);
+            all.cells.append(shell.body);
+            all.modules.push(written.module);
+            all.blocks.extend(written.blocks);
+            all.is_system_verilog |= written.is_system_verilog;
         }
+        Ok(all)
+    }
 
-        let mut faults = Faults::default();
+    /// Has the host's islands raise `alarm`.
+    pub(super) fn add_alarm(&self, written: &mut Written, alarm: Expr) {
+        let cell = Instance::cell("kerf_alarm", "kerf_port_alarm")
+            .port("clk", "kerf_clk")
+            .port("clear", "kerf_in_reset");
+        written.cells.add(cell.port("cause", Expr::any(&written.alarms)).port("alarm", alarm));
+    }
+
+    pub(crate) fn exact_top_level(&self, exact: &Exact, fpga: FpgaId) -> Result<TopLevel, Error> {
+        let (name, mut module) = self.empty_top_level(fpga);
+        let (mut written, mut faults) = (self.islands(exact, fpga, &name, None)?, Faults::default());
         if fpga == FpgaId::HOST {
-            faults.alarm = Some(self.add_host_head(exact, &mut module));
+            let alarm = self.add_host_head(exact, &mut module);
+            module.body.define("kerf_design_reset", Expr::from("kerf_flush").or("kerf_power_reset"));
+            self.add_alarm(&mut written, alarm.clone());
+            faults.alarm = Some(alarm);
         } else {
             module.ports.push(Port::input(1, "kerf_clk"));
         }
         let transport = self.network.transport(fpga, &faults);
         module.ports.extend(self.gate_ports(fpga).into_iter().chain(transport.ports));
         module.body.append(transport.body);
-        cells.into_iter().for_each(|body| module.body.append(body));
-        if let Some(alarm) = faults.alarm {
-            let cell = Instance::cell("kerf_alarm", "kerf_port_alarm")
-                .port("clk", "kerf_clk")
-                .port("clear", "kerf_in_reset");
-            module.body.add(cell.port("cause", Expr::any(alarms)).port("alarm", alarm));
-        }
-        let texts: Result<Vec<_>, _> =
-            islands.iter().chain([&module]).map(|module: &Module| module.text(&CELLS)).collect();
-        Ok(TopLevel {
-            file_name: format!("{}.{}", file_stem(&name), if is_system_verilog { "sv" } else { "v" }),
-            verilog: texts?.join("\n"),
-            cells: module.needs(&CELLS),
-            module: module.name,
-            blocks: blocks.into_iter().collect(),
-        })
+        module.body.append(written.cells);
+        TopLevel::new(
+            &name,
+            written.modules,
+            module,
+            written.is_system_verilog,
+            written.blocks.into_iter().collect(),
+        )
     }
 }

@@ -7,6 +7,7 @@ use kerf_verilog::{Body, Expr, Instance, Net};
 
 use super::ports::TopPorts;
 use super::signals::Signals;
+use crate::exact::Part;
 
 pub(crate) struct Logic {
     pub declarations: Body,
@@ -17,14 +18,19 @@ pub(crate) struct Logic {
 }
 
 impl Logic {
-    pub fn new(signals: &mut Signals, ports: &TopPorts) -> Self {
+    pub fn new(signals: &mut Signals, ports: &TopPorts, parts: &[Part]) -> Self {
         let netlist = signals.netlist;
         let is_logic = |&block: &BlockId| !signals.system.design.dataflow.is_ports(block);
         let mut blocks: Vec<_> = signals.blocks.iter().copied().filter(is_logic).collect();
         blocks.extend(&signals.shadows);
         let mut instances = Body::default();
         for &block in &blocks {
-            add_instance(&mut instances, signals, block);
+            add_instance(&mut instances, signals, block, parts.iter().find(|part| part.block == block));
+        }
+        blocks.retain(|&block| parts.iter().all(|part| part.block != block));
+        for part in parts.iter().filter(|part| !part.has_ports) {
+            instances.comment("");
+            instances.add(part.instance.clone());
         }
         for glue in blocks.iter().filter_map(|&block| netlist.blocks[block].glue()) {
             signals.require(&glue.reads);
@@ -85,12 +91,13 @@ impl Logic {
     }
 }
 
-fn add_instance(body: &mut Body, signals: &mut Signals, id: BlockId) {
+/// If the block is gated, its `part` on this FPGA stands in for it.
+fn add_instance(body: &mut Body, signals: &mut Signals, id: BlockId, part: Option<&Part>) {
     let block = &signals.netlist.blocks[id];
     let Some(found) = block.instance() else { return };
     let module = identifier(&signals.system.design.exported_name(&found.module));
-    let mut instance =
-        Instance::new(module, &found.identifier).attributes(&found.attributes).parameters(&found.parameters);
+    let whole = Instance::new(module, &found.identifier).parameters(&found.parameters);
+    let mut instance = part.map_or(whole, |part| part.instance.clone()).attributes(&found.attributes);
     body.comment("");
     for (index, pin) in block.pins.iter().enumerate() {
         let mut connection = signals.connection(id, index);

@@ -7,9 +7,12 @@ mod signals;
 mod stripes;
 mod wiring;
 
+use std::collections::BTreeSet;
+
 use kerf_netlist::{BlockId, identifier};
 use kerf_verilog::{Expr, Module};
 
+use crate::exact::{Inner, Part};
 use crate::network::Faults;
 use crate::{CELLS, FpgaId, System, file_stem};
 pub(crate) use logic::Logic;
@@ -31,6 +34,32 @@ pub struct TopLevel {
     pub cells: Vec<(&'static str, &'static str)>,
     /// The instances and the glue in it.
     pub blocks: Vec<BlockId>,
+    /// Each gated block of which it has a part, with the modules of the instances in that part.
+    pub parts: Vec<(BlockId, Vec<String>)>,
+}
+
+impl TopLevel {
+    /// That of `module`, whose name was `name` before Verilog escaped it, and of the modules `below` it.
+    pub(crate) fn new(
+        name: &str,
+        below: Vec<Module>,
+        module: Module,
+        is_system_verilog: bool,
+        blocks: Vec<BlockId>,
+    ) -> Result<Self, Error> {
+        let modules = || below.iter().chain([&module]);
+        let texts: Result<Vec<_>, _> = modules().map(|module| module.text(&CELLS)).collect();
+        Ok(Self {
+            file_name: format!("{}.{}", file_stem(name), if is_system_verilog { "sv" } else { "v" }),
+            verilog: texts?.join("\n"),
+            cells: BTreeSet::from_iter(modules().flat_map(|module| module.needs(&CELLS)))
+                .into_iter()
+                .collect(),
+            module: module.name.clone(),
+            blocks,
+            parts: Vec::new(),
+        })
+    }
 }
 
 /// A fault in Kerf, caught before a top-level is written.
@@ -55,7 +84,9 @@ impl System<'_> {
         wiring.stripes();
         wiring.bridges();
         wiring.hold_dones();
-        let (quiet, alarms) = (wiring.status(), wiring.alarms());
+        let (quiet, mut alarms) = (wiring.status(), wiring.alarms());
+        let parts = self.parts(fpga)?;
+        alarms.extend(parts.iter().map(|part| ports.head.wire(1, &part.alarm)));
         let Wiring { body: mut bridges, mut signals, later, overflows, .. } = wiring;
         let mut faults = Faults::default();
         for (terms, wire, fault) in [
@@ -72,22 +103,31 @@ impl System<'_> {
         if let Some(quiet) = &quiet {
             ports.hold_idle(&mut signals, quiet);
         }
-        let logic = Logic::new(&mut signals, &ports);
+        let logic = Logic::new(&mut signals, &ports, &parts);
         signals.check_driven()?;
 
         let (name, mut module) = self.empty_top_level(fpga);
-        module.ports = [ports.ports, transport.ports].concat();
+        module.ports = [ports.ports, self.gate_ports(fpga), transport.ports].concat();
         for part in [logic.declarations, ports.head, transport.body, ports.body, bridges, logic.body] {
             module.body.append(part);
         }
-        let extension = if logic.is_system_verilog { "sv" } else { "v" };
-        Ok(TopLevel {
-            file_name: format!("{}.{extension}", file_stem(&name)),
-            verilog: module.text(&CELLS)?,
-            cells: module.needs(&CELLS),
-            module: module.name,
-            blocks: logic.blocks,
-        })
+        let is_system_verilog =
+            logic.is_system_verilog || parts.iter().any(|part| part.written.is_system_verilog);
+        let modules = |(part, inner): (&Part, &Inner)| {
+            let instances = part
+                .written
+                .blocks
+                .iter()
+                .filter_map(|&block| inner.gated.design.netlist.blocks[block].instance());
+            (part.block, instances.map(|instance| instance.module.clone()).collect())
+        };
+        let used = parts
+            .iter()
+            .zip(self.inner.iter().filter(|inner| inner.own(fpga).is_some()))
+            .map(modules)
+            .collect();
+        let below = parts.into_iter().flat_map(|part| part.written.modules).collect();
+        Ok(TopLevel { parts: used, ..TopLevel::new(&name, below, module, is_system_verilog, logic.blocks)? })
     }
 
     /// The module of `fpga` with nothing in it, and its name before Verilog escapes it.

@@ -150,3 +150,31 @@ fn a_gated_design_gets_every_cycle_of_its_reset() {
         .is_not_vacuous()
         .catches("short reset", ["kerf_port_reset", " && samples && owed", " && owed"]);
 }
+
+#[test]
+fn a_queued_input_gives_each_word_once_and_none_from_before_a_reset() {
+    Proof("queue_in", "")
+        .is_invariant()
+        .is_not_vacuous()
+        .catches("lost word", ["kerf_queue_head", "step && offer && !is_kept", "step && offer"])
+        .catches("short flush", ["kerf_queue_head", "(offer || !is_hosts_turn)", "offer"]);
+}
+
+#[test]
+fn a_queued_output_never_overflows_and_knows_when_it_is_drained() {
+    Proof("queue_out", "")
+        .is_invariant()
+        .is_not_vacuous()
+        .catches("repeat", ["kerf_queue_outlet", "gives === 1'b1 && !has_given", "gives === 1'b1"])
+        .catches("early done", ["kerf_queue_outlet", "!is_due && held == 0", "held == 0"]);
+}
+
+#[test]
+fn the_copy_of_a_ram_answers_as_the_ram_does() {
+    Proof("ram_copy", "")
+        .is_invariant()
+        .is_not_vacuous()
+        .catches("early read", ["kerf_ram_copy", "(uses & is_past) == 0 && ", ""])
+        .catches("stale word", ["kerf_ram_copy", "in_data[WIDTH] == (filled == 0) && ", ""])
+        .catches("lost answer", ["kerf_ram_sweep", "is_designs ? ram_word : kept", "ram_word"]);
+}

@@ -93,7 +93,7 @@ impl Proof {
         format!(
             "read_verilog -defer -sv -formal -DSYNTHESIS {lemmas} {sources}
             hierarchy -check -top proof{parameters}
-            proc -norom
+            proc -norom; memory_collect; memory_map
             techmap -map ticks.v  # before flatten, which drops the initial value of a wire that a lemma names
             flatten
             check -assert  # refuses a lemma that names no wire

@@ -205,6 +205,7 @@ impl Writer<'_> {
             let cell = cell
                 .same(&["clk"])
                 .port("enable", "running")
+                .port("cycle", Expr::constant(64, 0))
                 .port("seed", Expr::constant(32, (seed as u32).into()));
             self.body.add(cell.port("stall", &stall));
             self.body.verbatim(format!("always @(posedge clk) system.{hook} <= {stall};"));

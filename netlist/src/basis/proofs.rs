@@ -20,7 +20,10 @@ use crate::vendor::amd;
 /// A unit with more Verilog than this, in bytes, is not given to Yosys.
 const MAX_BYTES: usize = 400_000;
 
-/// Nor is a callee with more than this, because that proof takes every operator apart into gates.
+/// The wrapper round it names each bit of its ports, which is much text and little logic.
+const MAX_WRAPPER_BYTES: usize = 4 * MAX_BYTES;
+
+/// A callee may have only this much, because that proof takes every operator apart into gates.
 const MAX_CALLEE_BYTES: usize = 100_000;
 
 /// The modules of Kerf's floating-point models that have no state.
@@ -108,7 +111,14 @@ impl<'a> Prover<'a> {
 /// A task that has only the Verilog: that of `blocks`, and the `wrapper` round them.
 fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, String> {
     let set = design.sources(blocks.iter().copied());
-    if set.verilog.iter().map(|(_, text)| text.len()).sum::<usize>() + wrapper.len() > MAX_BYTES {
+    let glue = blocks
+        .iter()
+        .filter_map(|&block| design.netlist.blocks[block].glue())
+        .flat_map(|glue| glue.texts.iter().flatten());
+    let texts = glue
+        .flat_map(|fragment| design.netlist.texts_of(fragment))
+        .chain(set.verilog.iter().map(|file| &*file.1));
+    if texts.map(str::len).sum::<usize>() > MAX_BYTES || wrapper.len() > MAX_WRAPPER_BYTES {
         return Err("it is too large for a proof".to_owned());
     }
     let (mut functions, mut verilog) = (String::new(), String::new());

@@ -34,7 +34,7 @@ impl Graph {
         let closer = |guard: SignalId| {
             let guard = self.signals[guard].guard.as_ref()?;
             let Test::If(test) = &guard.test else { return None };
-            let words: Vec<_> = test.clone().map(|at| tokens.get(at)).collect();
+            let words: Vec<_> = (test.start + 1..test.end - 1).map(|at| tokens.get(at)).collect();
             match (&words[..], guard.holds) {
                 (["!" | "~", name] | [name, "==" | "===", "0" | "1'b0"], true) | ([name], false) => {
                     Some(*name)

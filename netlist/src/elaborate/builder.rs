@@ -193,8 +193,11 @@ impl Builder {
                     whole.edges.extend(part.edges);
                     whole.stages += part.stages;
                     whole.is_combinational |= part.is_combinational;
-                    whole.has_latch |= part.has_latch;
-                    whole.closers.retain(|bit| part.closers.contains(bit));
+                    match (whole.has_latch, part.has_latch) {
+                        (true, true) => whole.closers.retain(|bit| part.closers.contains(bit)),
+                        (false, true) => (whole.has_latch, whole.closers) = (true, part.closers),
+                        (_, false) => {}
+                    }
                 }
                 (_, body) => blocks.push(Block { body, ..block }),
             }

@@ -43,11 +43,11 @@ pub(crate) struct Flat {
     pub closed: Vec<Diagnostic>,
 }
 
-/// Flattens `top` through the modules in `open`. One that holds something Kerf cannot follow stays closed.
+/// Flattens `top`, with the `overrides` of its parameters, through the modules in `open`. One that holds something Kerf cannot follow stays closed.
 /// With `slices`, each process is divided by the variables that it writes.
 pub(crate) fn flatten(
     library: &Library,
-    top: ModuleId,
+    (top, overrides): (ModuleId, &Overrides),
     mut open: FxHashSet<ModuleId>,
     slices: bool,
 ) -> Result<Flat> {
@@ -72,7 +72,7 @@ pub(crate) fn flatten(
             regions: FxHashMap::default(),
             inside: Vec::new(),
         };
-        match (flattening.top(top), flattening.inside.pop()) {
+        match (flattening.top(top, overrides), flattening.inside.pop()) {
             (Ok(()), _) => {
                 let Flattening { builder, leaves, regions, .. } = flattening;
                 let netlist = settle_directions(library, builder.finish()?);
@@ -125,13 +125,13 @@ struct Flattening<'a> {
 }
 
 impl<'a> Flattening<'a> {
-    fn top(&mut self, top: ModuleId) -> Result<()> {
-        let expansion = Expansion::new(self.library, top, Detail::Whole, &self.library.parameters)?;
+    fn top(&mut self, top: ModuleId, overrides: &Overrides) -> Result<()> {
+        let expansion = Expansion::new(self.library, top, Detail::Whole, overrides)?;
         let ports = ports(&expansion)?;
         let netlist = &mut self.builder.netlist;
         netlist.parameters =
             values(&expansion).map(|(name, value)| (identifier(name), value.to_string())).collect();
-        netlist.overrides = spelled(&expansion, &self.library.parameters);
+        netlist.overrides = spelled(&expansion, overrides);
         netlist.placed.extend(placed(self.library, top, self.library.outline(top).tokens.start, "")?);
         let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(String::new()))?;
         for port in ports {

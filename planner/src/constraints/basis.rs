@@ -8,6 +8,7 @@ use kerf_constraints::{DesignFile, Diagnostic};
 use kerf_netlist::{ChannelId, Claims, Design, Kind, PerBlock, PerChannel, Uncut};
 use wildmatch::WildMatch;
 
+use super::placement::Scope;
 use crate::error::{Error, Result};
 use crate::{Planner, Traffic};
 
@@ -15,7 +16,9 @@ use crate::{Planner, Traffic};
 const SHOWN: usize = 4;
 
 /// What `safe:` and `order_free:` say. A pattern under `safe:` names channels, blocks, or all that lies in a region.
-pub(crate) fn claims(design: &Design, file: &DesignFile) -> Result<Claims> {
+pub(crate) fn claims(scope: Scope, design: &Design, file: &DesignFile) -> Result<Claims> {
+    let safe: Vec<_> =
+        file.safe.iter().filter_map(|pattern| scope.local(pattern)).map(str::to_owned).collect();
     let (blocks, flow) = (&design.netlist.blocks, &design.dataflow);
     let mut names: Vec<_> = flow.channels.iter().map(|channel| channel.name.as_str()).collect();
     let mut owners = Vec::new();
@@ -32,7 +35,7 @@ pub(crate) fn claims(design: &Design, file: &DesignFile) -> Result<Claims> {
         channels: PerChannel::from(vec![false; flow.channels.len()]),
         unordered: Vec::new(),
     };
-    for place in file.matching("safe", &file.safe, &names, "block or channel")? {
+    for place in file.matching("safe", &safe, &names, "block or channel")? {
         match place.checked_sub(flow.channels.len()) {
             Some(name) => claims.blocks[owners[name]] = true,
             None => claims.channels[ChannelId(place)] = true,

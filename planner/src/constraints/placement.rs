@@ -9,6 +9,27 @@ use wildmatch::WildMatch;
 
 use crate::error::{Error, Result};
 
+/// The part of a design that a planner is for, where some blocks are gated by themselves.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    /// All but what lies inside the blocks at these paths.
+    Outside(&'a [String]),
+    /// What lies inside the block at this path.
+    Inside(&'a str),
+}
+
+impl Scope<'_> {
+    /// The user's `pattern` as that part knows it, if it is about that part.
+    pub fn local(self, pattern: &str) -> Option<&str> {
+        match self {
+            Self::Inside(path) => pattern.strip_prefix(path)?.strip_prefix('.'),
+            Self::Outside(paths) => {
+                paths.iter().all(|path| Scope::Inside(path).local(pattern).is_none()).then_some(pattern)
+            }
+        }
+    }
+}
+
 /// What the partitioner moves: groups of blocks, joined further by `together:`.
 #[derive(Clone)]
 pub(crate) struct Vertices {
@@ -19,7 +40,13 @@ pub(crate) struct Vertices {
 }
 
 impl Vertices {
-    pub fn new(design: &Design, file: &DesignFile, board: &Board, stored: Option<&PlanFile>) -> Result<Self> {
+    pub fn new(
+        scope: Scope,
+        design: &Design,
+        file: &DesignFile,
+        board: &Board,
+        stored: Option<&PlanFile>,
+    ) -> Result<Self> {
         let flow = &design.dataflow;
         let names = Names::new(design);
 
@@ -27,6 +54,7 @@ impl Vertices {
         for (list, patterns) in file.together.iter().enumerate() {
             let mut groups = Vec::new();
             for (index, pattern) in patterns.iter().enumerate() {
+                let Some(pattern) = scope.local(pattern) else { continue };
                 let blocks = names.matching(pattern, &file.key("together").item(list).item(index))?;
                 groups.extend(blocks.into_iter().filter_map(|block| flow.groups[block]));
             }
@@ -71,15 +99,21 @@ impl Vertices {
             // The user's entries may contradict each other. Where the design's own wires do, they are only too much to ask.
             Err(if flow.groups[other] == Some(group) { Error::Parts(error.into()) } else { error })
         };
-        for (at, block, device) in moved_ports(design, file, board)? {
+        for (at, block, device) in
+            if matches!(scope, Scope::Outside(_)) { moved_ports(design, file, board)? } else { Vec::new() }
+        {
             fix(block, device, &|cause, help| at.complain(cause, help).into())?;
         }
         let in_plan = stored.map(|plan| (&plan.place, plan.key("place")));
         for (places, key) in [(&file.place, file.key("place"))].into_iter().chain(in_plan) {
-            let mut places: Vec<_> = places.iter().enumerate().collect();
-            places.sort_by_key(|(_, (pattern, _))| !names.exact.contains_key(pattern.as_str()));
-            for (index, (pattern, fpga)) in places {
-                let (at, is_exact) = (key.item(index), names.exact.contains_key(pattern.as_str()));
+            let places = places
+                .iter()
+                .enumerate()
+                .filter_map(|(index, (pattern, fpga))| Some((index, scope.local(pattern)?, fpga)));
+            let mut places: Vec<_> = places.collect();
+            places.sort_by_key(|(_, pattern, _)| !names.exact.contains_key(pattern));
+            for (index, pattern, fpga) in places {
+                let (at, is_exact) = (key.item(index), names.exact.contains_key(pattern));
                 let device = find_fpga(board, fpga, &at)?;
                 for block in names.matching(pattern, &at)? {
                     if wanted.get(&block).is_some_and(|&(_, was_exact)| was_exact && !is_exact) {

@@ -187,6 +187,11 @@ impl Split {
             channels.chain(self.unbuffered.iter().map(|&(channel, rate)| entry(channel, Vec::new(), rate)));
         let mut file = PlanFile::new(design.netlist.top.clone(), place.collect(), channels.collect());
         file.method = plan.exact.as_ref().map(|exact| exact.method);
+        for gated in &self.gated {
+            let (path, inner) = (&blocks[gated.block].name, gated.split.to_file(&gated.design, board));
+            file.gated.extend(inner.method.map(|method| (path.clone(), method)));
+            file.place.extend(inner.place.into_iter().map(|(block, fpga)| (format!("{path}.{block}"), fpga)));
+        }
         file
     }
 }

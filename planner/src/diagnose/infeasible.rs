@@ -68,6 +68,10 @@ impl Planner<'_> {
         let name = |part: usize| &board.fpgas[part].name;
         match *failure {
             Failure::VertexTooBig { vertex, resource, need, limit } => {
+                // The further vertices are the parts of gated blocks.
+                let gated = self.gated.first().filter(|_| vertex >= self.vertices.homes.len());
+                let vertex =
+                    gated.and_then(|gated| self.vertices.of(self.design, gated.block)).unwrap_or(vertex);
                 let (what, help) = self.describe(vertex, Resource::ALL[resource]);
                 Infeasible::new(
                     format!(
@@ -139,7 +143,8 @@ impl Planner<'_> {
     /// What holds together each block that is over a fair share.
     pub(crate) fn too_big_to_share(&self) -> impl Iterator<Item = Diagnostic> {
         self.design.netlist.blocks.iter_enumerated().filter_map(|(id, block)| {
-            let reason = self.design.why_whole(id)?;
+            let reason =
+                self.design.why_whole(id).filter(|_| self.gated.iter().all(|gated| gated.block != id))?;
             // A cluster's own blocks are whole by Kerf's choice.
             if !self.design.dataflow.routers.is_empty() && !block.name.contains('.') {
                 return None;

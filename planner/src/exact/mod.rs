@@ -24,6 +24,11 @@ use crate::error::{Error, Result};
 use crate::limits::{check_stream_count, overload};
 use crate::{ATTEMPTS, Planner, Shares, Split};
 
+/// A design is opened until no part has over these shares of what one FPGA is due, each in turn, for as long as its split is
+/// lopsided. Whole callees and whole layers make the fastest splits.
+pub const GRAINS: [f64; 3] = [1.0, 0.5, 0.1];
+pub const METHODS: [Method; 3] = [Method::FeedForward, Method::Calls, Method::Lockstep];
+
 /// A split counts as running at the full rate from here on.
 const FULL_RATE: f64 = 0.99;
 /// A split into calls that is slower than this is mostly in lockstep, and needs `--allow-slowdown` as that does.
@@ -254,6 +259,7 @@ impl Cutter<'_> {
             quality: None,
             assessment: Arc::default(),
             gating: Some(gating),
+            gated: Vec::new(),
             warnings,
             plan,
             devices,

@@ -172,6 +172,7 @@ impl Planner<'_> {
         let board = self.board;
         links
             .extend(crossings.iter().flat_map(|crossing| &crossing.stripes).flat_map(|stripe| &stripe.route));
+        links.extend(self.gated.iter().flat_map(|gated| &gated.split.plan.links).map(|link| link.number));
         // An FPGA that no channel joins to the host still needs its reset from there.
         let all: Vec<_> = board.links.iter().map(|link| link.between).collect();
         let mut joined = UnionFind::<usize>::new(board.fpgas.len());
@@ -199,7 +200,7 @@ impl Planner<'_> {
         let crossings = crossings.into_iter().map(|Crossing { channel, stripes, rate }| {
             kerf_bridges::Crossing { channel, stripes: stripes.into_iter().map(renumber).collect(), rate }
         });
-        let plan = Plan {
+        let mut plan = Plan {
             clock_mhz: self.clock_mhz,
             fpgas: devices.iter().map(|&device| board.fpgas[device].name.clone()).collect(),
             links: links
@@ -209,7 +210,9 @@ impl Planner<'_> {
             placement: homes.into_iter().map(|home| FpgaId(index(home))).collect(),
             crossings: crossings.collect(),
             exact: None,
+            gated: Vec::new(),
         };
+        plan.gated = self.gated.iter().map(|gated| gated.within(&plan, &devices)).collect();
         (plan, devices)
     }
 }

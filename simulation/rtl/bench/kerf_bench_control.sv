@@ -9,7 +9,7 @@
 // A word that leaves over +tail cycles after the goal and the last input, plus as many as it took to get there, ends
 // the run as endless. The first long pause of the outputs starts that time anew.
 //
-// A run times out at cycle +most, or +unfed cycles after its last input.
+// A run times out at cycle +most, or +unfed cycles after its last input. One that is done and silent by then gets a little longer.
 module kerf_bench_control #(
     parameter real PERIOD_NS = 10.0
 ) (
@@ -44,6 +44,7 @@ module kerf_bench_control #(
     wire port_moved = input_moved || output_moved;
     wire is_at_rest = cycle - counted >= settle || silence >= busy;
     wire is_overdue = goal && cycle > 2 * progress + tail;
+    wire is_settling = goal && silence > cycle - most && cycle - most < 5000;
     wire resumes = goal && output_moved && busy != 0 && !has_paused && port_silence >= settle;
 
     assign stalling = run && stall != 0 && !goal;
@@ -75,6 +76,7 @@ module kerf_bench_control #(
         begin
             $fdisplay(log, "end %0s %0d", how, cycle);
             $fdisplay(log, "count unfinished %0d", busy != 0 && (cycle - counted < settle || silence < settle));
+            $fdisplay(log, "count silence %0d", silence);
             report <= 1'b1;
             ended <= 1'b1;
         end
@@ -111,7 +113,7 @@ module kerf_bench_control #(
             else if (is_overdue && output_moved && !resumes) finish("endless");
             else if (is_overdue && port_silence >= tail / 2 && port_silence >= busy) finish("quiet");
             else if (!goal && (silence >= patience && is_at_rest || port_silence >= stuck)) finish("hang");
-            else if (cycle >= most || cycle - fed >= unfed) finish("timeout");
+            else if (cycle >= most && !is_settling || cycle - fed >= unfed) finish("timeout");
         end
     end
 endmodule

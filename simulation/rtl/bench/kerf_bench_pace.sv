@@ -3,7 +3,8 @@
 // Decides when a test bench gives the next start, and when its run is over.
 //
 // The unsplit run is over when its starts are done or, without any, an input is spent. Each later run has +follow: it
-// is offered the same words, and is over when it has given as many. With +idle it must then be idle too.
+// is offered the same words, and is over when it has given as many. With +idle it must then be idle too. With +partial
+// the unsplit run was cut short, so its hosts need not finish.
 //
 // With +serial, a start waits until the last one is done and memory has all that it wrote. Memories then get new
 // contents as a start is offered, and otherwise as one is taken, which says that they have been read.
@@ -32,12 +33,13 @@ module kerf_bench_pace #(
     output wire        stalling,
     output wire        goal
 );
-    reg follows = 1'b0, is_serial = 1'b0, awaits_idle = 1'b0, rested = 1'b0;
+    reg follows = 1'b0, is_serial = 1'b0, awaits_idle = 1'b0, rested = 1'b0, is_partial = 1'b0;
 
     initial begin
         follows     = $test$plusargs("follow") != 0;
         is_serial   = $test$plusargs("serial") != 0;
         awaits_idle = $test$plusargs("idle") != 0;
+        is_partial  = $test$plusargs("partial") != 0;
     end
 
     always @(posedge clk) rested <= is_idle || !awaits_idle;
@@ -51,5 +53,5 @@ module kerf_bench_pace #(
     assign finished   = HAS_START && worked && !follows;
     // A design without a done must have caught up by the end of a pause.
     assign stalling   = may_stall && !is_pausing;
-    assign goal       = (follows ? is_matched && rested : worked) && scripts_ended;
+    assign goal       = (follows ? is_matched && rested : worked) && (scripts_ended || is_partial);
 endmodule

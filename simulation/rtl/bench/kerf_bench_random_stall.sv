@@ -3,12 +3,16 @@
 // Random stalls. It moves between moods of random length, from none at all to one long stall, so that
 // buffers both run dry and fill up. The same seed and SALT give the same stalls in every simulator.
 // With +stall=2 no mood is free of stalls, and with +stall=3 most cycles are stalled.
+//
+// It acts only in one of each TURNS stretches of 128 cycles.
 module kerf_bench_random_stall #(
-    parameter [31:0] SALT = 0
+    parameter [31:0] SALT  = 0,
+    parameter [31:0] TURNS = 1
 ) (
     input  wire        clk,
     input  wire        enable,
     input  wire [31:0] seed,
+    input  wire [63:0] cycle,
     output wire        stall
 );
     reg [31:0] state = 0;
@@ -28,10 +32,12 @@ module kerf_bench_random_stall #(
         end
     endfunction
 
-    assign stall = enable && {1'b0, state[15:12]} < odds;
+    wire acts = enable && (cycle >> 7) % {32'd0, TURNS} == {32'd0, SALT % TURNS};
+
+    assign stall = acts && {1'b0, state[15:12]} < odds;
 
     always @(posedge clk)
-        if (enable) begin
+        if (acts) begin
             state <= shuffled(state == 0 ? first : state);
             left <= left != 0 ? left - 1'b1 : state[9:0] >> state[22:20];
             if (left == 0)

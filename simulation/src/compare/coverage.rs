@@ -7,6 +7,7 @@ use super::evidence::{Given, given};
 use crate::error::Error;
 use crate::ports::buses::Access;
 use crate::ports::keys::{memory_key, stream_key};
+use crate::ports::outputs::outputs;
 use crate::ports::{Bench, Purpose};
 use crate::stimulus::Inputs;
 use crate::trace::{Ending, Trace, UNKNOWN};
@@ -79,7 +80,7 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<Diagnos
     let longer = format!("raise `{longer}` under `stimulus:` to compare more");
     let stimulus = "give the design stimulus that uses them, with `stimulus:` in kerf.yaml";
     let found = [
-        blank.map(|names| {
+        blank.filter(|_| trace.ending != Ending::Partial).map(|names| {
             let message = format!("not checked, because they gave no known word: {names}");
             Diagnostic::warning("silent-output", message, stimulus).about(names)
         }),
@@ -144,7 +145,33 @@ pub(crate) fn assumptions(bench: &Bench, inputs: &Inputs) -> String {
     lines.into_iter().flatten().map(|line| format!("\n  {line}")).collect()
 }
 
+/// The cycles of `expected` whose results `found` has all given too, before it was cut short.
+pub(crate) fn covered_cycles(bench: &Bench, expected: &Trace, found: &Trace) -> u64 {
+    let streams = outputs(bench).filter(|output| !output.is_level).map(|output| output.key);
+    let keys = streams.chain(bench.scoreboards().into_iter().flat_map(|scoreboard| scoreboard.keys));
+    let missing = keys.filter_map(|key| expected.words(&key).cycles.get(found.words(&key).len()).copied());
+    missing.fold(expected.last_cycle.min(found.last_cycle), u64::min)
+}
+
+/// The note on a comparison that covers only so many `cycles`.
+pub(crate) fn first_part(cycles: u64) -> Diagnostic {
+    let message = format!("only the first {cycles} design cycles were compared");
+    Diagnostic::note("first-part", message, "set `max_cycles` under `stimulus:` in kerf.yaml to compare more")
+}
+
+/// The error for a run that the budget ended before it had shown anything.
+pub(crate) fn out_of_budget(trace: &Trace) -> Error {
+    let cause = format!("nothing was compared: no output word came in the first {} cycles", trace.last_cycle);
+    Error::run(cause, "set `max_cycles` under `stimulus:` in kerf.yaml, or give the design less work")
+        .coded("nothing-compared")
+}
+
 pub(crate) fn nothing_compared(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Error {
+    if trace.ending == Ending::Partial
+        && given(bench, trace).iter().all(|output| output.is_level || output.words.is_empty())
+    {
+        return out_of_budget(trace);
+    }
     let has_words = given(bench, trace).iter().any(|output| !output.is_level && !output.words.is_empty());
     let gave = if has_words { "only x" } else { "no output word" };
     Error::run(

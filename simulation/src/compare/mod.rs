@@ -1,6 +1,7 @@
 //! Holds one run against another.
 
 pub(crate) mod coverage;
+pub(crate) mod cuts;
 pub(crate) mod cycles;
 pub(crate) mod deadlock;
 pub(crate) mod evidence;
@@ -34,6 +35,8 @@ pub(crate) struct Comparison {
     pub is_inherent: bool,
     /// Whether the run with stalls ended before it had given all.
     pub is_cut_short: bool,
+    /// Whether the run at full rate did, for want of budget.
+    pub is_over_budget: bool,
     pub notes: Vec<Diagnostic>,
     /// The run at full rate.
     pub full: Option<Trace>,
@@ -54,7 +57,7 @@ impl Comparison {
         let message = format!("{port} is not compared in {aspect}, which can differ when {when}");
         let note =
             Diagnostic::note("depends-on-timing", message, "do not count on that in the split").about(port);
-        if *aspect != FENCE && !self.notes.contains(&note) {
+        if ![FENCE, cuts::WORDS].contains(aspect) && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
@@ -120,7 +123,8 @@ pub(crate) fn difference(bench: &Bench, expected: &Trace, found: &Trace) -> Opti
 /// Whether `words` are all that their port would ever give in `trace`. An endless run has no input in its second
 /// half, so a port that is silent by then has ended.
 pub(crate) fn has_ended(trace: &Trace, words: &Words) -> bool {
-    trace.ending == Ending::Quiet || words.cycles.last().is_none_or(|&last| last <= trace.last_cycle / 2)
+    let is_silent = words.cycles.last().is_none_or(|&last| last <= trace.last_cycle / 2);
+    trace.ending == Ending::Quiet || trace.ending != Ending::Partial && is_silent
 }
 
 /// The outputs that had ended in an endless run, `expected`, and that give more in `found`.

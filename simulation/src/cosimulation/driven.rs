@@ -1,7 +1,10 @@
 //! The comparison under Kerf's own test bench, which can also stall the unsplit design to see what that changes.
 
+use kerf_constraints::Diagnostic;
+
+use super::budget;
 use super::reference::Reference;
-use crate::compare::{Comparison, Suspicion, difference, early_dones, hang, is_short, levels, surplus};
+use crate::compare::{Comparison, Suspicion, cuts, difference, early_dones, hang, is_short, levels, surplus};
 use crate::error::Error;
 use crate::ports::Bench;
 use crate::simulator::harness::Harness;
@@ -15,6 +18,8 @@ const INHERENT: &str =
     "\nthe unsplit design gives other output too when its ports stall, so it depends on timing";
 /// How often the unsplit design is run with stalls, each time heavier ones, before a suspicion stands.
 const ROUNDS: u32 = 3;
+/// A run with stalls takes about this many times as long as one without.
+const STALLED_EFFORT: f64 = 1.5;
 
 pub(crate) struct Driven<'a> {
     pub harness: &'a Harness<'a>,
@@ -47,6 +52,9 @@ impl<'a> Driven<'a> {
         let faults =
             [(FULL, &full), (STALLED, &stalled)].map(|(how, trace)| self.fault(expected, trace, how));
         let mut comparison = Comparison::of(bench, faults, &full, &stalled);
+        if comparison.failure.is_none() {
+            self.check_budget(&mut comparison, &full, &stalled)?;
+        }
         if let Some(masked) = masked.filter(|_| !is_masked_same && comparison.failure.is_none()) {
             let found = run("the split, with registers unknown", false, Unknowns::Exposed)?;
             comparison.failure = self.fault(&masked, &found, "with registers that start as x");
@@ -65,8 +73,48 @@ impl<'a> Driven<'a> {
     }
 
     fn arguments(&self, stalled: bool) -> Vec<String> {
-        [self.reference.arguments.clone(), plusargs::watching(self.bench, &self.reference.trace, stalled)]
-            .concat()
+        let (bench, Reference { arguments, trace, is_budgeted, .. }) = (self.bench, self.reference);
+        let mut arguments =
+            [arguments.clone(), plusargs::watching(bench, trace, stalled), plusargs::at_cuts(bench, trace)]
+                .concat();
+        arguments.extend(
+            is_budgeted
+                .then(|| plusargs::within_budget(bench, budget::of_split(bench, self.harness.simulator))),
+        );
+        let rate =
+            bench.gated.as_ref().map_or(1.0, |gated| gated.rate) / if stalled { STALLED_EFFORT } else { 1.0 };
+        arguments.push(plusargs::lasting((trace.last_cycle as f64 / rate) as u64));
+        arguments
+    }
+
+    /// Enters which of the split's runs the budget has ended. One that had long been silent by then may hang.
+    fn check_budget(&self, comparison: &mut Comparison, full: &Trace, stalled: &Trace) -> Result<(), Error> {
+        let is_cut_short = |trace: &Trace| trace.ending == Ending::Timeout;
+        if let Some(silent) = [full, stalled]
+            .into_iter()
+            .find(|trace| is_cut_short(trace) && 4 * trace.count("silence") > trace.last_cycle)
+        {
+            let cause = format!(
+                "no word moved in the last {} of the split's {} cycles, so it may hang",
+                silent.count("silence"),
+                silent.last_cycle
+            );
+            return Err(Error::run(
+                cause,
+                "set `max_cycles` under `stimulus:` in kerf.yaml, and the split runs until that is known",
+            ));
+        }
+        (comparison.is_over_budget, comparison.is_cut_short) =
+            (is_cut_short(full), is_cut_short(full) || is_cut_short(stalled));
+        comparison.notes.extend(is_cut_short(stalled).then(|| {
+            let message = "the run with stalls gave only the first of the words within its budget";
+            Diagnostic::warning(
+                "stalled-run-short",
+                message,
+                "set `max_cycles` under `stimulus:` in kerf.yaml to compare more",
+            )
+        }));
+        Ok(())
     }
 
     /// The unsplit run with its registers `x` at the start, if the simulator can do that and the design bears it.
@@ -88,6 +136,7 @@ impl<'a> Driven<'a> {
         let bench = self.bench;
         let stopped = match found.ending {
             Ending::Quiet | Ending::Endless => None,
+            Ending::Timeout if self.reference.is_budgeted => None,
             Ending::Down => Some(format!("the links never come up{}", found.links.refusals)),
             _ => Some(format!("the split hangs{}", hang(bench, &bench.split, Some(expected), found))),
         };
@@ -110,6 +159,7 @@ impl<'a> Driven<'a> {
         let levels = if is_split { levels::split_differences } else { levels::differences };
         all.extend(levels(bench, expected, found));
         all.extend(surplus(bench, expected, found));
+        all.extend(cuts::differences(bench, expected, found));
         all
     }
 
@@ -135,6 +185,20 @@ impl<'a> Driven<'a> {
                 comparison.excuse(&cleared, "the unsplit design's ports stall");
             }
         }
+        // Bits that nothing reads may differ. Only a whole run shows that they never reach an output.
+        let is_whole = self.reference.trace.ending != Ending::Partial && !comparison.is_over_budget;
+        let unread = open
+            .extract_if(.., |(_, suspicion)| is_whole && suspicion.aspect == cuts::WORDS)
+            .collect::<Vec<_>>();
+        comparison.notes.extend(unread.first().map(|(how, Suspicion { port, text, .. })| {
+            let message = format!("{how}, {text}, though the outputs are the same");
+            Diagnostic::warning(
+                "cut-differs",
+                message,
+                "look for bits of it that are undefined or that depend on timing",
+            )
+            .about(port)
+        }));
         if let Some((how, suspicion)) = open.first() {
             comparison.failure = Some(format!("{how}, {}", suspicion.text));
             comparison.is_timing = *how == STALLED;

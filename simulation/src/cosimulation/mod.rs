@@ -1,5 +1,6 @@
 //! The runs of a comparison, in order: the unsplit design, then the split at full rate and under stalls.
 
+pub(crate) mod budget;
 pub(crate) mod driven;
 pub(crate) mod reference;
 pub(crate) mod replayed;
@@ -12,9 +13,9 @@ use std::path::Path;
 use kerf_constraints::Diagnostic;
 use kerf_timing::Timing;
 
-use crate::compare::Comparison;
-use crate::compare::coverage::{listed, nothing_compared};
+use crate::compare::coverage::{covered_cycles, first_part, listed, nothing_compared, out_of_budget};
 use crate::compare::evidence::{carries_work, is_echo, known_words, masked_share};
+use crate::compare::{Comparison, cuts};
 use crate::error::Error;
 use crate::ports::Bench;
 use crate::simulator::Simulator;
@@ -22,8 +23,8 @@ use crate::simulator::faults::Faults;
 use crate::simulator::harness::{Harness, Progress};
 use crate::stimulus::Inputs;
 use crate::stimulus::user_bench::UserBench;
-use crate::trace::Trace;
 use crate::trace::links::LinkCounts;
+use crate::trace::{Ending, Trace};
 use driven::Driven;
 use reference::Reference;
 use replayed::Replayed;
@@ -62,6 +63,10 @@ pub struct Verdict {
     pub notes: Vec<Diagnostic>,
     /// The known words of the unsplit run. Each was compared with both split runs.
     pub words_compared: u64,
+    /// The words on the cut streams that are the same in the unsplit run and in the split's at full rate.
+    pub cut_words_compared: u64,
+    /// If the budget ended the comparison: the cycles of the unsplit run that it covers.
+    pub partial_cycles: Option<u64>,
     /// For an exact split that was replayed: the design cycles that were compared, and how many passed in a clock cycle.
     pub design_cycles: Option<u64>,
     pub rate: Option<f64>,
@@ -135,12 +140,14 @@ impl<'a> Cosimulation<'a> {
             return Replayed { harness, bench: &bench, gated, reference, inputs, watched }.compare();
         }
         let repeats_input = is_echo(&bench, expected);
-        if repeats_input && bench.gated.is_none() {
+        if repeats_input && !bench.is_gated() {
             bench.split.taps = bench.split.probes.iter().map(bridge_tap).collect();
         }
         let bench = &bench;
         let words_compared = known_words(bench, expected);
-        if words_compared == 0 {
+        let has_cut_words =
+            expected.ending == Ending::Partial && cuts::counts(bench, expected).any(|found| found.1 > 0);
+        if words_compared == 0 && !has_cut_words {
             return Err(nothing_compared(bench, &self.inputs, expected));
         }
         let watched = self.watched(bench)?;
@@ -149,23 +156,38 @@ impl<'a> Cosimulation<'a> {
             bench,
             own,
             Some(&reference.program),
-            Some(SPLIT_EFFORT * expected.last_cycle),
+            Some(SPLIT_EFFORT * bench.pace * expected.last_cycle),
         )?;
-        let Comparison { failure, is_timing, is_inherent, is_cut_short, mut notes, full } = match watched {
-            Some(watched) => watched.compare(&program, reference)?,
-            None => Driven { harness: &self.harness, bench, reference }.compare(&program)?,
-        };
+        let Comparison { failure, is_timing, is_inherent, is_cut_short, is_over_budget, mut notes, full } =
+            match watched {
+                Some(watched) => watched.compare(&program, reference)?,
+                None => Driven { harness: &self.harness, bench, reference }.compare(&program)?,
+            };
         notes.extend(declared(bench));
         full.iter().try_for_each(|full| self.keep_values(bench, "split", full))?;
+        let reached = full.as_ref().filter(|_| is_over_budget);
+        let words_compared =
+            reached.map_or(words_compared, |full| known_words(bench, full).min(words_compared));
+        let cut_words_compared = full.as_ref().map_or(0, |full| cuts::words_compared(bench, expected, full));
+        if failure.is_none() && words_compared + cut_words_compared == 0 {
+            return Err(out_of_budget(reached.unwrap_or(expected)));
+        }
+        let partial_cycles = match reached {
+            Some(full) => Some(covered_cycles(bench, expected, full)),
+            None => (expected.ending == Ending::Partial).then_some(expected.last_cycle),
+        };
+        notes.extend(partial_cycles.map(first_part));
         let is_echo = repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full));
         Ok(Verdict {
             is_complete: reference.is_complete && !is_cut_short && failure.is_none(),
             failure,
             is_inherent,
             is_timing,
-            weakness: reference
-                .weakness
-                .clone()
+            cut_words_compared,
+            partial_cycles,
+            weakness: (words_compared == 0)
+                .then(|| "no output word came in the cycles that were compared".to_owned())
+                .or(reference.weakness.clone())
                 .or(is_echo.then(|| "the output only repeats the input".to_owned())),
             design_cycles: None,
             rate: None,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use kerf_constraints::Diagnostic;
 use kerf_timing::{Flow, Measured, Model, Timing, Workload};
 
+use super::budget;
 use crate::compare::coverage::{assumptions, gaps, is_unfinished, unspent};
 use crate::compare::evidence::{known_words, monotony, weakness};
 use crate::compare::{deadlock, hang, output_keys};
@@ -39,6 +40,8 @@ pub struct Reference {
     pub(crate) complaints: usize,
     /// Whether all the stimulus was taken, and the design then came to rest.
     pub(crate) is_complete: bool,
+    /// False if it ran on the user's own data, or for as long as the user said.
+    pub(crate) is_budgeted: bool,
     pub timing: Timing,
     /// What it shows of how the design behaves, if it could be traced.
     pub model: Option<Model>,
@@ -86,6 +89,7 @@ struct Search<'a> {
     bench: &'a Bench,
     inputs: &'a Inputs,
     seed: u64,
+    budget: u64,
 }
 
 impl Reference {
@@ -95,8 +99,9 @@ impl Reference {
     }
 
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
+        let budget = budget::cycles(bench, harness.simulator);
         let program = harness.compile(bench, None, None, plusargs::expected_cycles(inputs, bench))?;
-        let mut search = Search { harness, program: &program, bench, inputs, seed };
+        let mut search = Search { harness, program: &program, bench, inputs, seed, budget };
         let (ample, mut run) = (plusargs::ample(inputs, bench), search.best()?);
         if let Some(inputs) =
             ample.as_ref().filter(|_| run.trace.ending == Ending::Quiet && !search.is_strong(&run))
@@ -107,18 +112,22 @@ impl Reference {
                 (search, run) = (longer, again);
             }
         }
-        let Run { choice, trace, notes, is_cut_short } = run;
+        let Run { choice, mut trace, notes, is_cut_short } = run;
+        if trace.ending == Ending::Timeout && !choice.is_whole {
+            trace.ending = Ending::Partial;
+        }
         search.check_ending(&trace)?;
         harness.keep(bench, "unsplit", &trace)?;
         // A recording runs the unsplit design again just as it ran here.
         let further = match bench.replayed() {
-            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial, choice.is_whole),
+            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial, choice.is_whole, budget),
             None => plusargs::following(bench, &trace),
         };
         let arguments = [search.offer(choice)?, further].concat();
         let mut reference = Self::new(bench, inputs, program, trace, arguments, choice.is_serial);
         reference.warnings.splice(0..0, notes);
         reference.is_complete &= !is_cut_short;
+        reference.is_budgeted = !choice.is_whole && inputs.max_cycles.is_none();
         Ok(reference)
     }
 
@@ -141,6 +150,7 @@ impl Reference {
             arguments,
             is_serial,
             complaints: 0,
+            is_budgeted: false,
             is_complete: trace.ending == Ending::Quiet
                 && unspent(bench, inputs, &trace).is_none()
                 && !is_unfinished(inputs, &trace),
@@ -317,7 +327,8 @@ impl Search<'_> {
     }
 
     fn run(&self, choice: Choice) -> Result<Run, Error> {
-        let leading = plusargs::leading(self.inputs, self.bench, choice.is_serial, choice.is_whole);
+        let leading =
+            plusargs::leading(self.inputs, self.bench, choice.is_serial, choice.is_whole, self.budget);
         let arguments = [self.offer(choice)?, leading].concat();
         let probes = self.bench.unsplit.probes.len();
         let traced = [&arguments[..], &[plusargs::TRACE.to_owned()]].concat();
@@ -335,7 +346,7 @@ impl Search<'_> {
 
     fn check_ending(&self, trace: &Trace) -> Result<(), Error> {
         let (cause, help) = match trace.ending {
-            Ending::Quiet | Ending::Endless => return Ok(()),
+            Ending::Quiet | Ending::Endless | Ending::Partial => return Ok(()),
             // Any part of any run can be replayed.
             _ if self.bench.replayed().is_some() => return Ok(()),
             Ending::Timeout => (

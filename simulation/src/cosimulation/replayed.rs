@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use kerf_constraints::Diagnostic;
 use kerf_timing::Timing;
 
-use super::Verdict;
 use super::reference::Reference;
 use super::watched::Watched;
+use super::{Verdict, budget};
+use crate::compare::coverage::first_part;
 use crate::compare::cycles::{difference, values};
 use crate::compare::evidence::{known_words_before, result_cycles};
 use crate::error::Error;
@@ -26,8 +26,7 @@ use crate::trace::{Ending, Trace, bit, hex};
 const EFFORT: u64 = 10_000_000_000;
 const VERILATOR_CYCLES: Range<u64> = 100_000..400_000;
 const ICARUS_CYCLES: u64 = 12_000;
-/// A run may take this many times as long, if that brings it to the design's first few results.
-const STRETCH: u64 = 8;
+/// A run may take its whole budget, if that brings it to so many of the design's first results.
 const FIRST_RESULTS: usize = 4;
 /// Design cycles that are compared after the last result. More than the bench's reset, too.
 const MARGIN: u64 = 64;
@@ -66,17 +65,15 @@ impl Replayed<'_> {
     fn affordable(&self) -> u64 {
         let clock_cycles = match self.harness.simulator {
             Simulator::Verilator => {
-                (EFFORT / self.gated.size.max(1)).clamp(VERILATOR_CYCLES.start, VERILATOR_CYCLES.end)
+                (EFFORT / self.bench.size.max(1)).clamp(VERILATOR_CYCLES.start, VERILATOR_CYCLES.end)
             }
             Simulator::Icarus => ICARUS_CYCLES,
         };
         let (trace, usual) = (&self.reference.trace, (clock_cycles as f64 * self.gated.rate) as u64);
         let results = result_cycles(self.bench, trace);
-        let wanted = results
-            .iter()
-            .take(FIRST_RESULTS)
-            .map(|cycle| cycle + 2)
-            .filter(|&cycle| cycle <= STRETCH * usual);
+        let wanted = results.iter().take(FIRST_RESULTS).map(|cycle| cycle + 2).filter(|&cycle| {
+            cycle as f64 <= budget::cycles(self.bench, self.harness.simulator) as f64 * self.gated.rate
+        });
         let whole = results
             .last()
             .filter(|_| !self.bench.is_free_running())
@@ -162,6 +159,7 @@ impl Replayed<'_> {
             ("first", first),
             ("last", last),
             ("most", most),
+            ("lasts", expected),
             ("patience", patience),
             ("stall", is_stalled.into()),
         ];
@@ -233,13 +231,7 @@ impl Replayed<'_> {
             )),
             _ => None,
         };
-        let message =
-            format!("only the first {} design cycles were compared", full.cycles.end - full.cycles.start);
-        let note = Diagnostic::note(
-            "first-part",
-            message,
-            "set `max_cycles` under `stimulus:` in kerf.yaml to compare more",
-        );
+        let partial_cycles = (!is_whole).then_some(full.cycles.end - full.cycles.start);
         let (timing, rate) = self.timing(&full, recording.origin);
         let failure = full.failure.clone().or(stalled.failure.clone());
         Ok(Verdict {
@@ -251,7 +243,9 @@ impl Replayed<'_> {
             weakness,
             masked_share: values.masked_share,
             bridged_words: bench.split.bridged_words(&full.trace),
-            notes: Vec::from_iter((!is_whole).then_some(note)),
+            notes: Vec::from_iter(partial_cycles.map(first_part)),
+            cut_words_compared: 0,
+            partial_cycles,
             words_compared: known_words_before(
                 self.bench,
                 &recording.trace,

@@ -98,7 +98,9 @@ impl Cosimulation<'_> {
         let run = |program: &Program, dut: &Dut, stalled| -> Result<Option<Trace>, Error> {
             let limits = [plusargs::watching, |bench: &_, trace: &_, _| plusargs::capping(bench, trace)];
             let arguments = limits.map(|limits| limits(&bench, &reference.trace, stalled)).concat();
-            let arguments = [reference.arguments.clone(), arguments].concat();
+            let arguments =
+                [reference.arguments.clone(), arguments, plusargs::at_cuts(&bench, &reference.trace)]
+                    .concat();
             let (name, probes) = ("again, to find the cause", dut.probes.len());
             match own {
                 Some(own) => Ok(harness.run_own(own, program, name, probes, &arguments, Unknowns::Zero)?.0),

@@ -2,6 +2,7 @@
 
 use kerf_constraints::Diagnostic;
 
+use super::budget;
 use super::reference::{Reference, mark_unknowns};
 use crate::compare::polls::Polled;
 use crate::compare::{Comparison, difference, hang, is_short, lacks_writes, levels};
@@ -25,8 +26,11 @@ impl Watched<'_> {
     pub fn reference(&self, inputs: &Inputs, seed: u64) -> Result<Reference, Error> {
         let bench = self.bench;
         let program = self.harness.compile(bench, Some(&self.own), None, None)?;
-        let arguments =
-            [plusargs::leading(inputs, bench, false, false), vec![plusargs::TRACE.to_owned()]].concat();
+        let arguments = [
+            plusargs::leading(inputs, bench, false, false, budget::MOST_CYCLES),
+            vec![plusargs::TRACE.to_owned()],
+        ]
+        .concat();
         let probes = bench.unsplit.probes.len();
         let run = |unknowns| {
             self.harness.run_own(&self.own, &program, "the unsplit design", probes, &arguments, unknowns)
@@ -66,7 +70,7 @@ impl Watched<'_> {
             )
         }));
         if bench.replayed().is_some() {
-            reference.arguments.extend(plusargs::leading(inputs, bench, false, false));
+            reference.arguments.extend(plusargs::leading(inputs, bench, false, false, budget::MOST_CYCLES));
         }
         reference.warnings.extend(unmarked);
         reference.complaints = said.complaints;

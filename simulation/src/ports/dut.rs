@@ -1,9 +1,9 @@
 //! The places that a test bench watches and stalls inside the unsplit design, and inside the split.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kerf_bridges::{FpgaId, PipeId, System};
-use kerf_netlist::{ChannelId, Design, Kind, Slot, identifier};
+use kerf_netlist::{Channel, ChannelId, Design, Kind, Slot, identifier};
 use kerf_verilog::Instance;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,33 @@ pub(crate) struct Probe {
     pub data: Option<(String, u32)>,
     /// Whether it moves with each new value of some wires. The first of those shows nothing.
     pub is_level: bool,
+    /// For a stream, what is hashed of its words.
+    pub signature: Option<Signature>,
+}
+
+/// The payload of a stream.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Signature {
+    /// The place of its channel among the unsplit design's probes.
+    pub number: usize,
+    /// The lowest first.
+    pub parts: Vec<String>,
+    pub width: usize,
+}
+
+/// The hierarchical names of the payload of `channel`, if it is a stream and every bit has one.
+fn payload(design: &Design, channel: &Channel) -> Option<Vec<String>> {
+    let slots = BTreeMap::from_iter(channel.end.payload.iter().map(|&(slot, place)| (place, slot)));
+    let slots = Vec::from_iter(slots.into_values());
+    let runs = slots.chunk_by(|a, b| (a.block, a.pin, a.index + 1) == (b.block, b.pin, b.index));
+    let name = |run: &[Slot]| {
+        let block = &design.netlist.blocks[run[0].block];
+        let pin = Some(&block.pins[run[0].pin]).filter(|pin| pin.array.is_none())?;
+        let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
+        Some(if run.len() == pin.width { path } else { format!("{path}[{}+:{}]", run[0].index, run.len()) })
+    };
+    let is_whole = channel.kind == Kind::Stream && !slots.is_empty() && slots.len() == channel.payload.len();
+    is_whole.then(|| runs.map(name).collect())?
 }
 
 /// A stream inside the design whose words are logged.
@@ -60,10 +87,19 @@ impl Dut {
                 end.start.map_or((end.valid, end.ready), |[start, ready]| (start, Some(ready)));
             let ready = ready.filter(|_| end.skid.is_none()).and_then(|slot| probe(design, slot));
             let valid = probe(design, valid)?;
-            Some(Probe { channel: channel.name.clone(), valid, ready, ..Probe::default() })
+            let signature = payload(design, channel).map(|parts| Signature {
+                number: 0,
+                parts,
+                width: channel.payload.len(),
+            });
+            Some(Probe { channel: channel.name.clone(), valid, ready, signature, ..Probe::default() })
         });
+        let mut probes: Vec<_> = probes.collect();
+        for (number, probe) in probes.iter_mut().enumerate() {
+            probe.signature.iter_mut().for_each(|signature| signature.number = number);
+        }
         let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
-        Self { module, overrides, probes: probes.collect(), counters: design.counters(), ..Self::default() }
+        Self { module, overrides, probes, counters: design.counters(), ..Self::default() }
     }
 
     /// The drop-in for `system`. The bridges of the design's channels `safe` are never stalled.
@@ -80,7 +116,7 @@ impl Dut {
                     valid: wire("valid"),
                     ready: Some(wire("ready")),
                     data: (pipe.width > 0).then(|| (wire("data"), pipe.width)),
-                    is_level: false,
+                    ..Probe::default()
                 }
             })
         });
@@ -98,6 +134,22 @@ impl Dut {
             stalled.stall_hooks().into_iter().map(|(at, hook)| format!("{}.{hook}", fpga(at))).collect();
         let module = drop_in_name(design);
         Self { module, probes: probes.collect(), stall_hooks, unstalled, ..Self::default() }
+    }
+
+    /// Has the words hashed that leave each bridge, where those of `unsplit` are.
+    pub(crate) fn sign_like(&mut self, unsplit: &Self) {
+        let known: HashMap<_, _> = unsplit
+            .probes
+            .iter()
+            .filter_map(|probe| Some((&probe.channel, probe.signature.as_ref()?)))
+            .collect();
+        for exit in self.probes.iter_mut().skip(1).step_by(2) {
+            let both = known
+                .get(&exit.channel)
+                .zip(exit.data.clone())
+                .filter(|(own, data)| own.width == data.1 as usize);
+            exit.signature = both.map(|(&own, (word, _))| Signature { parts: vec![word], ..*own });
+        }
     }
 
     /// The words that left each bridge in `trace`, by the name of its channel.

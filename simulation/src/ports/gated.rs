@@ -39,8 +39,6 @@ pub(crate) struct Gated {
     pub has_lagging_outputs: bool,
     /// The design cycles in each clock cycle, by the model.
     pub rate: f64,
-    /// The design's LUTs, as a measure of what a cycle costs to simulate.
-    pub size: u64,
 }
 
 fn bit(slot: Slot) -> Bits {
@@ -125,7 +123,6 @@ impl Gated {
                 .collect(),
             qualified: qualified.map(|slot| (bit(slot), !flow.is_inverted(slot))).collect(),
             main_reset: flow.interface.main_reset.map(|reset| (reset.pin, reset.level)),
-            size: design.total().lut,
             ..Self::default()
         }
     }
@@ -144,7 +141,7 @@ pub(crate) fn probes(system: &System, exact: &Exact, path: impl Fn(FpgaId) -> St
     let probe = |channel: String, from: FpgaId, [valid, ready]: [String; 2], is_level| {
         let at = path(from);
         let (valid, ready) = (format!("{at}.{valid}"), Some(format!("{at}.{ready}")));
-        Probe { channel, clock: Some(format!("{at}.kerf_clk")), valid, ready, data: None, is_level }
+        Probe { channel, clock: Some(format!("{at}.kerf_clk")), valid, ready, is_level, ..Probe::default() }
     };
     let bundles = exact.bundles.iter().zip(system.lane_pipes()).map(|(bundle, pipes)| {
         let wires = ["sends", "differs"].map(|wire| format!("kerf_{}_cell_sender.{wire}", pipes[0].name));

@@ -28,7 +28,7 @@ pub(crate) fn of_design(design: &Design, path: &dyn Fn(Slot) -> Option<String>) 
                 _ => Job::Block,
             };
             let depth = DEPTHS.iter().find_map(|name| found.instance()?.number(name));
-            owners.push(Owner { name: found.name.clone(), job, depth, is_polled: false });
+            owners.push(Owner { pace: None, name: found.name.clone(), job, depth, is_polled: false });
             owners.len() - 1
         })
     };

@@ -71,3 +71,8 @@ pub(crate) fn sweep_key(ram: usize) -> String {
 pub(crate) const COUNTING: &str = "counting";
 /// The clock cycle of some of the design cycles of a replay.
 pub(crate) const CLOCK_CYCLES: &str = "clock";
+
+/// The hash of the words on the channel of the unsplit design's probe number `probe`.
+pub(crate) fn signature_key(probe: usize) -> String {
+    format!("g{probe}")
+}

@@ -11,13 +11,13 @@ pub(crate) mod types;
 
 use std::collections::BTreeMap;
 
-use kerf_bridges::System;
+use kerf_bridges::{FpgaId, System};
 use kerf_netlist::{ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
 use kerf_timing::HandshakeGraph;
 use serde::{Deserialize, Serialize};
 
 use buses::{Memory, Pointer, Slave};
-use dut::{Dut, probe};
+use dut::{Dut, Probe, probe};
 use gated::Gated;
 
 /// Some bits of a port.
@@ -144,6 +144,14 @@ pub struct Bench {
     pub(crate) types: BTreeMap<String, types::Stated>,
     /// If it is split by exact cuts.
     pub(crate) gated: Option<Gated>,
+    /// The design's LUTs, as a measure of what a cycle costs to simulate.
+    pub(crate) size: u64,
+    /// How many links the split has, likewise.
+    pub(crate) links: usize,
+    /// Whether the user vouches for blocks that may depend on timing, so that their words may too.
+    pub(crate) is_vouched: bool,
+    /// The most clock cycles that a cycle of a gated block takes in the split. 1 if there is none.
+    pub(crate) pace: u64,
     /// The design's channels whose bridges are never stalled.
     #[serde(skip)]
     pub(crate) safe: Vec<ChannelId>,
@@ -221,6 +229,10 @@ impl Bench {
             gated: design.wires.as_ref().map(|wires| Gated::new(design, wires)),
             order_free: Vec::new(),
             lacks_data: design.warnings.iter().any(|warning| warning.code == "absent-data"),
+            size: design.total().lut,
+            links: 0,
+            is_vouched: false,
+            pace: 1,
             safe: Vec::new(),
         };
         bench.adopt_models(design);
@@ -262,9 +274,19 @@ impl Bench {
         }
     }
 
-    /// Whether the split gates the design's clock.
+    /// Says that the split gates the block `name` by itself, and at which `rate`.
+    pub fn expect_gated_block(&mut self, name: &str, rate: f64) {
+        self.graph
+            .owners
+            .iter_mut()
+            .filter(|owner| owner.name == name)
+            .for_each(|owner| owner.pace = Some(1.0 / rate));
+        self.pace = self.pace.max((1.0 / rate).ceil() as u64);
+    }
+
+    /// Whether the split gates any clock.
     pub fn is_gated(&self) -> bool {
-        self.gated.is_some()
+        self.gated.is_some() || self.pace > 1 || self.graph.owners.iter().any(|owner| owner.pace.is_some())
     }
 
     /// What a replay needs, if the split is compared by one.
@@ -283,16 +305,33 @@ impl Bench {
     /// Takes the user's word that the outputs `order_free` may give their words in any order, and that the design's
     /// channels `safe` bear what a link does to them, so that the split which is added later does not stall those.
     pub fn declare(&mut self, order_free: Vec<String>, safe: Vec<ChannelId>) {
+        self.is_vouched = !order_free.is_empty() || !safe.is_empty();
         (self.order_free, self.safe) = (order_free, safe);
     }
 
     /// Adds the drop-in for `system`, through which no word spends over `link_cycles` on links.
     pub fn add_split(&mut self, design: &Design, system: &System, link_cycles: f64) {
         self.split = Dut::split(design, system, &self.safe);
+        if !self.is_vouched {
+            self.split.sign_like(&self.unsplit);
+        }
         if let Some((gated, exact)) = self.gated.as_mut().zip(system.plan().exact.as_ref()) {
             self.split.probes = gated.add_split(system, exact);
         }
-        self.link_cycles = link_cycles.ceil() as u64;
+        for inner in system.inner() {
+            let Some(exact) = &inner.gated.plan.exact else { continue };
+            let fpga = |own: FpgaId| &system.network().fpgas[inner.gated.fpgas[own.0]];
+            let probes = gated::probes(&inner.system, exact, |own| {
+                format!("kerf_fpga_{}.{}", fpga(own), system.instance_of(inner))
+            });
+            let block = &design.netlist.blocks[inner.gated.block].name;
+            self.split.probes.extend(
+                probes
+                    .into_iter()
+                    .map(|probe| Probe { channel: format!("{block}.{}", probe.channel), ..probe }),
+            );
+        }
+        (self.links, self.link_cycles) = (system.network().links.len(), link_cycles.ceil() as u64);
     }
 
     pub(crate) fn find(&self, purpose: Purpose) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! The unsplit design's compiled simulator and its logs, as values in the cache.
+//! The compiled simulators, and the unsplit design's logs, as values in the cache.
 //!
 //! A value holds several files, each as a line with its length, one with its name, and its bytes.
 

@@ -9,6 +9,7 @@ use kerf_netlist::{CacheKey, private_folder};
 use tempfile::TempDir;
 
 use super::design_files::DesignFiles;
+use super::progress::Meter;
 use super::{Job, Program, Said, Simulator, Unknowns, cache};
 use crate::error::Error;
 use crate::ports::Bench;
@@ -19,7 +20,7 @@ use crate::testbench;
 use crate::testbench::vcd::Recorder;
 use crate::trace::Trace;
 
-/// Is told each long step, and for a run how many cycles it has done.
+/// Is told each long step as a line of text. For a run that says how far it has come, and its cycles are given too.
 pub type Progress<'a> = &'a (dyn Fn(&str, Option<u64>) + Sync);
 
 pub(crate) struct Harness<'a> {
@@ -199,8 +200,9 @@ impl<'a> Harness<'a> {
             return Ok((Some(trace), Said { has_succeeded: true, ..Said::default() }));
         }
         let arguments = [arguments, &[format!("+log={}", log.display())]].concat();
-        let step = format!("Simulating {name}");
-        let said = program.run(folder, &arguments, unknowns, &|cycle| (self.progress)(&step, Some(cycle)))?;
+        let meter = Meter::new(name, &arguments);
+        let said = program
+            .run(folder, &arguments, unknowns, &|cycle| (self.progress)(&meter.line(cycle), Some(cycle)))?;
         self.recorder.iter().try_for_each(|recorder| recorder.keep(&log, &arguments, &self.results))?;
         let trace = read().map(|trace| Trace { links: said.links.clone(), ..trace });
         if let Some(key) = key.filter(|_| trace.is_some()) {

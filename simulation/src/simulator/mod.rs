@@ -5,6 +5,7 @@ pub(crate) mod design_files;
 pub(crate) mod faults;
 pub(crate) mod harness;
 pub(crate) mod make;
+mod progress;
 pub(crate) mod standalone;
 pub(crate) mod zero_start;
 
@@ -56,7 +57,7 @@ pub(crate) struct Program {
     unrolling: usize,
     /// The folder with its data files, unless that is the output folder.
     data: Option<PathBuf>,
-    /// What it was made from, if it is cached.
+    /// What it was made from, if its runs are cached.
     pub key: Option<CacheKey>,
 }
 
@@ -170,17 +171,16 @@ impl Simulator {
         command
     }
 
-    /// Only the unsplit design is cached, and not under a bench of the user's, which may include anything.
+    /// Nothing is cached under a bench of the user's, which may include anything.
     fn key(self, job: &Job) -> Option<CacheKey> {
-        let tool = which::which(self.programs()[0])
-            .ok()
-            .filter(|_| job.earlier.is_none() && job.include.is_none())?;
+        let tool = which::which(self.programs()[0]).ok().filter(|_| job.include.is_none())?;
         let made = (
             tool.metadata().ok()?.modified().ok()?,
             tool,
             VERILATOR_FLAGS,
             make::optimisation(job.cycles),
             job.is_zeroed,
+            job.earlier.is_some(),
         );
         let key = cache::key().with(format!("{made:?} {:?}", job.macros));
         let mut files =
@@ -196,6 +196,8 @@ impl Simulator {
         self.require()?;
         std::fs::create_dir_all(job.build)?;
         let (key, note) = (self.key(job), job.build.join("unrolling"));
+        // A run of the split is never cached: what its links print is part of its result.
+        let of_runs = key.clone().filter(|_| job.earlier.is_none());
         let cached =
             key.as_ref().filter(|key| cache::fetch(key, job.build)).and_then(|_| std::fs::read(&note).ok());
         if let Some(&[unrolling @ 0..3]) = cached.as_deref() {
@@ -204,7 +206,7 @@ impl Simulator {
                 file: job.build.join(PROGRAM),
                 unrolling: unrolling.into(),
                 data: job.design.data.clone(),
-                key,
+                key: of_runs,
             });
         }
         let program = self.build(job)?;
@@ -216,7 +218,7 @@ impl Simulator {
         if let Some(key) = &key {
             cache::store(key, &Vec::from_iter(files));
         }
-        Ok(Program { key, ..program })
+        Ok(Program { key: of_runs, ..program })
     }
 
     fn build(self, job: &Job) -> Result<Program, Error> {

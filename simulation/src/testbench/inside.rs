@@ -2,9 +2,9 @@
 
 use kerf_verilog::{Expr, Instance};
 
-use super::{Writer, any, logger, named, unread};
+use super::{Writer, all, any, logger, named, unread};
 use crate::ports::dut::{Dut, Probe, Tap};
-use crate::ports::keys::tap_key;
+use crate::ports::keys::{signature_key, tap_key};
 
 fn below(path: &String) -> Expr {
     Expr::verbatim(format!("dut.{path}"))
@@ -18,6 +18,23 @@ fn watch(cell: Instance, clock: &str, probe: &Probe) -> Instance {
 }
 
 impl Writer<'_> {
+    /// Hashes the words on the streams of `dut`. Drives `cuts_are_matched`.
+    pub(super) fn signatures(&mut self, dut: &Dut) {
+        let mut complete = Vec::new();
+        for (probe, signature) in
+            dut.probes.iter().filter_map(|probe| Some((probe, probe.signature.as_ref()?)))
+        {
+            let key = signature_key(signature.number);
+            complete.extend(self.body.bundle(1, &key, ["complete"]));
+            let cell = named("kerf_bench_signature", &key, "signature").parameter("WIDTH", signature.width);
+            let cell = watch(cell, "own_clk", probe)
+                .same(&["clk", "watch", "report", "log"])
+                .bundle(&key, &["complete"]);
+            self.body.add(cell.port("data", Expr::concat(signature.parts.iter().map(below))));
+        }
+        self.body.define("cuts_are_matched", all(complete));
+    }
+
     /// Watches the counters of `dut`, and returns what is high while any of them counts.
     pub(super) fn counters(&mut self, dut: &Dut) -> Expr {
         self.body.wire(1, "look");
@@ -46,7 +63,7 @@ impl Writer<'_> {
             self.body.add(unread(cell.port("data", Expr::concat(bits.iter().rev().map(below)))));
         }
         for hook in &dut.stall_hooks {
-            let stall = self.stall();
+            let stall = self.stall_among(dut.stall_hooks.len());
             self.body.verbatim(format!("always @(posedge clk) {} <= {stall};", below(hook)));
         }
     }

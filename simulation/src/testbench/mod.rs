@@ -26,6 +26,9 @@ use crate::ports::{Bench, Bits, Purpose, Side};
 /// So many words of each input are logged, to see whether an output only repeats them.
 pub(crate) const INPUT_WORDS: usize = 32_768;
 
+/// So many ports, and as many ends of pipes, may be stalled at one time.
+const STALLS_AT_ONCE: usize = 12;
+
 /// The top module of a test bench.
 pub(crate) const TOP: &str = "kerf_bench";
 
@@ -68,6 +71,7 @@ pub(crate) fn module(bench: &Bench, is_split: bool) -> Module {
     writer.plain_ports();
     writer.log_levels();
     writer.inside(dut);
+    writer.signatures(dut);
     writer.waves(is_split);
     writer.record(is_split);
     writer.pace();
@@ -147,13 +151,19 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A wire that stalls at random.
+    /// A wire that stalls a port at random.
     fn stall(&mut self) -> Expr {
+        self.stall_among(self.bench.streams.len())
+    }
+
+    /// One of `count` such wires. Where they are many they take turns, or a block that joins them all would never move.
+    fn stall_among(&mut self, count: usize) -> Expr {
         self.stalls += 1;
         let wire = self.body.wire(1, format!("stall{}", self.stalls));
         let cell = Instance::cell("kerf_bench_random_stall", format!("{wire}_source"))
-            .parameter("SALT", self.stalls);
-        self.body.add(cell.same(&["clk", "seed"]).port("enable", "stalling").port("stall", &wire));
+            .parameter("SALT", self.stalls)
+            .parameter("TURNS", count.div_ceil(STALLS_AT_ONCE).max(1));
+        self.body.add(cell.same(&["clk", "seed", "cycle"]).port("enable", "stalling").port("stall", &wire));
         wire
     }
 

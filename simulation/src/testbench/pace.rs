@@ -72,7 +72,7 @@ impl Writer<'_> {
             .port("start_valid", start.map_or(Expr::constant(1, 0), |start| net(bench.streams[start].valid)))
             .port("is_spent", if spent.is_empty() { Expr::constant(1, 1) } else { any(spent) })
             .port("is_writing", any(masters.map(|(index, _)| memory_key(index) + "_0_busy")))
-            .port("is_matched", all(self.outputs("complete")))
+            .port("is_matched", all(self.outputs("complete").chain(["cuts_are_matched".to_owned()])))
             .port("is_idle", bench.idle.map_or(Expr::constant(1, 1), |idle| port(idle).op("===", "1'b1")))
             .port("scripts_ended", all(hosts.chain(self.agents("finished").filter(|_| bench.is_free()))))
             .port("is_pausing", any(self.agents("pausing")));

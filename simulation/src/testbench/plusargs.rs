@@ -1,5 +1,6 @@
 //! The arguments that tell a test bench how much to offer, what to expect, and how long to wait.
 
+use crate::compare::cuts;
 use crate::ports::keys::{memory_key, stream_key};
 use crate::ports::{Bench, Purpose};
 use crate::stimulus::Inputs;
@@ -8,6 +9,9 @@ use crate::trace::{Ending, Trace};
 
 /// Has the unsplit design's handshakes logged, for the model.
 pub(crate) const TRACE: &str = "+trace";
+
+/// Comes before the cycles that a run should take. No test bench reads it.
+pub(crate) const LASTS: &str = "+lasts=";
 
 /// The cycles that a start through registers is taken to last, where no report says.
 const KERNEL_CYCLES: u64 = 20_000;
@@ -26,6 +30,7 @@ const DEFAULT_WORDS: u64 = 4096;
 const AMPLE_WORDS: u64 = 32_768;
 const DEFAULT_PATIENCE: u64 = 50_000;
 const MAX_DEFAULT_PATIENCE: u64 = 1_000_000;
+/// How long a run on the user's own data may go without taking a word.
 const DEFAULT_MAX_CYCLES: u64 = 20_000_000;
 /// A replay covers only the first part of a longer run.
 const MAX_REPLAYED_CYCLES: u64 = 250_000;
@@ -92,7 +97,13 @@ pub(crate) fn seed(seed: u64) -> String {
 
 /// The arguments of the run that finds out how much of that the design takes. If it `is_whole`, it goes on to the end
 /// of the user's own data.
-pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool, is_whole: bool) -> Vec<String> {
+pub(crate) fn leading(
+    inputs: &Inputs,
+    bench: &Bench,
+    is_serial: bool,
+    is_whole: bool,
+    budget: u64,
+) -> Vec<String> {
     let has_start = bench.has_start();
     let bound = if is_whole { u64::MAX } else { MAX_DEFAULT_PATIENCE };
     let latency = bench.latency.max(bench.block_latency).unwrap_or(0).min(bound);
@@ -125,8 +136,9 @@ pub(crate) fn leading(inputs: &Inputs, bench: &Bench, is_serial: bool, is_whole:
         None if is_whole && is_finite() => {
             format!("+unfed={}", DEFAULT_MAX_CYCLES.max(tail.saturating_mul(4)))
         }
-        None if !is_whole && bench.replayed().is_some() => format!("+most={MAX_REPLAYED_CYCLES}"),
-        None => format!("+most={DEFAULT_MAX_CYCLES}"),
+        None if is_whole => format!("+most={DEFAULT_MAX_CYCLES}"),
+        None if bench.replayed().is_some() => format!("+most={}", budget.min(MAX_REPLAYED_CYCLES)),
+        None => format!("+most={budget}"),
     });
     let enough = if is_serial { LONG_SERIAL_RUN_CYCLES } else { LONG_RUN_CYCLES };
     let is_counted = inputs.starts.is_some() || is_whole && inputs.is_paced();
@@ -164,16 +176,34 @@ pub(crate) fn following(bench: &Bench, trace: &Trace) -> Vec<String> {
     let idle = (ended_idle(bench, trace) && trace.ending == Ending::Quiet).then(|| "+idle".to_owned());
     let scoreboards = bench.scoreboards().into_iter().flat_map(|scoreboard| scoreboard.keys);
     let writes = scoreboards.map(|key| format!("+{key}_expect={}", trace.count(&key)));
-    counts.chain(writes).chain(["+follow".to_owned()]).chain(idle).collect()
+    let partial = (trace.ending == Ending::Partial).then(|| "+partial".to_owned());
+    counts.chain(writes).chain(["+follow".to_owned()]).chain(idle).chain(partial).collect()
+}
+
+/// The arguments that expect the words which the cut streams had in `trace`. A run that follows a partial one must wait for those.
+pub(crate) fn at_cuts(bench: &Bench, trace: &Trace) -> Vec<String> {
+    let counts = cuts::counts(bench, trace).map(|(key, count)| format!("+{key}_expect={count}"));
+    counts.chain((trace.ending == Ending::Partial).then(|| "+awaits_cuts".to_owned())).collect()
+}
+
+/// The argument that tells the progress display how many `cycles` a run should take.
+pub(crate) fn lasting(cycles: u64) -> String {
+    format!("{LASTS}{cycles}")
+}
+
+/// The argument that ends a run of the split once it has spent `budget`, and the time that its links need.
+pub(crate) fn within_budget(bench: &Bench, budget: u64) -> String {
+    format!("+most={}", budget + 20 * bench.link_cycles + STALL_ALLOWANCE)
 }
 
 /// The arguments that say how long a run that follows `trace` may be silent, before and after its last word.
 pub(crate) fn watching(bench: &Bench, trace: &Trace, stalled: bool) -> Vec<String> {
-    let patience = trace.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
-    let settle = if trace.ending == Ending::Endless {
+    let patience =
+        bench.pace * trace.last_cycle + 20 * bench.link_cycles + if stalled { STALL_ALLOWANCE } else { 0 };
+    let settle = if matches!(trace.ending, Ending::Endless | Ending::Partial) {
         0
     } else {
-        100 + 2 * bench.link_cycles + lingering(bench, trace)
+        100 + 2 * bench.link_cycles + bench.pace * lingering(bench, trace)
     };
     let limits = [
         ("stall", stalled.into()),
@@ -195,7 +225,10 @@ pub(crate) fn stalling(round: u32, settle: Option<u64>) -> Vec<String> {
 
 /// The argument that ends a run which, unlike `trace`, polls for good.
 pub(crate) fn capping(bench: &Bench, trace: &Trace) -> Vec<String> {
-    vec![format!("+most={}", 200 * (trace.last_cycle + 20 * bench.link_cycles + STALL_ALLOWANCE))]
+    vec![format!(
+        "+most={}",
+        200 * (bench.pace * trace.last_cycle + 20 * bench.link_cycles + STALL_ALLOWANCE)
+    )]
 }
 
 /// The starts that take all the words of the user's files, if each takes as many as the `starts` of `trace` did.

@@ -21,6 +21,8 @@ pub(crate) enum Ending {
     Quiet,
     /// It did its work, and its outputs went on.
     Endless,
+    /// It was still at work on Kerf's own stimulus when its budget was spent.
+    Partial,
     Hang,
     /// The links never came up.
     Down,

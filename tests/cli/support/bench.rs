@@ -25,6 +25,7 @@ pub fn run_text_on_both(
     let simulate = |folder: &str, dut: &str, sources: &[String]| {
         let mut compile = Command::new("iverilog");
         compile.args(["-g2012", "-s", "bench", "-o", "../bench.vvp", &format!("-DDUT={dut}")]);
+        compile.args(dut.ends_with("_split").then_some("-DSPLIT"));
         compile.args(parameters.iter().map(|(name, value)| format!("-Pbench.{name}={value}")));
         Run::of(compile.args(sources).arg("../bench.v").current_dir(project.path(folder))).exits(0);
 

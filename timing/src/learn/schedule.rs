@@ -46,6 +46,16 @@ impl Schedule {
         }
         writer.schedule
     }
+
+    /// The same on a clock with an edge in each `pace` cycles.
+    pub fn slowed(&self, pace: f64) -> Self {
+        let (mut slowed, stretch) = (self.clone(), |cycles: u64| (cycles as f64 * pace).round() as u64);
+        for rule in &mut slowed.rules {
+            rule.pause = stretch(rule.pause);
+            rule.needs.iter_mut().for_each(|need| need.lag = stretch(need.lag));
+        }
+        slowed
+    }
 }
 
 pub(crate) struct Writer {

@@ -43,6 +43,7 @@ fn row(rng: &mut ChaCha8Rng) -> Model {
     let handshake =
         json!({"name": "", "token": "word", "valid": "", "is_almost_full": false, "sides": [side, side]});
     Model {
+        slowed: Default::default(),
         graph: serde_json::from_value(json!({"handshakes": vec![handshake; goals.len()], "owners": []}))
             .unwrap(),
         schedules,
