@@ -35,7 +35,7 @@ pub use kerf_constraints::{Diagnostic, Severity};
 pub use kerf_partitioner::Effort;
 pub use kerf_partitioner::mincut::{Objective, Partition};
 pub use kerf_planner::Goal;
-pub use kerf_reports::{ClusterReport, Inspection, Report, Sweep};
+pub use kerf_reports::{ClusterReport, Inspection, Report, Structure, Sweep};
 pub use kerf_simulation::{Progress, Simulator};
 
 pub use error::Error;
@@ -43,6 +43,7 @@ pub use flow::cluster::{ClusterOptions, ClusterOutcome, cluster};
 pub use flow::host::{HostOptions, HostRun, HostSession, host_library};
 pub use flow::simulate::simulate;
 pub use flow::split::split;
+pub use flow::structure::{Checked, check};
 pub use flow::sweep::{SweepOptions, sweep};
 pub use options::faults::FaultOptions;
 pub use options::{

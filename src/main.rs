@@ -29,6 +29,9 @@ enum Command {
     /// Show a design's blocks, channels and resources, and what keeps blocks together
     #[command(after_help = help::INSPECT)]
     Inspect(commands::inspect::Arguments),
+    /// Check that an output folder's Verilog is the original design, but for bridges
+    #[command(after_help = help::CHECK)]
+    Check(commands::check::Arguments),
     /// Run the comparison again on an output folder, with other stimulus
     #[command(after_help = help::SIMULATE)]
     Simulate {
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Split { options, printing } => commands::split::run(&options, &printing),
         Command::Inspect(arguments) => commands::inspect::run(&arguments),
+        Command::Check(arguments) => commands::check::run(&arguments),
         Command::Simulate { options, printing } => commands::simulate::run(&options, &printing),
         Command::Cluster { options, printing } => commands::cluster::run(&options, &printing),
         Command::Host(arguments) => commands::host::run(&arguments),

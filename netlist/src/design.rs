@@ -154,7 +154,7 @@ impl Design {
     }
 
     /// Whether the logic of `module` is not in the Verilog.
-    pub(crate) fn is_outside(&self, module: &str) -> bool {
+    pub fn is_outside(&self, module: &str) -> bool {
         self.library.find(module).is_some_and(|module| self.library.outside(module).is_some())
     }
 
@@ -257,6 +257,12 @@ impl Design {
     /// The user's own files, for the simulator that runs the unsplit design.
     pub fn original(&self) -> Original {
         Original::new(&self.library, self.library.needed(self.hierarchy.clone()), self.pruning())
+    }
+
+    /// The data files that the design loads and that exist, each by the path under which its copies are opened.
+    pub fn data_files(&self) -> Vec<std::path::PathBuf> {
+        let modules = self.library.needed(self.hierarchy.clone());
+        SourceSet::beside_verilog(&self.library, &modules, None).data.into_keys().collect()
     }
 
     /// What makes one simulation of the folders of a split, once they have been added to it.

@@ -19,6 +19,7 @@ mod phrases;
 mod report;
 mod schema;
 mod split;
+mod structure;
 mod summary;
 mod sweep;
 
@@ -27,6 +28,7 @@ pub use document::{Document, folded};
 pub use graph::{Graph, Placed};
 pub use inspection::{Block, Channel, Inspection, Reset, Tie};
 pub use report::{Checker, Clock, Cut, Exact, Failure, Faults, Fpga, Link, Report, Run, Simulation, Stripe};
+pub use structure::Structure;
 pub use sweep::{Sweep, SweepPoint};
 
 /// The version of `report.json` and of `kerf inspect --json`.

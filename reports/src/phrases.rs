@@ -46,6 +46,7 @@ impl Report {
         let is_deadlock = self.timeline.as_ref().is_some_and(|timeline| timeline.deadlock.is_some());
         match self.simulation.equal {
             _ if self.is_refusal() => "No split fits",
+            _ if self.structure.differs() => "Not equal",
             Some(true) if self.simulation.is_weak() => "Equal, on weak evidence",
             Some(true) if self.simulation.partial_cycles.is_some() => "Equal, as far as it ran",
             Some(true) => "Equal",
@@ -61,6 +62,7 @@ impl Report {
         let simulator = simulation.simulator.as_deref().unwrap_or_default();
         let how = format!("{simulator}, seed {}", simulation.seed);
         match simulation.equal {
+            Some(true) | None if self.structure.differs() => "NOT EQUAL: do not use this split.".to_owned(),
             Some(true) => {
                 let words = self.cycles_compared().unwrap_or_else(|| self.words_compared());
                 let doubt = if simulation.is_weak() { " But that is weak evidence, as the warning says." } else { "" };

@@ -37,6 +37,9 @@ pub struct Report {
     /// The same for each block that is gated by itself, while the rest of the design runs freely.
     #[serde(default)]
     pub gated: Vec<Exact>,
+    /// The structural check.
+    #[serde(default)]
+    pub structure: crate::Structure,
     /// The comparison.
     #[serde(serialize_with = "with_weakness")]
     pub simulation: Simulation,

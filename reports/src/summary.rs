@@ -28,7 +28,7 @@ impl Report {
             .chain(self.quality())
             .chain(self.busiest_link())
             .chain(self.model_notes());
-        let verdict = [self.faults(), Some(self.verdict()), Some(CAVEAT.to_owned())];
+        let verdict = [self.faults(), self.structure.line(), Some(self.verdict()), Some(CAVEAT.to_owned())];
         document.lines(findings.chain(verdict.into_iter().flatten()));
         document
     }

@@ -12,7 +12,7 @@ const TOOLS: [(&str, &str, [u32; 2], &str); 6] = [
     ("make", "--version", [0, 0], "compiles for Verilator, and builds the FPGAs"),
     ("iverilog", "-V", [11, 0], "simulates short runs; 11 or later"),
     ("vvp", "-V", [11, 0], "comes with iverilog"),
-    ("yosys", "-V", [0, 0], "proves blocks that no generator vouches for, and --synth"),
+    ("yosys", "-V", [0, 0], "checks a split's structure, proves blocks, and --synth"),
 ];
 
 /// The first word such as `5.006` that the program prints, outside any distribution's name in brackets.

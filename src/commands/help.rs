@@ -30,6 +30,15 @@ pub const SPLIT: &str = with_exit_codes!(
   kerf split rtl --plan kerf-out/plan.yaml       # as before, or as you edited the plan"
 );
 
+pub const CHECK: &str = "Example:
+  kerf check kerf-out    # after an edit in kerf-out/fpga; it simulates nothing and changes nothing
+
+Exit codes:
+  0  the structure is the original's
+  1  it differs
+  2  bad input
+  4  the check cannot tell";
+
 pub const SIMULATE: &str = with_exit_codes!(
     "Examples:
   kerf simulate kerf-out --seed 2          # other random words and stalls

@@ -1,6 +1,7 @@
 //! The subcommands, and what they share: the terminal.
 
 pub mod boards;
+pub mod check;
 pub mod cluster;
 pub mod diff;
 pub mod doctor;

@@ -65,13 +65,16 @@ pub(crate) fn trials(out: &Path, report: &Report, inputs: &Inputs) -> Result<Vec
 /// Whether the split in `out` is known to differ from its original.
 pub(crate) fn has_differed(out: &Path) -> bool {
     let report = load::<Report>(out, REPORT);
+    if report.as_ref().is_ok_and(|report| report.structure.equal == Some(false)) {
+        return true;
+    }
     let failed = report.and_then(|report| trials(out, &report, &Inputs::default()));
     failed.is_ok_and(|failed| failed.iter().any(|failed| failed.has_differed))
 }
 
-/// Stages the notes, and the trials that have `failed`, unless there are none.
+/// Stages the notes, and the trials that have `failed`, unless there are none and the structure does not differ.
 pub(crate) fn remember(stage: &Stage, report: &Report, failed: Vec<FailedTrial>) -> Result<()> {
-    if failed.is_empty() {
+    if failed.is_empty() && report.structure.equal != Some(false) {
         return Ok(());
     }
     store(stage, TRIALS, &Record { format: FORMAT, failed })?;

@@ -12,5 +12,6 @@ pub(crate) mod host;
 pub(crate) mod job;
 pub(crate) mod simulate;
 pub(crate) mod split;
+pub(crate) mod structure;
 pub(crate) mod sweep;
 pub(crate) mod verify;

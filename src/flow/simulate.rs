@@ -11,6 +11,7 @@ use super::demands::{missed, unexpected};
 use super::diagnosis::deadlock_of;
 use super::failed;
 use super::failed::{FailedTrial, Trial};
+use super::structure::check_again;
 use crate::Outcome;
 use crate::error::Error;
 use crate::options::SimulateOptions;
@@ -78,6 +79,7 @@ pub fn simulate(options: &SimulateOptions, progress: Progress) -> Result<Outcome
 
     let Run { stage, mut report, failure, .. } = run;
     let failure = failure.or(unexpected).or_else(|| missed(&report, &options.least));
+    let failure = check_again(out, progress)?.enter(&mut report, failure);
     conclude(&stage, &mut report, failure.as_ref())?;
     failed::remember(&stage, &report, failed)?;
     holder.with_files_of(stage).commit(out, |name| is_result(name) || failed::is_reminder(name))?;

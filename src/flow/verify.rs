@@ -13,6 +13,7 @@ use super::comparison::{Setup, differs, differs_exactly, enter_deadlock};
 use super::demands::{missed, unexpected};
 use super::diagnosis;
 use super::job::Job;
+use super::structure::check_staged;
 use crate::error::{Error, Result};
 use crate::options::{Engine, SplitOptions};
 use crate::output::stored::{SETUP, store};
@@ -187,6 +188,8 @@ impl<'a> Verifier<'a> {
         }
         enter_deadlock(&mut report, self.deadlock);
         let failure = failure.or_else(|| missed(&report, &options.least));
+        let failure =
+            check_staged(self.stage, design, &report, self.job.progress)?.enter(&mut report, failure);
         Ok((report, failure))
     }
 

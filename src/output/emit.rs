@@ -13,7 +13,7 @@ use super::{PLAN, Stage, views};
 use crate::error::Result;
 
 pub(crate) const MAKEFILE: &str = "Makefile";
-const ORIGINAL: &str = "sim/original";
+pub(crate) const ORIGINAL: &str = "sim/original";
 /// The folder for the modules that a cluster's bench runs unsplit, beside their split selves.
 const SHADOWS: &str = "system/unsplit";
 

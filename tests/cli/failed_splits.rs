@@ -73,11 +73,12 @@ fn a_difference_stands_until_the_run_that_showed_it_passes() {
     project.make(&["f1"]).exits(0);
     let sound = project.read("out/fpga/f0/top_f0.v");
     break_bridge(&project, "a.out0", "flip", 23);
-    project.kerf("simulate out --simulator icarus").exits(0);
+    project.kerf("simulate out --simulator icarus").fails(1, &["structure-differs"]);
+    assert_eq!(project.report().0["simulation"]["equal"], true);
     project.kerf("simulate out --words 30").fails(1, &["word 23"]);
 
     project.write("capped.yaml", "format: 1\nstimulus: {max_cycles: 5}\n");
-    project.kerf("simulate out --stimulus capped.yaml").exits(4);
+    project.kerf("simulate out --stimulus capped.yaml").fails(1, &["structure-differs"]);
     project.kerf("host out absent.cpp").fails(1, &["differs from its original"]);
     project.kerf("simulate out --words 5 --seed 9").fails(1, &["failed before", "word 23"]);
     assert_eq!(project.report().0["simulation"]["equal"], false);

@@ -32,15 +32,16 @@ fn an_edit_to_one_fpga_s_copy_of_a_shared_module_changes_that_fpga_alone() {
 #[test]
 fn an_edit_counts_as_synthesis_would_take_it() {
     let edits = [
-        ("+ ADD;", "+ ADD; // a remark", 0),
-        ("+ ADD;", "+ ADD + 0;", 0),
-        ("+ ADD;", "/* synthesis translate_off */ + ADD /* synthesis translate_on */;", 1),
-        ("+ ADD;", "+ ADD\n`ifdef SYNTHESIS\n+ 1\n`endif\n;", 1),
+        ("+ ADD;", "+ ADD; // a remark", true),
+        ("+ ADD;", "+ ADD + 0;", true),
+        ("+ ADD;", "/* synthesis translate_off */ + ADD /* synthesis translate_on */;", false),
+        ("+ ADD;", "+ ADD\n`ifdef SYNTHESIS\n+ 1\n`endif\n;", false),
     ];
-    for (old, new, code) in edits {
+    for (old, new, is_equal) in edits {
         let project = split();
         project.edit("out/fpga/f1/src/stage.v", old, new);
-        project.kerf("simulate out --simulator icarus").exits(code);
+        project.kerf("simulate out --simulator icarus").exits(i32::from(!new.contains("remark")));
+        assert_eq!(project.report().0["simulation"]["equal"], is_equal);
     }
 }
 
@@ -60,13 +61,13 @@ fn a_table_or_a_cell_that_is_changed_or_lost_is_noticed() {
     let simulate = || project.kerf("simulate out --simulator icarus");
     let (list, cell) = (project.read("out/fpga/f1/files.f"), project.read("out/fpga/f1/kerf/kerf_ram.v"));
     project.write("out/fpga/f1/kerf/kerf_ram.v", "nonsense\n");
-    simulate().fails(4, &["cannot compile the split"]);
+    simulate().fails(1, &["cannot compile the split"]);
     project.write("out/fpga/f1/kerf/kerf_ram.v", cell);
     project.write("out/fpga/f1/files.f", list.replace("src/stage.v\n", ""));
-    simulate().fails(4, &["stage"]);
+    simulate().fails(1, &["stage"]);
     project.write("out/fpga/f1/files.f", list);
     fs::remove_file(project.path("out/fpga/f1/table.hex")).unwrap();
-    simulate().fails(4, &["fpga/f1/table.hex"]);
+    simulate().fails(1, &["fpga/f1/table.hex"]);
     project.write_words("out/fpga/f1/table.hex", &[0, 21]);
     simulate().fails(1, &["out_r"]);
 }

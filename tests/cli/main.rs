@@ -71,6 +71,7 @@ mod snapshots;
 mod stimulus;
 mod streams;
 mod stripes;
+mod structure;
 mod support;
 mod synthesis;
 mod synthesis_view;

@@ -9,7 +9,7 @@ pub(super) fn draw(report: &Report) -> Element {
     let simulation = &report.simulation;
     let timeline = report.timeline.as_ref();
     let mood = match simulation.equal {
-        Some(true) if !simulation.is_weak() => "good",
+        Some(true) if !simulation.is_weak() && !report.structure.differs() => "good",
         _ if report.failure.is_some() => "bad",
         _ => "unsure",
     };
@@ -32,6 +32,7 @@ pub(super) fn draw(report: &Report) -> Element {
         .class(mood)
         .child(text("h2", report.headline()))
         .children((!report.is_refusal()).then(|| text("p", report.verdict())))
+        .children(report.structure.line().map(|line| text("p", line).with("id", "structure")))
         .children(cause)
         .children((!report.is_refusal()).then(|| element("dl").children(figures(report))))
         .children(report.gating().into_iter().map(|line| text("p", line)))

@@ -14,6 +14,7 @@ use kerf_simulation::{Bench, Progress};
 
 use super::host;
 use super::job::Job;
+use super::structure::check_cluster;
 use crate::error::{Error, Result};
 use crate::options::{DEFAULT_OUT, DEFAULT_SEED, ReadOptions, SplitOptions};
 use crate::output::stored::{HOST_SETUP, store};
@@ -226,6 +227,10 @@ impl ClusterJob<'_> {
             &mut bench,
             &hosting.shadow_modules(),
         )?;
+        if let Some(failure) = check_cluster(&stage, design, &report, self.progress)?.enter(&mut report, None)
+        {
+            return Err(failure);
+        }
         layout.slot_files()?.into_iter().try_for_each(|(name, text)| stage.write(name, text))?;
         store(
             &stage,
