@@ -23,6 +23,8 @@ struct Elaboration<'a> {
     context: String,
     /// By the name of the whole module.
     stubs: BTreeMap<&'a str, String>,
+    /// The flattened modules that an FPGA may instantiate.
+    shared: String,
 }
 
 /// The circuit of the original, and that of each FPGA.
@@ -35,7 +37,8 @@ pub(crate) fn elaborate(yosys: &Yosys, sides: &Sides, subject: &Subject) -> Resu
             packages.extend((fpga.text.word(at + 1) == "::").then(|| fpga.text.name(at)));
         }
     }
-    let whole: BTreeSet<_> = sides.fpgas.iter().flat_map(|fpga| fpga.whole.keys()).collect();
+    let whole: BTreeSet<_> =
+        sides.fpgas.iter().flat_map(|fpga| fpga.whole.keys()).filter(|name| sides.is_whole(name)).collect();
     let mut needed = Vec::from_iter(flattened.iter().map(|unit| unit.tokens.clone()));
     let mut stubs = BTreeMap::new();
     for unit in whole.into_iter().filter_map(|name| text.unit(name)) {
@@ -43,7 +46,9 @@ pub(crate) fn elaborate(yosys: &Yosys, sides: &Sides, subject: &Subject) -> Resu
         stubs.insert(&*unit.name, text.stub(unit, &interface, &given));
         needed.extend(interface);
     }
-    let elaboration = Elaboration { yosys, context: context(text, needed, packages), stubs };
+    let shared = flattened.iter().skip(1).filter(|_| !sides.opened.is_empty());
+    let shared = shared.map(|unit| text.verilog(unit.tokens.clone())).collect();
+    let elaboration = Elaboration { yosys, context: context(text, needed, packages), stubs, shared };
     let (original, fpgas) = rayon::join(
         || elaboration.of_original(text, &flattened, &root(&sides.top, &subject.parameters)),
         || sides.fpgas.par_iter().map(|fpga| elaboration.of_fpga(fpga)).collect::<Vec<_>>(),
@@ -62,10 +67,7 @@ impl Elaboration<'_> {
             let refusal = match self.yosys.elaborate(&[&self.context, &modules, &stubs, root].concat(), ROOT)
             {
                 Ok(rtlil) if rtlil.contains(GAP) => String::new(),
-                Ok(rtlil) => {
-                    let whole = self.stubs.keys().map(|&name| name.to_owned()).collect();
-                    return Circuit::read(&rtlil, ROOT, &whole, &BTreeSet::new());
-                }
+                Ok(rtlil) => return Circuit::read(&rtlil, ROOT, &self.whole(), &BTreeSet::new()),
                 Err(Finding::Unknown(refusal)) => refusal,
                 Err(other) => return Err(other),
             };
@@ -76,14 +78,19 @@ impl Elaboration<'_> {
     }
 
     fn of_fpga(&self, fpga: &Fpga) -> Result<Circuit> {
-        let (text, mut verilog) = (&fpga.text, self.context.clone());
-        verilog.extend(fpga.whole.keys().filter_map(|name| self.stubs.get(&**name)).map(String::as_str));
+        let (text, mut verilog) = (&fpga.text, self.context.clone() + &self.shared);
+        let is_needed = |name: &str| !self.shared.is_empty() || fpga.whole.contains_key(name);
+        verilog.extend(self.stubs.iter().filter(|stub| is_needed(stub.0)).map(|stub| stub.1.as_str()));
         for cell in fpga.cells.iter().filter_map(|name| text.unit(name)) {
             verilog += &text.stub(cell, &text.interface(cell), &FxHashSet::default());
         }
         verilog.extend(fpga.own_units().map(|unit| text.verilog(unit.tokens.clone())));
         let rtlil = self.yosys.elaborate(&(verilog + &root(&fpga.own[0], &[])), ROOT)?;
-        Circuit::read(&rtlil, ROOT, &fpga.whole.keys().cloned().collect(), &fpga.cells)
+        Circuit::read(&rtlil, ROOT, &self.whole(), &fpga.cells)
+    }
+
+    fn whole(&self) -> BTreeSet<String> {
+        self.stubs.keys().map(|&name| name.to_owned()).collect()
     }
 }
 

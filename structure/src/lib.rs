@@ -78,7 +78,7 @@ impl From<std::io::Error> for Finding {
 /// Checks the output folder `folder`, and changes nothing in it.
 pub fn check(folder: &Path, subject: &Subject) -> Result<Equal> {
     let yosys = yosys::Yosys { folder };
-    let sides = Sides::read(&yosys, subject)?;
+    let mut sides = Sides::read(&yosys, subject)?;
     let mut seal = Seal::default();
     for fpga in &sides.fpgas {
         let compared = bodies::compare(&sides.original, fpga)?;
@@ -86,10 +86,18 @@ pub fn check(folder: &Path, subject: &Subject) -> Result<Equal> {
     }
     data::compare(folder, subject, &sides)?;
 
-    let (original, fpgas) = elaboration::elaborate(&yosys, &sides, subject)?;
-    data::find_named(folder, subject, &fpgas)?;
-    let (original, mut split) = (Graph::of_original(&original)?, Graph::of_split(&fpgas)?);
-    let bridges = bridges::make_transparent(&mut split, &subject.fpgas)?;
-    let instances = walk::compare(original, split, &bridges, &sides.original)?;
-    Ok(Equal { instances, pipes: bridges.pipes, seal })
+    loop {
+        let (original, fpgas) = elaboration::elaborate(&yosys, &sides, subject)?;
+        data::find_named(folder, subject, &fpgas)?;
+        let (original, mut split) = (Graph::of_original(&original)?, Graph::of_split(&fpgas)?);
+        let mut further = walk::partly_flattened(&original, &split);
+        further
+            .retain(|module| sides.original.unit(module).is_some_and(|unit| sides.original.has_logic(unit)));
+        if further.is_empty() {
+            let bridges = bridges::make_transparent(&mut split, &subject.fpgas)?;
+            let instances = walk::compare(original, split, &bridges, &sides.original)?;
+            return Ok(Equal { instances, pipes: bridges.pipes, seal });
+        }
+        sides.opened.append(&mut further);
+    }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Sides {
     pub original: Text,
     pub top: String,
     pub fpgas: Vec<Fpga>,
+    /// Modules that some FPGA has whole, and that the check flattens on both sides all the same.
+    pub opened: BTreeSet<String>,
 }
 
 pub(crate) struct Fpga {
@@ -145,11 +147,11 @@ impl Sides {
             fpgas.push(Fpga::new(name, text?, &original, &subject.top)?);
         }
         let top = reserved(&subject.top, &subject.top).unwrap_or_else(|| subject.top.clone());
-        Ok(Self { original, top, fpgas })
+        Ok(Self { original, top, fpgas, opened: BTreeSet::new() })
     }
 
-    fn is_whole(&self, module: &str) -> bool {
-        self.fpgas.iter().any(|fpga| fpga.whole.contains_key(module))
+    pub fn is_whole(&self, module: &str) -> bool {
+        !self.opened.contains(module) && self.fpgas.iter().any(|fpga| fpga.whole.contains_key(module))
     }
 
     /// The top of the original, and the modules below it that no FPGA has whole.

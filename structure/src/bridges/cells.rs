@@ -88,14 +88,37 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     ("kerf_port_pulse", &[("level", From("pulse"))]),
     ("kerf_port_reset", &[("reset", From("port")), ("other_resets", From("others")), ("flush", Low)]),
     ("kerf_reset_glitch", &[("caught", From("reset"))]),
+    // Queues at the ports of a split by calls, where an output's ready goes as tokens, and copies of RAMs outside it.
+    ("kerf_queue_inlet", &[("valid", From("port_valid")), ("port_ready", From("ready"))]),
+    (
+        "kerf_queue_head",
+        &[("valid", From("in_valid")), ("data", From("in_data")), ("in_ready", From("ready"))],
+    ),
+    (
+        "kerf_queue_outlet",
+        &[
+            ("entry_valid", From("gives")),
+            ("port_valid", From("exit_valid")),
+            ("token_valid", From("port_ready")),
+        ],
+    ),
+    ("kerf_turn", &[]),
+    ("kerf_call_window", &[]),
+    (
+        "kerf_ram_sweep",
+        &[("word", From("ram_word")), ("ram_enable", From("enable")), ("ram_address", From("addresses"))],
+    ),
+    ("kerf_ram_copy", &[("words", From("crossed"))]),
 ];
 
-/// The inputs at which a cell takes the design's reset, active high. The first that is no constant counts.
+/// The inputs at which a cell takes the design's reset, active high.
 pub(super) const RESETS: [(&str, &str); 2] =
     [("kerf_port_reset", "port"), ("kerf_host_reset", "design_reset")];
 
-/// The streams whose handshake is none of the design's, and that must lead straight to one end of a pipe.
-pub(super) const PLUGS: [(&str, &str); 5] = [
+/// The streams of cells that must lead straight to one end of a pipe.
+pub(super) const PLUGS: [(&str, &str); 7] = [
+    ("kerf_queue_head", "in"),
+    ("kerf_ram_copy", "in"),
     ("kerf_wire_sender", "out"),
     ("kerf_lane_sender", "out"),
     ("kerf_bank_reader", "out"),

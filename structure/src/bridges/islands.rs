@@ -4,13 +4,17 @@ use rustc_hash::FxHashMap;
 
 use super::source;
 use crate::Result;
-use crate::circuit::{Direction, Graph, Role, ScopeId};
+use crate::circuit::{Direction, Graph, Role};
+
+/// Whether the instance `name` of a top-level is an island.
+pub(crate) fn is_island(name: &str) -> bool {
+    name.strip_prefix("kerf_island").is_some_and(|number| number.parse::<u32>().is_ok())
+}
 
 pub(super) fn check_clocks(graph: &Graph) -> Result<()> {
-    let is_island = |&scope: &ScopeId| graph[scope].module.name.contains("_kerf_island");
     // The island that each bit of a lane leaves or enters, by the node that drives it.
     let (mut steps, mut sides) = (FxHashMap::default(), FxHashMap::default());
-    for island in graph.scopes(Role::Flattened).filter(is_island) {
+    for island in graph.scopes(Role::Flattened).filter(|&scope| is_island(graph[scope].name)) {
         let driver = |scope, pin, module: &str| {
             let found = source(graph, graph.pin_bit(scope, pin)).map(|found| found.0);
             found.filter(|&cell| graph[cell].module.name == module)

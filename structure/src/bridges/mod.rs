@@ -11,6 +11,7 @@ use crate::circuit::{Bit, Direction, Driver, Graph, Role, ScopeId};
 use crate::{Finding, Result, differs};
 pub(crate) use banks::side_of;
 use cells::{CELLS, Output, PLUGS, RESETS};
+pub(crate) use islands::is_island;
 
 /// The ports that every FPGA has for the design's clock.
 const CLOCKS: [&str; 2] = ["kerf_clk", "kerf_gate_clk"];
@@ -46,10 +47,10 @@ pub(crate) fn make_transparent(graph: &mut Graph, fpgas: &[String]) -> Result<Br
         graph.drivers[bit.node()] = driver;
     }
 
-    for (module, pin) in RESETS.into_iter().rev() {
+    for (module, pin) in RESETS {
         for cell in graph.cells(module) {
             let reset = graph.settle(graph.pin_bit(cell, pin));
-            graph.reset = reset.level().is_none().then_some(reset).or(graph.reset);
+            graph.resets.extend(reset.level().is_none().then_some(reset));
         }
     }
     let clock = graph.settle(clock);

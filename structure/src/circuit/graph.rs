@@ -34,8 +34,8 @@ pub(crate) struct Graph<'a> {
     pub operators: Vec<Operator>,
     /// What each node has been found to be.
     pub(super) settled: Vec<Option<Bit>>,
-    /// What is high during the design's reset, if Kerf's own gates may be closed by that.
-    pub reset: Option<Bit>,
+    /// What is high during the reset of the design or of a gated block. Kerf's own gates may be closed by those.
+    pub resets: Vec<Bit>,
     /// By the node of a valid or a ready that one of Kerf's cells drives: the other half of that handshake.
     pub partners: FxHashMap<usize, Bit>,
     pub(super) is_split: bool,

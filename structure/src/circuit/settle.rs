@@ -61,25 +61,31 @@ impl Graph<'_> {
             Driver::And(first, second) => match (self.known(first)?, self.known(second)?) {
                 (a, b) if a.level() == Some(false) || b.level() == Some(false) => Bit::LOW,
                 (fixed, other) | (other, fixed) if fixed.level().is_some() => other,
-                (a, b) if self.only_holds_back(own, first, b)? => a,
+                (a, _) if self.only_holds_back(own, first, second)? => a,
                 _ => own,
             },
             _ => own,
         })
     }
 
-    /// Whether `gate` is Kerf's, and its `condition` is low only while its `signal` does not count: in a reset, or without
-    /// the other half of its handshake.
+    /// Whether `gate` is Kerf's, and its second input is low only while its first does not count: in a reset, or without
+    /// the other half of its handshake. Both inputs have settled.
     fn only_holds_back(&self, gate: Bit, signal: Bit, condition: Bit) -> Result<bool, usize> {
-        if self.reset == Some(!condition) {
+        if self.resets.contains(&!self.known(condition)?) {
             return Ok(self.is_kerfs(gate, NEAR));
         }
         let source =
             |bit: &Bit| if let Driver::Wire(source) = self.drivers[bit.node()] { Some(source) } else { None };
-        match successors(Some(signal), source).take(NEAR).find_map(|bit| self.partners.get(&bit.node())) {
-            Some(&partner) if self.is_kerfs(gate, NEAR) => Ok(self.known(partner)? == condition),
-            _ => Ok(false),
+        for (own, other) in [(signal, condition), (condition, signal)] {
+            if let Some(&partner) =
+                successors(Some(own), source).take(NEAR).find_map(|bit| self.partners.get(&bit.node()))
+                && self.is_kerfs(gate, NEAR)
+                && self.known(partner)? == self.known(other)?
+            {
+                return Ok(true);
+            }
         }
+        Ok(false)
     }
 
     /// Whether `bit` is a wire of Kerf's, or part of an expression that has one. Glue has none.

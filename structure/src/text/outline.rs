@@ -128,6 +128,12 @@ impl Text {
         items
     }
 
+    /// Whether `unit` has more than declarations, as a stub has not.
+    pub fn has_logic(&self, unit: &Unit) -> bool {
+        let is_logic = |word: &str| word == "assign" || word.starts_with("always");
+        self.words(unit.tokens.clone()).any(is_logic) || self.uses(unit).next().is_some()
+    }
+
     /// The name and the tokens of the function that `tokens` begin with.
     pub fn function(&self, tokens: Range<usize>) -> (&str, Range<usize>) {
         let head = self.declared(tokens.start..self.find(";", tokens.clone()));

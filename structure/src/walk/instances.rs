@@ -1,16 +1,39 @@
 //! Pairs the instances of whole modules.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Claim, Walk};
 use crate::Result;
-use crate::bridges::side_of;
-use crate::circuit::{Bit, Direction, Role, ScopeId};
+use crate::bridges::{is_island, side_of};
+use crate::circuit::{Bit, Direction, Graph, Role, ScopeId};
 
 /// The name that the instance `path` has in a top-level, unless something else there has that already.
 fn flat(path: &str) -> String {
     let flat = path.replace(']', "").replace(['.', '['], "_");
     if flat.starts_with("kerf_") { format!("_{flat}") } else { flat }
+}
+
+/// The same for a `path` of the split, which may lead through a gated block and an island.
+fn flat_in_split(path: &str) -> String {
+    Vec::from_iter(path.split('.').filter(|part| !is_island(part))).join("_")
+}
+
+/// The modules of the original's instances that the split has under no name of theirs, if it has blocks that are gated by
+/// themselves. Such a block is flattened by itself, so one instance of a module may be whole and another not.
+pub(crate) fn partly_flattened(original: &Graph, split: &Graph) -> BTreeSet<String> {
+    let is_inner_island = |scope| is_island(split[scope].name) && split[scope].path.contains('.');
+    if !split.scopes(Role::Flattened).any(is_inner_island) {
+        return BTreeSet::new();
+    }
+    let names: FxHashSet<_> =
+        split.scopes(Role::Block).map(|block| flat_in_split(&split[block].path)).collect();
+    let blocks = original.scopes(Role::Block).map(|block| &original[block]);
+    blocks
+        .filter(|block| !names.contains(&flat(&block.path)))
+        .map(|block| block.module.name.clone())
+        .collect()
 }
 
 /// The `value` of a parameter. A path that begins with `./` is the same without.
@@ -32,7 +55,7 @@ impl Walk<'_> {
                 .or_insert(Some(block));
         }
         for block in Vec::from_iter(self.split.scopes(Role::Block)) {
-            if let Some(&Some(own)) = named.get(self.split[block].name) {
+            if let Some(&Some(own)) = named.get(&flat_in_split(&self.split[block].path)) {
                 self.pair(own, block)?;
             }
         }

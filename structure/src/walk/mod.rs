@@ -14,6 +14,7 @@ use crate::bridges::Bridges;
 use crate::circuit::{Bit, Direction, Driver, Graph, MEMORY, ScopeId};
 use crate::text::{Text, Unread};
 use crate::{Finding, Result, differs};
+pub(crate) use instances::partly_flattened;
 
 /// A bit of the original, and the bit of the split that must be the same.
 #[derive(Clone, Copy)]
