@@ -25,6 +25,10 @@ pub(crate) fn verilog(task: &Task) -> String {
         format!("input {} steady, input {} noise", range(task.steady), range(task.noise)),
     ];
     let mut connections = vec![".clk(clk), .reset(reset), .steady(steady), .noise(noise)".to_owned()];
+    if task.has_double_clock {
+        ports.push("input clk2x".to_owned());
+        connections.push(".clk2x(clk2x)".to_owned());
+    }
     let mut wires = String::new();
     let mut cells = String::new();
     for (n, port) in task.ports.iter().enumerate() {

@@ -27,6 +27,8 @@ pub struct Task {
     pub noise: usize,
     /// Whether the reset comes after an earlier run, whose length must not matter either.
     pub has_run: bool,
+    /// Whether it has the input `clk2x` too, which rises with `clk` and once more in between.
+    pub has_double_clock: bool,
 }
 
 /// One way in which words enter or leave.

@@ -159,7 +159,10 @@ impl<'a> Verifier<'a> {
                 let (setup, mut report) = self.stage(&split, traffic)?;
                 if let Some(reference) = self.reference() {
                     setup.model(&mut report, reference);
-                    let is_on_data = |note: &&Diagnostic| ["data-read", "as-expected"].contains(&&*note.code);
+                    let is_on_data = |note: &&Diagnostic| {
+                        ["data-read", "as-expected", "stimulus-chosen", "scalars-drawn"]
+                            .contains(&&*note.code)
+                    };
                     report.add_on_simulation(reference.warnings.iter().filter(is_on_data).cloned());
                 } else if self.engine == Engine::Model {
                     let (target, starts) = (&design.target, setup.inputs.starts.unwrap_or(DEFAULT_STARTS));

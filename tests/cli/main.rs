@@ -54,6 +54,7 @@ mod manual;
 mod model;
 mod optimality;
 mod output_folder;
+mod own_stimulus;
 mod page;
 mod parameters;
 mod ping_pong;

@@ -51,6 +51,8 @@ pub struct Stimulus {
     pub testbench: Option<PathBuf>,
     /// Whether co-simulation vectors are used where there are any, if the user said.
     pub vectors: Option<bool>,
+    /// Whether the AXI4 masters share one memory, if the user said.
+    pub shared_memory: Option<bool>,
 }
 
 with_data_keys! {

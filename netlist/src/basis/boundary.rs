@@ -109,11 +109,16 @@ impl<'a> Boundaries<'a> {
         found
     }
 
-    /// The clock and the resets, which the wrapper drives itself.
+    /// The clocks and the reset that the wrapper drives itself.
     fn is_timing(&self, bit: Bit) -> bool {
         let (ports, interface) = (&self.netlist.blocks[Netlist::PORTS].pins, &self.flow.interface);
-        let pins =
-            interface.clocks.iter().take(1).copied().chain(interface.main_reset.map(|reset| reset.pin));
+        let pins = interface
+            .clocks
+            .iter()
+            .take(1)
+            .copied()
+            .chain(interface.double_clock)
+            .chain(interface.main_reset.map(|reset| reset.pin));
         pins.into_iter().any(|pin| ports[pin].bits == [bit])
     }
 

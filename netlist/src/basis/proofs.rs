@@ -104,7 +104,8 @@ impl<'a> Prover<'a> {
         let Question { wrapper, ports, has_run } = question;
         let (steady, noise) = (boundary.settings.len(), boundary.noise.len());
         let unit = unit(self.design, &boundary.blocks, wrapper)?;
-        Ok(Task { ports: ports.clone(), steady, noise, has_run: *has_run, ..unit })
+        let has_double_clock = self.design.dataflow.interface.double_clock.is_some();
+        Ok(Task { ports: ports.clone(), steady, noise, has_run: *has_run, has_double_clock, ..unit })
     }
 }
 

@@ -157,11 +157,14 @@ impl Wrapper<'_> {
         let clock = interface.clocks.first().map(|&pin| (pin, "clk"));
         let reset =
             interface.main_reset.map(|reset| (reset.pin, if reset.level { "reset" } else { "!reset" }));
-        for (pin, port) in clock.into_iter().chain(reset) {
+        for (pin, port) in
+            clock.into_iter().chain(interface.double_clock.map(|pin| (pin, "clk2x"))).chain(reset)
+        {
             let wire = self.vector(&pins[pin].bits);
             self.assign(&wire, port);
         }
         let mut ports = vec!["input clk, input reset".to_owned()];
+        ports.extend(interface.double_clock.map(|_| "input clk2x".to_owned()));
         for (port, bits) in [("steady", &boundary.settings), ("noise", &boundary.noise)] {
             ports.push(format!("input {} {port}", range(bits.len())));
             for (index, &bit) in bits.iter().enumerate() {

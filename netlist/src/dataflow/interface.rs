@@ -54,6 +54,8 @@ pub struct Scalar {
 pub struct Interface {
     /// The main clock, then any others.
     pub clocks: Vec<usize>,
+    /// The one of those whose name says that it runs at twice the main clock's rate, and rises with it.
+    pub double_clock: Option<usize>,
     pub resets: Vec<Reset>,
     /// The one that resets the whole design, and with it every FPGA and bridge.
     pub main_reset: Option<Reset>,
@@ -120,7 +122,13 @@ impl Recognition<'_> {
         };
         let (idle, levels): (Vec<_>, _) =
             self.plain_ports(Direction::Input).partition(|&pin| self.wiring.is_idle(&pins[pin]));
+        let is_double = |&pin: &usize| {
+            let name = pins[pin].name.to_ascii_lowercase().replace('_', "");
+            ["clk2x", "clock2x", "clkx2"].iter().any(|ending| name.ends_with(ending))
+        };
+        let clocks = &self.wiring.clocks;
         Interface {
+            double_clock: clocks.iter().copied().find(is_double).filter(|&pin| pin != clocks[0]),
             clocks: self.wiring.clocks.clone(),
             resets: self.wiring.resets.clone(),
             main_reset: self.wiring.main_reset,

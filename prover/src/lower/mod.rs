@@ -33,11 +33,17 @@ struct Lowering<'a> {
     cells: Vec<&'a Cell>,
     has_black_box: bool,
     clock: Option<Wire>,
+    double_clock: Option<Wire>,
     /// The cell that drives each wire, and the wire's place in that cell's output. None if several do.
     drivers: FxHashMap<Wire, Option<(usize, usize)>>,
     initial: FxHashMap<Wire, bool>,
     /// None while it is being worked out.
     signals: FxHashMap<Wire, Option<Signal>>,
+    /// With a double clock, a cycle has two halves. `signals` is for the one that is being lowered, and this for the other.
+    other_half: FxHashMap<Wire, Option<Signal>>,
+    is_first_half: bool,
+    /// The register that drives each wire.
+    registers: FxHashMap<Wire, usize>,
     contents: FxHashMap<usize, Contents>,
     /// The registers, each with its input, and the memories, whose next values are still to be lowered.
     open_registers: Vec<(usize, Wire)>,
@@ -106,6 +112,10 @@ impl<'a> Lowering<'a> {
                 .any(|cell| !cell.kind.starts_with(['$']) && !cell.kind.starts_with("kerf_")),
             cells,
             clock: module.port("clk").first().copied(),
+            double_clock: module.port("clk2x").first().copied(),
+            other_half: signals.clone(),
+            is_first_half: false,
+            registers: FxHashMap::default(),
             drivers,
             initial: module.initial_values().collect(),
             signals,
@@ -127,7 +137,7 @@ impl<'a> Lowering<'a> {
         if let Some(&known) = self.signals.get(&wire) {
             return known.ok_or_else(|| "it has a combinational loop".to_owned());
         }
-        if Some(wire) == self.clock {
+        if Some(wire) == self.clock || Some(wire) == self.double_clock {
             return Err("it uses its clock as data".to_owned());
         }
         if self.circuit.nodes.len() > MAX_NODES {
@@ -160,18 +170,38 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Bit `place` of the register `cell`, which drives `wire`. Ports and next values are those of a cycle's second half,
+    /// in which a register on the double clock has what its input was in the first.
+    fn register(&mut self, cell: &Cell, place: usize, wire: Wire) -> Lowered<Signal> {
+        let (input, is_rising) = (cell.port("D")[place], cell.number("CLK_POLARITY") == 1);
+        let is_double = is_rising && self.double_clock.is_some_and(|clock| cell.port("CLK") == [clock]);
+        if let ([clock], false) = (cell.port("CLK"), is_double) {
+            self.check_clock(*clock, is_rising)?;
+        }
+        if is_double && !self.is_first_half {
+            self.swap_halves();
+            let sampled = self.signal(input);
+            self.swap_halves();
+            return sampled;
+        }
+        let register = *self.registers.entry(wire).or_insert_with(|| {
+            let register = self.circuit.add_register(self.initial.get(&wire).copied());
+            self.open_registers.push((register, input));
+            register
+        });
+        Ok(self.circuit.registers[register].output)
+    }
+
+    fn swap_halves(&mut self) {
+        std::mem::swap(&mut self.signals, &mut self.other_half);
+        self.is_first_half = !self.is_first_half;
+    }
+
     /// Cells that work bit by bit are lowered so, since one bit of a vector may depend on another.
     fn output(&mut self, index: usize, place: usize, wire: Wire) -> Lowered<Signal> {
         let cell = self.cells[index];
         match &*cell.kind {
-            "$dff" | "$ff" => {
-                if let [clock] = cell.port("CLK") {
-                    self.check_clock(*clock, cell.number("CLK_POLARITY") == 1)?;
-                }
-                let register = self.circuit.add_register(self.initial.get(&wire).copied());
-                self.open_registers.push((register, cell.port("D")[place]));
-                Ok(self.circuit.registers[register].output)
-            }
+            "$dff" | "$ff" => self.register(cell, place, wire),
             kind @ ("$pos" | "$not") => Ok(self.operand(cell, "A", place)?.inverted_if(kind == "$not")),
             kind @ ("$and" | "$or" | "$xor" | "$xnor") => {
                 let (a, b) = (self.operand(cell, "A", place)?, self.operand(cell, "B", place)?);

@@ -10,6 +10,7 @@
 // the run as endless. The first long pause of the outputs starts that time anew.
 //
 // A run times out at cycle +most, or +unfed cycles after its last input. One that is done and silent by then gets a little longer.
+// It times out too, as a runaway, if the design is still at work +runaway cycles after it last `advanced`.
 module kerf_bench_control #(
     parameter real PERIOD_NS = 10.0
 ) (
@@ -26,6 +27,7 @@ module kerf_bench_control #(
     input  wire        input_moved,
     input  wire        output_moved,
     input  wire        inner_moved,
+    input  wire        advanced,
     output reg         look = 1'b0,
     input  wire        counts,
     output reg  [63:0] silence = 0,
@@ -36,8 +38,8 @@ module kerf_bench_control #(
     localparam [7:0] LOOK_CYCLES = 251;  // a prime, so that no short counter is in step with it
 
     string     path;
-    reg [63:0] settle, tail, patience, stuck, most, unfed, busy, enough, stall;
-    reg [63:0] age = 0, port_silence = 0, progress = 0, fed = 0, counted = 0;
+    reg [63:0] settle, tail, patience, stuck, most, unfed, runaway, busy, enough, stall;
+    reg [63:0] age = 0, port_silence = 0, progress = 0, fed = 0, advance = 0, counted = 0;
     reg [7:0]  unseen = 0;
     reg        powered = 1'b0, ended = 1'b0, has_paused = 1'b0;
 
@@ -60,6 +62,7 @@ module kerf_bench_control #(
         if (!$value$plusargs("stuck=%d", stuck)) stuck = ~64'd0;
         if (!$value$plusargs("most=%d", most)) most = ~64'd0;
         if (!$value$plusargs("unfed=%d", unfed)) unfed = ~64'd0;
+        if (!$value$plusargs("runaway=%d", runaway)) runaway = ~64'd0;
         if (!$value$plusargs("busy=%d", busy)) busy = 0;
         if (!$value$plusargs("enough=%d", enough)) enough = ~64'd0;
         log = $fopen(path, "w");
@@ -106,6 +109,7 @@ module kerf_bench_control #(
             unseen <= silence == 0 || unseen == LOOK_CYCLES - 1 ? 0 : unseen + 1;
             look <= busy != 0 && unseen == LOOK_CYCLES - 1;
             if (counts) counted <= cycle;
+            if (advanced) advance <= cycle;
             if (input_moved) fed <= cycle;
             if (!goal || input_moved || resumes) progress <= cycle;
             if (resumes) has_paused <= 1'b1;
@@ -114,6 +118,10 @@ module kerf_bench_control #(
             else if (is_overdue && port_silence >= tail / 2 && port_silence >= busy) finish("quiet");
             else if (!goal && (silence >= patience && is_at_rest || port_silence >= stuck)) finish("hang");
             else if (cycle >= most && !is_settling || cycle - fed >= unfed) finish("timeout");
+            else if (!goal && cycle - advance >= runaway && (silence < settle || !is_at_rest)) begin
+                $fdisplay(log, "count ran_away 1");
+                finish("timeout");
+            end
         end
     end
 endmodule

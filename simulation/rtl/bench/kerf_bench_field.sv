@@ -3,7 +3,7 @@
 // The values of one input port. `data` shows word number `index` from the edge at which `load` is high.
 //
 // They come from the file that +<NAME>=FILE names, whose last word repeats, or else from STYLE. A random
-// word depends only on the seed, SALT and its index, and never on timing. With +small it is 1 or 2.
+// word depends only on the seed, SALT and its index, and never on timing. With +small or +<NAME>_small it is 1 or 2.
 module kerf_bench_field #(
     parameter        NAME  = "field",
     parameter [31:0] SALT  = 0,
@@ -23,7 +23,7 @@ module kerf_bench_field #(
     integer file = 0;
     reg     is_small = 1'b0;
 
-    initial is_small = $test$plusargs("small") != 0;
+    initial is_small = $test$plusargs("small") != 0 || $test$plusargs({NAME, "_small"}) != 0;
     initial if ($value$plusargs({NAME, "=%s"}, path)) file = $fopen(path, "r");
 
     function automatic [31:0] mixed(input [31:0] value);

@@ -1,7 +1,7 @@
 `timescale 1ns / 1ps
 
 // A sparse memory, used through its tasks and functions. A word that was never written depends only on the seed,
-// SALT, its address and the generation, which counts the design's starts.
+// SALT, its address and the generation, which counts the design's starts. With +low_memory it is from 0 to 63.
 //
 // +<NAME>_fills=FILE gives ranges another pattern: lines of `first last style bits value`, where a later one wins.
 // +<NAME>=FILE holds words that are written as a generation begins: lines of `generation address word`.
@@ -31,7 +31,7 @@ module kerf_bench_store #(
     reg [31:0]      generation = 0, due = 0;
     reg [63:0]      due_address = 0;
     reg [WIDTH-1:0] due_word = 0;
-    reg             is_due = 1'b0;
+    reg             is_due = 1'b0, is_low = 1'b0;
 
     // In Verilator 5.006, $fscanf is no use of `file`, and the variable would be lost without the test.
     task automatic fetch;
@@ -40,6 +40,7 @@ module kerf_bench_store #(
 
     initial begin : open
         reg [63:0] low, high, style, bits, value;
+        is_low = $test$plusargs("low_memory") != 0;
         if ($value$plusargs({NAME, "_fills=%s"}, path)) begin
             file = $fopen(path, "r");
             while ($fscanf(file, "%h %h %h %h %h\n", low, high, style, bits, value) == 5)
@@ -66,7 +67,7 @@ module kerf_bench_store #(
         reg [WIDTH+63:0] word;
         integer each;
         begin
-            {low, style, bits, value} = {64'd0, WIDTH % 32 == 0 ? FLOAT : RANDOM, 64'd32, 64'd0};
+            {low, style, bits, value} = {64'd0, is_low ? SMALL : WIDTH % 32 == 0 ? FLOAT : RANDOM, 64'd32, 64'd0};
             for (each = 0; each < fills.size(); each = each + 1) begin
                 fill = fills[each];
                 if (address >= fill[319:256] && address <= fill[255:192]) {low, high, style, bits, value} = fill;

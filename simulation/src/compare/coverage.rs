@@ -58,7 +58,13 @@ pub(crate) fn unspent(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Option<S
         let offer = trace.offered.get(&stream_key(index)).zip(inputs.limits.get(&stream.name));
         offer.is_some_and(|(&(offered, is_waiting), &limit)| offered - u64::from(is_waiting) < limit)
     });
-    listed(left.map(|(_, stream)| &*stream.name))
+    // A scalar that may not change between starts gets only its first value.
+    let steady = bench.settings().filter(|setting| {
+        !setting.per_start
+            && !bench.is_free_running()
+            && inputs.fields.get(&setting.key).is_some_and(|values| values.len() > 1)
+    });
+    listed(left.map(|(_, stream)| &*stream.name).chain(steady.map(|setting| setting.name)))
 }
 
 /// Whether a run on the user's own data ended while something inside the design still moved.
@@ -119,7 +125,7 @@ pub(crate) fn gaps(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Vec<Diagnos
 }
 
 /// What the bench chose on its own, which is where to look first when a design does not work.
-pub(crate) fn assumptions(bench: &Bench, inputs: &Inputs) -> String {
+pub(crate) fn assumptions(bench: &Bench, inputs: &Inputs, drawn: Option<&str>) -> String {
     if inputs.testbench.is_some() {
         return String::new();
     }
@@ -137,6 +143,7 @@ pub(crate) fn assumptions(bench: &Bench, inputs: &Inputs) -> String {
         guessed.map(|names| {
             format!("random values went to {names}; set them with `ports: {{NAME: {{value: N}}}}`")
         }),
+        drawn.map(|drawn| format!("Kerf chose {drawn}")),
         pointers.map(|names| format!("taken as pointers: {names}")),
         undriven_slaves(bench, inputs)
             .map(|line| line + "; list what to write under `stimulus: registers:` in kerf.yaml"),
@@ -166,7 +173,7 @@ pub(crate) fn out_of_budget(trace: &Trace) -> Error {
         .coded("nothing-compared")
 }
 
-pub(crate) fn nothing_compared(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Error {
+pub(crate) fn nothing_compared(bench: &Bench, inputs: &Inputs, trace: &Trace, drawn: Option<&str>) -> Error {
     if trace.ending == Ending::Partial
         && given(bench, trace).iter().all(|output| output.is_level || output.words.is_empty())
     {
@@ -175,7 +182,7 @@ pub(crate) fn nothing_compared(bench: &Bench, inputs: &Inputs, trace: &Trace) ->
     let has_words = given(bench, trace).iter().any(|output| !output.is_level && !output.words.is_empty());
     let gave = if has_words { "only x" } else { "no output word" };
     Error::run(
-        format!("nothing was compared: the unsplit design gave {gave}{}", assumptions(bench, inputs)),
+        format!("nothing was compared: the unsplit design gave {gave}{}", assumptions(bench, inputs, drawn)),
         "give it stimulus that makes it work, with `stimulus:` in kerf.yaml",
     )
     .coded("nothing-compared")

@@ -2,6 +2,7 @@
 
 pub(crate) mod budget;
 pub(crate) mod driven;
+mod guesses;
 pub(crate) mod reference;
 pub(crate) mod replayed;
 pub(crate) mod triage;
@@ -148,7 +149,7 @@ impl<'a> Cosimulation<'a> {
         let has_cut_words =
             expected.ending == Ending::Partial && cuts::counts(bench, expected).any(|found| found.1 > 0);
         if words_compared == 0 && !has_cut_words {
-            return Err(nothing_compared(bench, &self.inputs, expected));
+            return Err(nothing_compared(bench, &self.inputs, expected, reference.drawn.as_deref()));
         }
         let watched = self.watched(bench)?;
         let own = watched.as_ref().map(|watched| &watched.own);

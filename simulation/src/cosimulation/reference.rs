@@ -25,10 +25,6 @@ use crate::trace::activity::activity;
 use crate::trace::model::learn;
 use crate::trace::{Ending, Trace};
 
-/// What the scalars get, in turn, when random values give nothing to compare. A size often has to be a multiple of
-/// some power of two, and a mode to be one of the first.
-const FALLBACK_SCALARS: [u64; 3] = [64, 0, 1];
-
 /// The unsplit run at full rate, which all others are held against.
 pub struct Reference {
     pub(crate) program: Program,
@@ -57,39 +53,46 @@ pub struct Reference {
     pub(crate) weakness: Option<String>,
     /// How its outputs are not those under `expect:`, if they are not.
     pub unexpected: Option<String>,
+    /// The values that Kerf drew for the scalars, for the user.
+    pub(crate) drawn: Option<String>,
 }
 
 /// What Kerf chooses for a run.
 #[derive(Clone, Copy)]
-struct Choice {
+pub(super) struct Choice {
     starts: u32,
     /// Whether a start waits for the done before it.
     is_serial: bool,
     guess: Guess,
     /// Whether it goes on to the end of the user's own data.
     is_whole: bool,
+    /// Whether it is given up if it seems to run away.
+    is_trial: bool,
 }
 
-struct Run {
-    choice: Choice,
-    trace: Trace,
+pub(super) struct Run {
+    pub choice: Choice,
+    pub trace: Trace,
     /// What the user should know of it.
-    notes: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
     /// Whether it has fewer starts than the design should bear, or than were recorded.
     is_cut_short: bool,
 }
 
-fn chosen(what: String) -> Diagnostic {
+pub(super) fn chosen(what: String) -> Diagnostic {
     Diagnostic::note("stimulus-chosen", what, "set `stimulus:` in kerf.yaml to choose for yourself")
 }
 
-struct Search<'a> {
-    harness: &'a Harness<'a>,
-    program: &'a Program,
-    bench: &'a Bench,
-    inputs: &'a Inputs,
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub harness: &'a Harness<'a>,
+    pub program: &'a Program,
+    pub bench: &'a Bench,
+    pub inputs: &'a Inputs,
     seed: u64,
     budget: u64,
+    /// Whether the AXI4 masters share one memory, except on recorded vectors.
+    is_shared: bool,
 }
 
 impl Reference {
@@ -101,7 +104,15 @@ impl Reference {
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
         let budget = budget::cycles(bench, harness.simulator);
         let program = harness.compile(bench, None, None, plusargs::expected_cycles(inputs, bench))?;
-        let mut search = Search { harness, program: &program, bench, inputs, seed, budget };
+        let mut search = Search {
+            harness,
+            program: &program,
+            bench,
+            inputs,
+            seed,
+            budget,
+            is_shared: inputs.is_shared(bench),
+        };
         let (ample, mut run) = (plusargs::ample(inputs, bench), search.best()?);
         if let Some(inputs) =
             ample.as_ref().filter(|_| run.trace.ending == Ending::Quiet && !search.is_strong(&run))
@@ -112,11 +123,28 @@ impl Reference {
                 (search, run) = (longer, again);
             }
         }
-        let Run { choice, mut trace, notes, is_cut_short } = run;
+        if search.is_shared && run.choice.guess != Guess::Recorded && search.may_race(&run)? {
+            let apart = Search { is_shared: false, ..search };
+            let mut again = apart.guessed()?;
+            if apart.is_strong(&again) || apart.is_useful(&again) && !search.is_useful(&run) {
+                let note = "the AXI4 masters got in each other's way in one memory, so each has its own";
+                again.notes.push(chosen(note.to_owned()));
+                (search, run) = (apart, again);
+            }
+        }
+        let Run { choice, mut trace, mut notes, is_cut_short } = run;
         if trace.ending == Ending::Timeout && !choice.is_whole {
             trace.ending = Ending::Partial;
         }
-        search.check_ending(&trace)?;
+        let drawn = search.inputs.drawn(bench, seed, choice.starts, choice.guess);
+        search.check_ending(&trace, drawn.as_deref())?;
+        notes.extend(drawn.iter().map(|drawn| {
+            Diagnostic::note(
+                "scalars-drawn",
+                format!("Kerf chose {drawn}"),
+                "set them with `ports: {NAME: {value: N}}` under `stimulus:`",
+            )
+        }));
         harness.keep(bench, "unsplit", &trace)?;
         // A recording runs the unsplit design again just as it ran here.
         let further = match bench.replayed() {
@@ -128,6 +156,7 @@ impl Reference {
         reference.warnings.splice(0..0, notes);
         reference.is_complete &= !is_cut_short;
         reference.is_budgeted = !choice.is_whole && inputs.max_cycles.is_none();
+        reference.drawn = drawn;
         Ok(reference)
     }
 
@@ -161,6 +190,7 @@ impl Reference {
             starts: starts_given(bench, &trace),
             warnings: readings.chain(gaps(bench, inputs, &trace)).chain(met).collect(),
             unexpected,
+            drawn: None,
             weakness: weakness(bench, &trace),
             program,
             trace,
@@ -193,17 +223,18 @@ pub(crate) fn mark_unknowns(bench: &Bench, trace: &mut Trace, high: Option<Trace
 }
 
 impl Search<'_> {
-    fn is_useful(&self, run: &Run) -> bool {
+    pub(super) fn is_useful(&self, run: &Run) -> bool {
         matches!(run.trace.ending, Ending::Quiet | Ending::Endless) && known_words(self.bench, &run.trace) > 0
     }
 
-    fn is_strong(&self, run: &Run) -> bool {
+    pub(super) fn is_strong(&self, run: &Run) -> bool {
         self.is_useful(run) && monotony(self.bench, &run.trace).is_none()
     }
 
     /// The run on the co-simulation vectors if that is good evidence, and else one on Kerf's own stimulus.
     fn best(&self) -> Result<Run, Error> {
-        let recorded = self.inputs.usable_vectors().map(|_| self.settle(Guess::Recorded)).transpose()?;
+        let recorded =
+            self.inputs.usable_vectors().map(|_| self.settle(Guess::Recorded, false)).transpose()?;
         let recorded = match recorded {
             Some(run) if self.is_strong(&run) => return Ok(run),
             other => other,
@@ -223,35 +254,12 @@ impl Search<'_> {
         Ok(run)
     }
 
-    /// The first run that gives something to compare or, if none does, the first of all.
-    fn guessed(&self) -> Result<Run, Error> {
-        let first = self.settle(Guess::Random)?;
-        if self.is_useful(&first) || first.trace.ending == Ending::Timeout {
-            return Ok(first);
-        }
-        let can_guess = self.inputs.unset(self.bench).next().is_some();
-        let fixed = FALLBACK_SCALARS.into_iter().filter(|_| can_guess).map(|value| {
-            (Guess::Fixed(value), format!("random scalars gave nothing to compare, so all were {value}"))
-        });
-        let small = self
-            .bench
-            .find(Purpose::Input)
-            .map(|_| (Guess::Small, "random words gave nothing to compare, so all were 1 or 2".to_owned()));
-        for (guess, note) in fixed.chain(small) {
-            if let Some(mut run) = self.settle(guess).ok().filter(|run| self.is_useful(run)) {
-                run.notes.push(chosen(note));
-                return Ok(run);
-            }
-        }
-        Ok(first)
-    }
-
     fn vectors(&self, guess: Guess) -> Option<&Vectors> {
         self.inputs.usable_vectors().filter(|_| guess == Guess::Recorded)
     }
 
     /// Finds how many starts suit the design, and whether they may overlap.
-    fn settle(&self, guess: Guess) -> Result<Run, Error> {
+    pub(super) fn settle(&self, guess: Guess, is_trial: bool) -> Result<Run, Error> {
         let bench = self.bench;
         let can_wait = !bench.is_free();
         let has_bus = !bench.slaves.is_empty()
@@ -260,7 +268,11 @@ impl Search<'_> {
         let starts = self.inputs.starts.or(vectors.map(|vectors| vectors.transactions));
         let starts = starts.or(self.inputs.likely_starts(bench)).unwrap_or(DEFAULT_STARTS);
         let (is_serial, is_whole) = (can_wait && (has_bus || bench.is_called), self.inputs.has_own_data());
-        let mut run = self.run(Choice { starts, is_serial, guess, is_whole })?;
+        let mut run = self.run(Choice { starts, is_serial, guess, is_whole, is_trial })?;
+        if run.trace.has_run_away() {
+            return Ok(run);
+        }
+        run.choice.is_trial = false;
         if is_whole && run.trace.ending == Ending::Endless && !bench.is_free_running() {
             // The split need not run for so long, if it can show only some first words anyway.
             run = self.run(Choice { is_whole: false, ..run.choice })?;
@@ -315,13 +327,19 @@ impl Search<'_> {
     }
 
     /// Writes the stimulus, and returns the arguments that give it to a run.
-    fn offer(&self, Choice { starts, is_serial, guess, .. }: Choice) -> Result<Vec<String>, Error> {
+    pub(super) fn offer(
+        &self,
+        Choice { starts, is_serial, guess, .. }: Choice,
+    ) -> Result<Vec<String>, Error> {
         let recorded = self.vectors(guess).map(|vectors| vectors.apply(self.bench, self.inputs, starts));
         let inputs = recorded.as_ref().unwrap_or(self.inputs);
-        let mut arguments = self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess))?;
+        let is_shared = self.is_shared && recorded.is_none();
+        let mut arguments =
+            self.harness.stimulus(inputs.files(self.bench, self.seed, starts, guess, is_shared))?;
         arguments.extend(plusargs::limits(inputs, self.bench, starts));
         arguments.push(plusargs::seed(self.seed));
-        arguments.extend((guess == Guess::Small).then(|| "+small".to_owned()));
+        arguments.extend(plusargs::small(self.bench, guess));
+        arguments.extend(is_shared.then(|| "+one_memory".to_owned()));
         arguments.extend(is_serial.then(|| "+serial".to_owned()));
         Ok(arguments)
     }
@@ -329,7 +347,8 @@ impl Search<'_> {
     fn run(&self, choice: Choice) -> Result<Run, Error> {
         let leading =
             plusargs::leading(self.inputs, self.bench, choice.is_serial, choice.is_whole, self.budget);
-        let arguments = [self.offer(choice)?, leading].concat();
+        let trial = Vec::from_iter(choice.is_trial.then(|| plusargs::trial(self.budget)));
+        let arguments = [self.offer(choice)?, leading, trial].concat();
         let probes = self.bench.unsplit.probes.len();
         let traced = [&arguments[..], &[plusargs::TRACE.to_owned()]].concat();
         let run = |arguments, unknowns| {
@@ -344,7 +363,7 @@ impl Search<'_> {
         Ok(Run { choice, trace, notes: Vec::from_iter(notes), is_cut_short: false })
     }
 
-    fn check_ending(&self, trace: &Trace) -> Result<(), Error> {
+    fn check_ending(&self, trace: &Trace, drawn: Option<&str>) -> Result<(), Error> {
         let (cause, help) = match trace.ending {
             Ending::Quiet | Ending::Endless | Ending::Partial => return Ok(()),
             // Any part of any run can be replayed.
@@ -369,10 +388,14 @@ impl Search<'_> {
         if trace.ending == Ending::Hang && is_fed && !cycle.is_empty() {
             let cause = cause + &deadlock::account(&cycle);
             let help = "the fault is in the original design or its stimulus, not in the split".to_owned();
-            return Err(Error::Deadlock { cause: cause + &assumptions(bench, self.inputs), cycle, help });
+            return Err(Error::Deadlock {
+                cause: cause + &assumptions(bench, self.inputs, drawn),
+                cycle,
+                help,
+            });
         }
         Err(Error::run(
-            cause + &hang(bench, &bench.unsplit, None, trace) + &assumptions(bench, self.inputs),
+            cause + &hang(bench, &bench.unsplit, None, trace) + &assumptions(bench, self.inputs, drawn),
             help,
         )
         .coded("unsplit-hangs"))

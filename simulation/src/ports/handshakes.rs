@@ -76,6 +76,8 @@ pub(crate) fn driven_by(
     let outer: Vec<_> = outer.filter_map(|wire| Some((wire, graph.handshakes[wire / 2].port?))).collect();
     let role = |pins: &Pins, port| pins.iter().find(|pin| *pin.1 == port).map(|pin| pin.0.clone());
     let purpose = |port| Some(bench.streams.iter().find(|stream| stream.valid.port == port)?.purpose);
+    let is_held =
+        |port| bench.streams.iter().any(|stream| stream.valid.port == port && bench.is_held(stream));
     let is_hosted = |port| bench.slaves.iter().any(|slave| role(&slave.pins, port).is_some());
     let answers = |port, other| {
         let mut buses = bench.memories.iter().flat_map(|memory| &memory.ports);
@@ -88,7 +90,7 @@ pub(crate) fn driven_by(
         _ if wire % 2 == SINK || far == wire => false,
         _ if is_own => true,
         Some(Purpose::Start) => is_serial && (far % 2 == SINK || is_hosted(other)),
-        Some(_) => bench.is_called && purpose(other) == Some(Purpose::Start),
+        Some(_) => (bench.is_called || is_held(port)) && purpose(other) == Some(Purpose::Start),
         None => answers(port, other) || is_hosted(port) && is_hosted(other),
     };
     let mut driven = graph.clone();

@@ -105,6 +105,9 @@ pub struct Bench {
     pub ports: Vec<Port>,
     /// The main clock, then any others.
     pub clocks: Vec<usize>,
+    /// The one of those that runs at twice the main clock's rate. The others run with it.
+    #[serde(default)]
+    pub(crate) double_clock: Option<usize>,
     /// Each with the level at which it resets.
     pub resets: Vec<(usize, bool)>,
     pub streams: Vec<Stream>,
@@ -199,6 +202,7 @@ impl Bench {
             clock_mhz,
             ports,
             clocks: interface.clocks.clone(),
+            double_clock: interface.double_clock,
             resets: interface.resets.iter().map(|reset| (reset.pin, reset.level)).collect(),
             streams: streams.collect(),
             scalars: interface

@@ -171,7 +171,12 @@ impl Contents {
 }
 
 /// The lines of the files that fill the memories for `starts` starts, by the argument that names each.
-pub(crate) fn files(bench: &Bench, inputs: &Inputs, starts: u32) -> BTreeMap<String, Vec<String>> {
+pub(crate) fn files(
+    bench: &Bench,
+    inputs: &Inputs,
+    starts: u32,
+    is_shared: bool,
+) -> BTreeMap<String, Vec<String>> {
     let mut files = BTreeMap::new();
     for (index, memory) in bench.memories.iter().enumerate() {
         let width = memory.width.div_ceil(8);
@@ -210,10 +215,41 @@ pub(crate) fn files(bench: &Bench, inputs: &Inputs, starts: u32) -> BTreeMap<Str
                 );
             }
         }
+        if is_shared && memory.access == Access::Axi {
+            // The patterns behind the other masters' pointers.
+            let others =
+                inputs.pointers(bench).filter(|(pointer, _)| pointer.memory.is_some_and(|at| at != index));
+            fills.extend(others.filter_map(|(pointer, base)| {
+                let [first, last] =
+                    [base, base.saturating_add(pointer.size - 1)].map(|byte| byte / width as u64);
+                Some(format!("{first:x} {last:x} {}", inputs.contents.get(&pointer.name)?.fill()?))
+            }));
+        }
         loads.sort_by_key(|&(start, _)| start);
         files.insert(memory_key(index) + "_fills", fills);
         files.insert(memory_key(index), loads.into_iter().map(|(_, line)| line).collect());
     }
+    files.extend(is_shared.then(|| ("shared".to_owned(), shared_lines(bench, inputs))));
     files.retain(|_, lines| !lines.is_empty());
     files
+}
+
+/// The first contents of `kerf_bench_shared`: the files behind the pointers or, without any, those of the masters.
+fn shared_lines(bench: &Bench, inputs: &Inputs) -> Vec<String> {
+    let mut regions: Vec<_> = inputs.pointers(bench).map(|(pointer, base)| (&pointer.name, base)).collect();
+    if regions.is_empty() {
+        regions.extend(bench.masters().map(|memory| (&memory.name, 0)));
+    }
+    let mut entries = BTreeMap::<u64, ([u8; 8], u8)>::new();
+    for (contents, base) in
+        regions.into_iter().filter_map(|(name, base)| Some((inputs.contents.get(name)?, base)))
+    {
+        for (byte, offset) in contents.bytes(0, contents.bits.div_ceil(8)).into_iter().zip(0..) {
+            let address = base.wrapping_add(offset);
+            let (bytes, present) = entries.entry(address / 8).or_default();
+            (bytes[address as usize % 8], *present) = (byte, *present | 1 << (address % 8));
+        }
+    }
+    let line = |(key, (bytes, present))| format!("0 {key:x} {present:x}{:016x}", u64::from_le_bytes(bytes));
+    entries.into_iter().map(line).collect()
 }

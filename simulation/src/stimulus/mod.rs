@@ -31,6 +31,9 @@ use vectors::Vectors;
 
 /// A scalar may be a loop's bound, so a random one is kept small.
 const LARGEST_RANDOM_SCALAR: u64 = 63;
+/// So many scalars are named with the values that were drawn, each for so many starts.
+const MOST_NAMED: usize = 12;
+const MOST_SHOWN: usize = 4;
 
 /// Stimulus with its files read, which can be stored and used again.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,6 +56,9 @@ pub struct Inputs {
     pub(crate) testbench: Option<PathBuf>,
     /// The HLS tool's co-simulation vectors, or why they are of no use.
     pub(crate) vectors: Option<Result<Vectors, String>>,
+    /// Whether the AXI4 masters share one memory, if the user said.
+    #[serde(default)]
+    pub(crate) shares_memory: Option<bool>,
     /// What the user expects, by the name of an output.
     #[serde(default)]
     pub(crate) expected: BTreeMap<String, Expected>,
@@ -77,6 +83,10 @@ pub(crate) enum Guess {
     Fixed(u64),
     /// Random, and the words of streams are small too, because some may be loop bounds.
     Small,
+    /// Likewise for only some streams: a bit for each, by its index.
+    SmallStreams(u64),
+    /// Likewise for all streams, and for the memories too.
+    SmallMemory,
     /// With all other inputs, from the co-simulation vectors.
     Recorded,
 }
@@ -86,6 +96,7 @@ impl Inputs {
     pub fn read(bench: &Bench, stimulus: &Stimulus, folder: &Path) -> Result<Self, Error> {
         let Stimulus { starts, words, patience, max_cycles, .. } = *stimulus;
         let mut inputs = Self { starts, words, patience, max_cycles, ..Self::default() };
+        inputs.shares_memory = stimulus.shared_memory;
         let known = given::inputs(bench);
         for (name, port) in &stimulus.ports {
             // A pointer's value is its address, and its file is what lies there.
@@ -230,15 +241,49 @@ impl Inputs {
         })
     }
 
-    /// The lines of each file that the test bench reads, by the argument that names it.
-    pub(crate) fn files(
+    /// Whether the AXI4 masters begin with one memory for them all. Those of an HLS design without pointers all start
+    /// at address 0, and so do the contents that the user gives for each.
+    pub(crate) fn is_shared(&self, bench: &Bench) -> bool {
+        let has_pointers = self.pointers(bench).next().is_some();
+        let is_from_hls = !bench.types.is_empty() || bench.latency.or(bench.block_latency).is_some();
+        let filled = bench.masters().filter(|memory| self.contents.contains_key(&memory.name));
+        bench.masters().count() > 1
+            && self.shares_memory.unwrap_or(has_pointers || !is_from_hls && filled.count() < 2)
+    }
+
+    /// The values that `guess` gives the scalars that nobody set, for the user.
+    pub(crate) fn drawn(&self, bench: &Bench, seed: u64, starts: u32, guess: Guess) -> Option<String> {
+        let values = self.scalars(bench, &mut ChaCha8Rng::seed_from_u64(seed), starts, guess);
+        let account = |setting: Setting| {
+            let all = values.get(&setting.key)?;
+            let mut shown: Vec<_> = all
+                .iter()
+                .take(MOST_SHOWN)
+                .filter_map(|hex| Some(u64::from_str_radix(hex, 16).ok()?.to_string()))
+                .collect();
+            let changes = all.iter().any(|value| *value != all[0]);
+            shown.truncate(if changes { MOST_SHOWN } else { 1 });
+            Some(format!(
+                "{} = {}{}",
+                setting.name,
+                shown.join(", "),
+                if changes && all.len() > MOST_SHOWN { "…" } else { "" }
+            ))
+        };
+        let mut accounts: Vec<_> = self.unset(bench).filter_map(account).collect();
+        let more = accounts.split_off(accounts.len().min(MOST_NAMED)).len();
+        accounts.extend((more > 0).then(|| format!("and {more} more")));
+        (!accounts.is_empty() && guess != Guess::Recorded).then(|| accounts.join("; "))
+    }
+
+    /// The user's fields, and the values of the scalars for `starts` starts, by their keys.
+    fn scalars(
         &self,
         bench: &Bench,
-        seed: u64,
+        random: &mut ChaCha8Rng,
         starts: u32,
         guess: Guess,
     ) -> BTreeMap<String, Vec<String>> {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut files = self.fields.clone();
         for (pointer, base) in self.pointers(bench) {
             files.entry(pointer.key.clone()).or_insert_with(|| vec![format!("{base:x}")]);
@@ -254,12 +299,26 @@ impl Inputs {
             let least = u64::from(!per_start || largest > 1);
             let count = if per_start { starts as usize } else { 1 };
             let mut value = || match guess {
-                Guess::Random | Guess::Recorded | Guess::Small => random.random_range(least..=largest),
                 Guess::Fixed(value) => value & ((1 << width.min(32)) - 1),
+                _ => random.random_range(least..=largest),
             };
             let values = (0..count).map(|_| format!("{:x}", value())).collect();
             files.entry(key).or_insert(values).truncate(count);
         }
+        files
+    }
+
+    /// The lines of each file that the test bench reads, by the argument that names it.
+    pub(crate) fn files(
+        &self,
+        bench: &Bench,
+        seed: u64,
+        starts: u32,
+        guess: Guess,
+        is_shared: bool,
+    ) -> BTreeMap<String, Vec<String>> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut files = self.scalars(bench, &mut random, starts, guess);
         let script = |slave| {
             (
                 host_key(slave),
@@ -270,7 +329,7 @@ impl Inputs {
         files.retain(|key, _| {
             bench.settings().all(|setting| setting.argument.is_none() || setting.key != *key)
         });
-        files.into_iter().chain(scripts).chain(contents::files(bench, self, starts)).collect()
+        files.into_iter().chain(scripts).chain(contents::files(bench, self, starts, is_shared)).collect()
     }
 }
 

@@ -61,6 +61,9 @@ pub(crate) fn module(bench: &Bench, is_split: bool) -> Module {
         writer.body.comment(&stream.name);
         if stream.is_driven() { writer.source(index, stream) } else { writer.sink(index, stream) }
     }
+    if bench.masters().next().is_some() {
+        writer.body.add(Instance::cell("kerf_bench_shared", "shared"));
+    }
     for (index, memory) in bench.memories.iter().enumerate() {
         writer.memory(index, memory);
     }
@@ -134,6 +137,11 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Of the main clock, in nanoseconds.
+    fn period(&self) -> String {
+        format!("{:.3}", 1000.0 / self.bench.clock_mhz)
+    }
+
     fn design(&mut self, dut: &Dut) {
         let mut design = dut.instance();
         for (index, port) in self.bench.ports.iter().enumerate() {
@@ -142,7 +150,13 @@ impl<'a> Writer<'a> {
                 self.body.verbatim(format!("// p{index} stands for {}.", port.name));
                 continue;
             }
-            let is_clock = self.bench.clocks.contains(&index);
+            let is_double = self.bench.double_clock == Some(index);
+            if is_double {
+                let clock = Instance::cell("kerf_bench_double_clock", "double_clock")
+                    .parameter("PERIOD_NS", self.period());
+                self.body.add(clock.same(&["clk"]).port("clk2x", &wire));
+            }
+            let is_clock = self.bench.clocks.contains(&index) && !is_double;
             design = design.port(&identifier(&port.name), if is_clock { "clk".into() } else { wire });
         }
         self.body.add(design);

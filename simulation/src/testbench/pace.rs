@@ -35,6 +35,10 @@ impl Writer<'_> {
         let has_hosts = !self.bench.slaves.is_empty() || self.bench.agents().next().is_some();
         match stream.purpose {
             Purpose::Start => Some(!Expr::from("may_start")),
+            _ if self.bench.is_held(stream) => {
+                let start = stream_key(self.bench.find(Purpose::Start)?);
+                Some(has_caught_up(key).and(!Expr::from(start + "_load")))
+            }
             _ if self.bench.is_called => Some(has_caught_up(key)),
             _ => (!has_start && has_hosts).then(|| !Expr::from("is_prepared")),
         }
@@ -101,11 +105,15 @@ impl Writer<'_> {
         // A poll moves words on the channels that lead to the control registers, and is no sign of life.
         let inner = memories.or(probes.and(!any(self.hosts("polling").chain(spent))));
         let inputs = self.streams(true, "moved").chain(self.hosts("moved")).chain(self.agents("moved"));
+        let inputs = any(inputs);
+        let done = bench.find(Purpose::Start).and(bench.find(Purpose::Done));
+        let advanced = done.map_or(inputs.clone(), |done| (stream_key(done) + "_moved").into());
         let control = Instance::cell("kerf_bench_control", "control")
-            .parameter("PERIOD_NS", format!("{:.3}", 1000.0 / bench.clock_mhz))
+            .parameter("PERIOD_NS", self.period())
             .port("stalling", "may_stall")
             .port("up", is_up(is_split))
-            .port("input_moved", any(inputs))
+            .port("advanced", advanced)
+            .port("input_moved", inputs)
             .port("output_moved", any(self.outputs("moved")))
             .port("inner_moved", inner)
             .port("counts", counts)

@@ -1,9 +1,9 @@
 //! The arguments that tell a test bench how much to offer, what to expect, and how long to wait.
 
 use crate::compare::cuts;
-use crate::ports::keys::{memory_key, stream_key};
+use crate::ports::keys::{field_key, memory_key, stream_key};
 use crate::ports::{Bench, Purpose};
-use crate::stimulus::Inputs;
+use crate::stimulus::{Guess, Inputs};
 use crate::trace::rest::{ended_idle, lingering};
 use crate::trace::{Ending, Trace};
 
@@ -45,6 +45,8 @@ const BUSY_CYCLES: u64 = 200_000;
 /// What a run on the user's own data has in place of those three.
 const OWN_DATA_CYCLES: u64 = 1_000_000;
 const OWN_DATA_LATENCIES: u64 = 16;
+/// A design that works for this long without a done, or else without taking a word, may have taken a word as a length.
+const RUNAWAY_CYCLES: u64 = 50_000;
 /// More than several of the longest random stalls in a row.
 pub(crate) const STALL_ALLOWANCE: u64 = 10_000;
 
@@ -89,6 +91,28 @@ pub(crate) fn limits(inputs: &Inputs, bench: &Bench, starts: u32) -> Vec<String>
         Some(format!("+{}_latency={}", memory_key(index), inputs.contents.get(&memory.name)?.latency?))
     });
     limits.chain(latencies).chain(rounds(inputs, bench, starts)).collect()
+}
+
+/// The arguments that make those words small that `guess` wants so.
+pub(crate) fn small(bench: &Bench, guess: Guess) -> Vec<String> {
+    match guess {
+        Guess::Small => vec!["+small".to_owned()],
+        Guess::SmallMemory => vec!["+small".to_owned(), "+low_memory".to_owned()],
+        Guess::SmallStreams(streams) => {
+            let chosen =
+                bench.streams.iter().zip(0..u64::BITS).filter(|(_, index)| streams >> index & 1 == 1);
+            chosen
+                .flat_map(|(stream, _)| &stream.payload)
+                .map(|&bits| format!("+{}_small", field_key(bits)))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The argument that gives a run up once it seems to run away, well within its `budget`.
+pub(crate) fn trial(budget: u64) -> String {
+    format!("+runaway={}", RUNAWAY_CYCLES.min(budget / 4))
 }
 
 pub(crate) fn seed(seed: u64) -> String {

@@ -30,7 +30,10 @@ impl Writer<'_> {
         let shown =
             if stream.skid.is_some() || stream.is_strobe { Expr::from(&moved) } else { valid.clone() };
         self.body.assign(net(stream.valid), shown.inverted_if(stream.valid_is_inverted));
-        let mut ready = ready(stream);
+        let mut ready = match self.bench.reader().filter(|_| self.bench.is_held(stream)) {
+            Some(reader) => (stream_key(reader) + "_moved").into(),
+            None => ready(stream),
+        };
         if let Some(skid) = stream.skid {
             let cell = Instance::cell("kerf_bench_skid", format!("{key}_skid")).parameter("SKID", skid);
             let cell = cell.same(&["clk", "run"]).port("is_low", ready);

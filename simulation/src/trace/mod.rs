@@ -216,6 +216,11 @@ impl Trace {
         is_in_step
     }
 
+    /// Whether it was a trial, and was given up.
+    pub fn has_run_away(&self) -> bool {
+        self.count("ran_away") > 0
+    }
+
     /// A figure that a cell reported at the end.
     pub fn count(&self, key: &str) -> u64 {
         self.counts.get(key).copied().unwrap_or(0)

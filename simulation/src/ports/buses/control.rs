@@ -42,6 +42,24 @@ impl Bench {
         self.find(Purpose::Start).is_some()
     }
 
+    /// The memories behind AXI4 masters.
+    pub(crate) fn masters(&self) -> impl Iterator<Item = &Memory> {
+        self.memories.iter().filter(|memory| memory.access == Access::Axi)
+    }
+
+    /// Whether `stream` is an argument with an `ap_vld` and no acknowledge, which a caller holds until it has been read.
+    pub(crate) fn is_held(&self, stream: &Stream) -> bool {
+        let is_argument = self.ports[stream.valid.port].name.to_ascii_lowercase().ends_with("_ap_vld");
+        is_argument && stream.purpose == Purpose::Input && stream.ready.is_none() && self.reader().is_some()
+    }
+
+    /// The start or the done whose word says that a call's arguments have been read.
+    pub(crate) fn reader(&self) -> Option<usize> {
+        let start = self.find(Purpose::Start)?;
+        let has_ready = self.streams[start].ready.is_some() && self.controller().is_none();
+        if has_ready { Some(start) } else { self.find(Purpose::Done) }
+    }
+
     /// The memories inside the design that a host fills and reads back, each with its index.
     pub(crate) fn agents(&self) -> impl Iterator<Item = (usize, &Memory)> {
         self.memories.iter().enumerate().filter(|(_, memory)| memory.access == Access::Agent)
