@@ -148,7 +148,7 @@ impl<'a> Judge<'a> {
     fn is_plain_xpm_fifo(&self, block: BlockId) -> bool {
         let is_lossless = |instance: &Instance| {
             self.design.is_outside(&instance.module)
-                && Fifo::of(instance).is_some_and(|fifo| fifo.is_lossless)
+                && Fifo::of(&instance.module, &instance.overrides).is_some_and(|fifo| fifo.is_lossless)
         };
         self.flow.roles[block] == Role::Fifo
             && self.netlist.blocks[block].instance().is_some_and(is_lossless)

@@ -115,7 +115,8 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
         let pin = &pins[found.valid];
         pin.direction != Direction::Inout && (found.ready.is_some() || pin.width == 1)
     });
-    if block.instance().and_then(Fifo::of).is_some_and(|fifo| !fifo.falls_through) {
+    let fifo = block.instance().and_then(|instance| Fifo::of(&instance.module, &instance.overrides));
+    if fifo.is_some_and(|fifo| !fifo.falls_through) {
         found.retain(|found| pins[found.valid].direction == Direction::Input);
     }
     let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
