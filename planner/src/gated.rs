@@ -20,7 +20,7 @@ pub struct GatedSplit {
     pub block: BlockId,
     pub design: Arc<Design>,
     pub split: Split,
-    /// Each of the board's FPGAs that it uses, with what it takes there beside the links' ends. The first has its ports.
+    /// Each of the board's FPGAs that it uses, with what its blocks take there. The first has its ports.
     pub(crate) uses: Vec<(usize, Resources)>,
 }
 
@@ -180,11 +180,7 @@ impl<'a> Planner<'a> {
         }
         let (design, split) = best.ok_or_else(|| refusal.expect("a first grain is always tried"))?;
         let system = System::new(&design, &split.plan);
-        let used = |fpga: FpgaId| {
-            let ends =
-                split.plan.links.iter().filter(|link| link.between.contains(&fpga.0)).map(endpoint_cost);
-            system.resources(fpga).saturating_sub(ends.sum())
-        };
+        let used = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
         let uses =
             split.devices.iter().enumerate().map(|(fpga, &device)| (device, used(FpgaId(fpga)))).collect();
         Ok(GatedSplit { block, design: Arc::new(design), split, uses })

@@ -124,4 +124,8 @@ fn a_block_that_is_too_big_is_found_and_shared_out() {
     );
     project.configure(&["resources: {teller: {lut: 120000}, squarer: {lut: 120000}}"]);
     assert_eq!(gated(&project.splits("--allow-slowdown")), ["middle"]);
+
+    // It fits one FPGA now, but would leave the other with next to nothing.
+    project.configure(&["resources: {teller: {lut: 2000}, squarer: {lut: 2000}}"]);
+    assert_eq!(gated(&project.splits("--fpgas 2 --allow-slowdown")), ["middle"]);
 }

@@ -149,3 +149,11 @@ fn a_class_with_two_methods_is_one_callee() {
     assert_eq!(report.method(), "calls");
     assert!(report.modelled_rate() > 0.9);
 }
+
+#[test]
+fn functions_that_start_together_are_not_guessed_to_take_turns() {
+    let project = calls("ap_start", "ap_done", "second");
+    project.splits("");
+    project.edit("design/top.v", "total second (ap_clk, ap_rst, go2,", "total second (ap_clk, ap_rst, go1,");
+    project.split("").fails(3, &["--allow-slowdown"]);
+}

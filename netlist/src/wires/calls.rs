@@ -24,6 +24,8 @@ pub struct Callee {
     pub busy: Vec<(Slot, bool)>,
     /// The design's handshakes that it waits for.
     pub streams: Vec<usize>,
+    /// Whether it seems to work at the same time as others: it has streams inside the design, or shares its start.
+    pub is_concurrent: bool,
     /// The design's inputs on which it reads RAMs outside.
     pub ram_words: Vec<usize>,
     pub(crate) is_generated: bool,
@@ -52,7 +54,12 @@ pub(super) fn find(
     let is_alone = |block: BlockId| flow.groups[block].is_some_and(|group| members[group].len() == 1);
     let instances = netlist.blocks.keys().filter(|&block| netlist.blocks[block].instance().is_some());
     let finder = Finder { netlist, flow, wires, insides, table };
-    instances.filter(|&block| is_alone(block)).filter_map(|block| finder.callee(block)).collect()
+    let mut callees: Vec<_> =
+        instances.filter(|&block| is_alone(block)).filter_map(|block| finder.callee(block)).collect();
+    let mut started = rustc_hash::FxHashMap::<_, usize>::default();
+    callees.iter().for_each(|callee| *started.entry(netlist.bit(callee.starts[0])).or_default() += 1);
+    callees.iter_mut().for_each(|callee| callee.is_concurrent |= started[&netlist.bit(callee.starts[0])] > 1);
+    callees
 }
 
 impl crate::Design {
@@ -127,7 +134,8 @@ impl Finder<'_> {
             starts,
             done,
             busy,
-            streams: self.port_streams(block),
+            streams: self.port_streams(self.paces(block)),
+            is_concurrent: self.paces(block).any(|wire| self.port_streams([wire]).is_empty()),
             ram_words: ram_words.into_iter().collect(),
             is_generated: self.insides.is_generated(block),
             ram_enables: (0..pins.len())
@@ -190,18 +198,22 @@ impl Finder<'_> {
         pins
     }
 
-    /// The streams of the design that its own streams lead to, through register slices, FIFOs and bus adapters.
-    fn port_streams(&self, block: BlockId) -> Vec<usize> {
+    /// For each stream of `block`, the wire that says when a word can move.
+    fn paces(&self, block: BlockId) -> impl Iterator<Item = WireId> {
         let streams = self.flow.bundles[block].iter().filter(|bundle| bundle.kind() == Kind::Stream);
         let slots = streams.filter_map(|bundle| {
             if bundle.is_source { bundle.ready } else { bundle.ready.and(Some(bundle.valid)) }
         });
-        let wires = slots.filter_map(|slot| self.wires.of(self.netlist.bit(slot)?));
+        slots.filter_map(|slot| self.wires.of(self.netlist.bit(slot)?))
+    }
+
+    /// The streams of the design that `wires` come from, through register slices, FIFOs and bus adapters.
+    fn port_streams(&self, wires: impl IntoIterator<Item = WireId>) -> Vec<usize> {
         let is_adapter = |block: BlockId| {
             let found = &self.netlist.blocks[block];
             !self.has_call(block) && (found.instance().is_some() || found.name.contains('.'))
         };
-        let pins = self.inputs_behind(wires.collect(), is_adapter);
+        let pins = self.inputs_behind(Vec::from_iter(wires), is_adapter);
         let is_reached = |stream: &PortStream| {
             stream.kind == Kind::Stream
                 && stream

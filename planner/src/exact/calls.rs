@@ -20,7 +20,7 @@ use crate::diagnose::infeasible::Infeasible;
 const ASSUMED_CYCLES: u64 = 2_000;
 
 impl Cutter<'_> {
-    /// Each callee called once, in turn, for as long as its report says. It uses its streams and RAMs in every cycle, which counts
+    /// Each callee called once, in turn, for as long as its report says, or else at work all the time. It uses its streams and RAMs in every cycle, which counts
     /// if `exact` is given.
     pub(super) fn assumed_calls(&self, exact: Option<&Exact>) -> Workload {
         let (design, mut activity) = (self.planner.design, Workload::default());
@@ -43,7 +43,7 @@ impl Cutter<'_> {
                 .zip(&mut activity.ports)
                 .filter(|(way, _)| is_used(way))
                 .for_each(|(_, log)| log.extend(call));
-            activity.callees.push(call.into());
+            activity.callees.push(if callee.is_concurrent { vec![0] } else { call.into() });
             activity.cycles += cycles + 3;
         }
         activity
@@ -235,7 +235,8 @@ impl Cutter<'_> {
             let found = &self.wires.callees[callee];
             // Other things being equal, a callee stays beside the ports that it uses.
             let ports = (found.streams.len() + found.ram_words.len()) as u64;
-            let trips = if self.needs_host(found) { cycles } else { calls * (1 + ports) };
+            let trips =
+                if self.needs_host(found) || found.is_concurrent { cycles } else { calls * (1 + ports) };
             let cost = trips as f64 * round_trip / activity.cycles.max(1) as f64;
             nets.push(Net {
                 source: vertex(block),

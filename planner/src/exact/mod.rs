@@ -209,8 +209,12 @@ impl Cutter<'_> {
         let (planner, exact) = (self.planner, plan.exact.as_ref().expect("a layout gives an exact plan"));
         let (rate, system) = (self.rate(&plan), System::new(planner.design, &plan));
         let loads = exact_loads(&plan, exact, |_| true);
-        let is_certain =
-            self.activity.is_some() || exact.method == Method::Lockstep || self.held_back(exact).is_some();
+        let is_concurrent =
+            exact.calls.iter().any(|call| call.home > 0 && self.wires.callees[call.callee].is_concurrent);
+        let is_certain = self.activity.is_some()
+            || exact.method == Method::Lockstep
+            || is_concurrent
+            || self.held_back(exact).is_some();
         let weakest =
             exact.calls.iter().filter_map(|call| callees[call.callee]).max().unwrap_or(Basis::Exact);
         let own = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
