@@ -8,7 +8,7 @@ use crate::dataflow::Kind;
 use crate::design::{Design, with_large_stacks};
 use crate::elaborate::flatten::Flat;
 use crate::error::Result;
-use crate::flattening::Level;
+use crate::flattening::{Level, is_kept};
 use crate::handles::BlockId;
 use crate::netlist::Netlist;
 use crate::opening::Opening;
@@ -24,6 +24,11 @@ impl Design {
         opened.or_else(|| {
             Some(&self.netlist.blocks.iter().find(|block| block.name == path)?.instance()?.module)
         })
+    }
+
+    /// Whether `module` has Verilog, and `reading` does not keep it whole.
+    pub fn can_open(&self, module: &str, reading: &ReadSettings) -> bool {
+        self.library.find(module).is_some_and(|module| !is_kept(&self.library, reading, module))
     }
 
     /// The instance `block`, read for exact cuts as `reading` says. Paths in that start below the block.

@@ -80,9 +80,10 @@ impl GatedBlocks {
             let (mut project, _) = Project::read_for(job.options, stored, Depth::Channels(&modules))?;
             let own = job.with(&project);
             let planner = own.find_basis(own.planner_round(&paths, &project.file, stored)?)?;
+            let can_open = |path: &String| project.design.can_open(&closed[path], &job.project.reading);
             let tied = paths
                 .iter()
-                .filter(|path| planner.loose_block(path).is_none())
+                .filter(|path| planner.loose_block(path).is_none() || !can_open(path))
                 .map(|path| parent(path).to_owned());
             wanted =
                 tied.chain(planner.oversized().into_iter().filter(|path| !paths.contains(path))).collect();

@@ -50,7 +50,7 @@ fn the_budget_ends_a_long_run_and_the_verdict_says_how_far_it_got() {
 
 #[test]
 fn before_any_output_the_cuts_are_what_is_compared() {
-    let project = gathering(100_000, "words: 1000000, max_cycles: 400");
+    let project = gathering(100_000, "words: 1000000, budget: 400");
     project.compare("").exits(0).says("no output word came");
     let report = project.report();
     assert_eq!(
@@ -83,8 +83,8 @@ fn with_timeout(late: &str, stimulus: &str) -> Project {
 
 #[test]
 fn other_words_on_a_cut_fail_a_partial_run_though_no_output_shows_them() {
-    with_timeout("1", "words: 1000000, max_cycles: 200").compare("").fails(1, &["differs at word 0"]);
-    with_timeout("2", "words: 1000000, max_cycles: 30").compare("").fails(1, &["the split hangs"]);
+    with_timeout("1", "words: 1000000, budget: 200").compare("").fails(1, &["differs at word 0"]);
+    with_timeout("2", "words: 1000000, budget: 30").compare("").fails(1, &["the split hangs"]);
     with_timeout("1", "words: 200").compare("").exits(0).says("[cut-differs]");
 }
 

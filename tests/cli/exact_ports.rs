@@ -136,14 +136,14 @@ fn a_word_that_comes_without_the_enable_raises_the_alarm() {
 
 #[test]
 fn a_placed_block_leaves_only_its_ready_logic_on_the_host() {
-    let project = Project::sandwich("middles/plain_wire.v");
-    project.configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {words: 100}"]);
+    let project = Project::of(&["middles/plain_wire.v"]);
+    project.configure(&["place: {a: f0, b: f1}", "stimulus: {words: 100}"]);
     let report = project.splits_equal("--allow-slowdown");
     assert_eq!(report.method(), "lockstep");
     let [cycles, predicted] = ["cycles", "predicted_cycles"].map(|key| &report.0["simulation"]["split"][key]);
     assert!((number(predicted) / number(cycles) - 1.0).abs() < 0.03, "{predicted} for {cycles}");
     let far = strings(&report.fpga("f1")["blocks"]);
-    assert!(!far.is_empty() && far.iter().all(|name| name.starts_with("middle.b.")), "{far:?}");
+    assert!(!far.is_empty() && far.iter().all(|name| name.starts_with("b.")), "{far:?}");
     project.kerf("split design --plan out/plan.yaml --allow-slowdown --sim none --out again").exits(0);
     assert_eq!(project.read("again/plan.yaml"), project.read("out/plan.yaml"));
 }

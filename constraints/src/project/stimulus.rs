@@ -37,6 +37,10 @@ pub struct Stimulus {
     #[serde(deserialize_with = "count::<_, _, 1, MAX_CYCLES>")]
     #[schemars(with = "Count<1, MAX_CYCLES>")]
     pub max_cycles: Option<u64>,
+    /// The cycles after which a run on Kerf's own stimulus is compared as far as it went.
+    #[serde(deserialize_with = "count::<_, _, 1, MAX_CYCLES>")]
+    #[schemars(with = "Count<1, MAX_CYCLES>")]
+    pub budget: Option<u64>,
     /// Data for single ports, by name.
     pub ports: IndexMap<String, PortStimulus>,
     /// Contents, by the name of a RAM, an AXI4 port, a pointer or an array argument.

@@ -28,7 +28,8 @@ pub struct Callee {
     pub is_concurrent: bool,
     /// The design's inputs on which it reads RAMs outside.
     pub ram_words: Vec<usize>,
-    pub(crate) is_generated: bool,
+    /// Whether a known HLS tool wrote it.
+    pub is_generated: bool,
     /// Its pins that make a RAM read or write.
     pub(crate) ram_enables: Vec<usize>,
     /// The outputs that something may look at while it rests.

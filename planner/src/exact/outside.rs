@@ -57,12 +57,13 @@ impl Cutter<'_> {
         };
         let is_only_output = (0..ports.traffic.len()).filter(is_output).count() == 1
             && (is_vouched || interface.levels.iter().all(is_of_ram));
+        // A generator's arguments hold still while it runs. Any other input may change once a word has been taken.
+        let has_settings = interface.scalars.iter().any(|scalar| !ports.ram_words.contains(&scalar.pin));
+        let is_unseen = !ports.traffic.contains(&Traffic::Slave)
+            && (!has_settings || users().all(|callee| callee.is_generated));
         match ports.traffic[stream] {
             Traffic::Master => true,
-            Traffic::Plain => {
-                (is_vouched || !ports.traffic.contains(&Traffic::Slave))
-                    && (!is_output(&stream) || is_only_output)
-            }
+            Traffic::Plain => (is_vouched || is_unseen) && (!is_output(&stream) || is_only_output),
             Traffic::Control | Traffic::Slave => false,
         }
     }

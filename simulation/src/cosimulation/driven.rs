@@ -101,7 +101,7 @@ impl<'a> Driven<'a> {
             );
             return Err(Error::run(
                 cause,
-                "set `max_cycles` under `stimulus:` in kerf.yaml, and the split runs until that is known",
+                "set `budget` under `stimulus:` in kerf.yaml, and the split runs until that is known",
             ));
         }
         (comparison.is_over_budget, comparison.is_cut_short) =
@@ -111,7 +111,7 @@ impl<'a> Driven<'a> {
             Diagnostic::warning(
                 "stalled-run-short",
                 message,
-                "set `max_cycles` under `stimulus:` in kerf.yaml to compare more",
+                "set `budget` under `stimulus:` in kerf.yaml to compare more",
             )
         }));
         Ok(())

@@ -102,7 +102,7 @@ impl Reference {
     }
 
     pub(crate) fn find(harness: &Harness, bench: &Bench, inputs: &Inputs, seed: u64) -> Result<Self, Error> {
-        let budget = budget::cycles(bench, harness.simulator);
+        let budget = inputs.budget.unwrap_or_else(|| budget::cycles(bench, harness.simulator));
         let program = harness.compile(bench, None, None, plusargs::expected_cycles(inputs, bench))?;
         let mut search = Search {
             harness,
@@ -133,7 +133,7 @@ impl Reference {
             }
         }
         let Run { choice, mut trace, mut notes, is_cut_short } = run;
-        if trace.ending == Ending::Timeout && !choice.is_whole {
+        if trace.ending == Ending::Timeout && !choice.is_whole && inputs.max_cycles.is_none() {
             trace.ending = Ending::Partial;
         }
         let drawn = search.inputs.drawn(bench, seed, choice.starts, choice.guess);
@@ -155,7 +155,7 @@ impl Reference {
         let mut reference = Self::new(bench, inputs, program, trace, arguments, choice.is_serial);
         reference.warnings.splice(0..0, notes);
         reference.is_complete &= !is_cut_short;
-        reference.is_budgeted = !choice.is_whole && inputs.max_cycles.is_none();
+        reference.is_budgeted = !choice.is_whole && inputs.max_cycles.or(inputs.budget).is_none();
         reference.drawn = drawn;
         Ok(reference)
     }

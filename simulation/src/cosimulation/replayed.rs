@@ -243,7 +243,7 @@ impl Replayed<'_> {
             weakness,
             masked_share: values.masked_share,
             bridged_words: bench.split.bridged_words(&full.trace),
-            notes: Vec::from_iter(partial_cycles.map(first_part)),
+            notes: Vec::from_iter(partial_cycles.map(|cycles| first_part(cycles, "max_cycles"))),
             cut_words_compared: 0,
             partial_cycles,
             words_compared: known_words_before(

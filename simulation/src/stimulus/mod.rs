@@ -44,6 +44,7 @@ pub struct Inputs {
     pub words: Option<u64>,
     pub(crate) patience: Option<u64>,
     pub(crate) max_cycles: Option<u64>,
+    pub(crate) budget: Option<u64>,
     /// The word counts of single streams, by name.
     pub(crate) limits: BTreeMap<String, u64>,
     /// The words of single fields in hexadecimal, by their key in the test bench.
@@ -94,8 +95,8 @@ pub(crate) enum Guess {
 impl Inputs {
     /// Reads the files that `stimulus` names, which are relative to `folder`.
     pub fn read(bench: &Bench, stimulus: &Stimulus, folder: &Path) -> Result<Self, Error> {
-        let Stimulus { starts, words, patience, max_cycles, .. } = *stimulus;
-        let mut inputs = Self { starts, words, patience, max_cycles, ..Self::default() };
+        let Stimulus { starts, words, patience, max_cycles, budget, .. } = *stimulus;
+        let mut inputs = Self { starts, words, patience, max_cycles, budget, ..Self::default() };
         inputs.shares_memory = stimulus.shared_memory;
         let known = given::inputs(bench);
         for (name, port) in &stimulus.ports {
