@@ -21,13 +21,13 @@ const MOST_POINTS: usize = 1000;
 #[non_exhaustive]
 pub struct SweepOptions {
     /// The latency of every link, such as 200ns,1us
-    #[arg(long, value_name = "TIME,...", value_delimiter = ',', value_parser = latency_ns)]
+    #[arg(long, value_name = "TIME,...", value_delimiter = ',', conflicts_with = "Minimums", value_parser = latency_ns)]
     pub latency: Vec<f64>,
     /// The line rate of every link, such as 5Gb/s,10Gb/s
-    #[arg(long, value_name = "RATE,...", value_delimiter = ',', value_parser = line_rate_gbps)]
+    #[arg(long, value_name = "RATE,...", value_delimiter = ',', conflicts_with = "Minimums", value_parser = line_rate_gbps)]
     pub line_rate: Vec<f64>,
     /// A factor for the depth of every buffer that Kerf adds, such as 0.5,1,2
-    #[arg(long, value_name = "FACTOR,...", value_delimiter = ',', value_parser = factor)]
+    #[arg(long, value_name = "FACTOR,...", value_delimiter = ',', conflicts_with = "Minimums", value_parser = factor)]
     pub depth_scale: Vec<f64>,
 }
 

@@ -50,6 +50,7 @@ fn a_split_that_keeps_too_little_of_the_throughput_is_exit_3() {
     project.compare(&format!("{flags} 20%")).exits(0);
     project.compare(&format!("{flags} 0.4")).fails(3, &["--min-throughput asks for 40.0 %"]);
     project.kerf("simulate out --words 200 --min-throughput 90%").fails(3, &["the split keeps"]);
+    project.kerf("simulate out --latency 1us --min-words 1").fails(2, &["cannot be used with"]);
     project.compare(&format!("{flags} 40")).fails(2, &["95%"]);
     project.split("--fpgas 2 --board pair --min-throughput 1%").fails(4, &["is not known"]);
 }

@@ -227,4 +227,5 @@ fn an_argument_that_hls_has_divided_is_named_as_a_whole() {
         .exits(0)
         .says("all 4 values of out are as expected");
     assert_eq!(project.output_of("unsplit", "out_1"), [1, 3]);
+    assert_eq!(project.read("out/sim/unsplit/out.txt"), "2 1\n4 3\n");
 }

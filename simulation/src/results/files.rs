@@ -44,10 +44,14 @@ pub(crate) fn files(bench: &Bench, inputs: &Inputs, trace: &Trace) -> Result<Vec
     for (outlet, layout, form) in chosen {
         let mut values = outlet.values(bench, trace, layout);
         let count = values.numbers.len();
-        if values.frame_ends.last() != Some(&count) {
-            let is_even =
-                matches!(outlet.source, Source::Streams(_)) && count.is_multiple_of(inputs.frames.max(1));
-            let size = if is_even { count / inputs.frames.max(1) } else { count };
+        if values.frame_ends.len() < 2 || values.frame_ends.last() != Some(&count) {
+            let size = match &outlet.source {
+                Source::Streams(_) if inputs.frames > 1 && count.is_multiple_of(inputs.frames) => {
+                    count / inputs.frames
+                }
+                Source::Streams(parts) if parts.len() * layout.lanes > 1 => parts.len() * layout.lanes,
+                _ => count,
+            };
             values.frame_ends = (size..=count).step_by(size.max(1)).collect();
         }
         let file = match form {
