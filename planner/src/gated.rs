@@ -109,6 +109,8 @@ impl<'a> Planner<'a> {
         let devices = [board.host].into_iter().chain(0..board.fpgas.len());
         let mut distinct = BTreeSet::from_iter(placed.iter().copied());
         let home = fixed.unwrap_or_else(|| match distinct.len() {
+            // The host counts among the FPGAs that the user asks for.
+            0 if self.options.fpgas.is_some() && self.gated.is_empty() => board.host,
             0 => {
                 devices.min_by_key(|&device| std::cmp::Reverse(room[device][scarcest])).unwrap_or(board.host)
             }

@@ -78,7 +78,8 @@ impl Replayed<'_> {
             .last()
             .filter(|_| !self.bench.is_free_running())
             .map_or(trace.last_cycle, |last| last + MARGIN);
-        self.inputs.max_cycles.unwrap_or(wanted.fold(usual, u64::max)).min(whole)
+        let unless_set = if self.inputs.has_own_data() { whole } else { wanted.fold(usual, u64::max) };
+        self.inputs.max_cycles.unwrap_or(unless_set).min(whole)
     }
 
     /// Records about `cycles` design cycles, with the ports stalled at random or not.
