@@ -197,6 +197,7 @@ fn a_users_bench_drives_both_designs_and_its_own_checks_count() {
     assert_eq!(memory(&project, "b").1, hex(A.iter().zip(0..).map(|(a, b)| a + b + 100)));
 
     flip_a_bit(&project).exits(1).says("b differs at address 0").says("wrong sum at 0");
+    spoil(&project, "in_data ^ 256;", "in_data;").exits(0);
     project.edit("bench/own bench.v", "i + 100", "i + 101");
     project.kerf("simulate out").fails(4, &["fails on the unsplit design", "wrong sum at 0"]);
 }

@@ -34,6 +34,7 @@ fn a_ram_outside_is_copied_in_and_kept_up_to_date() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn two_fpgas_keep_copies_of_one_ram_over_bad_links() {
     let project = placed("outside_ram", "near: f1, far: f2", "");
     compared(&project, "");

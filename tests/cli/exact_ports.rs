@@ -137,7 +137,7 @@ fn a_word_that_comes_without_the_enable_raises_the_alarm() {
 #[test]
 fn a_placed_block_leaves_only_its_ready_logic_on_the_host() {
     let project = Project::of(&["middles/plain_wire.v"]);
-    project.configure(&["place: {a: f0, b: f1}", "stimulus: {words: 100}"]);
+    project.configure(&["place: {a: f0, b: f1}", "stimulus: {words: 100, budget: 1000}"]);
     let report = project.splits_equal("--allow-slowdown");
     assert_eq!(report.method(), "lockstep");
     let [cycles, predicted] = ["cycles", "predicted_cycles"].map(|key| &report.0["simulation"]["split"][key]);

@@ -1,6 +1,6 @@
 //! What Kerf tries when random stimulus runs away or gives nothing to compare, or when masters race in one memory.
 
-use super::reference::{Run, Search, chosen};
+use super::search::{Run, Search, chosen};
 use crate::compare::difference;
 use crate::error::Error;
 use crate::ports::Purpose;

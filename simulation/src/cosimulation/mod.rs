@@ -5,6 +5,7 @@ pub(crate) mod driven;
 mod guesses;
 pub(crate) mod reference;
 pub(crate) mod replayed;
+mod search;
 pub(crate) mod triage;
 pub(crate) mod watched;
 
@@ -177,7 +178,7 @@ impl<'a> Cosimulation<'a> {
             Some(full) => Some(covered_cycles(bench, expected, full)),
             None => (expected.ending == Ending::Partial).then_some(expected.last_cycle),
         };
-        notes.extend(partial_cycles.map(|cycles| first_part(cycles, "budget")));
+        notes.extend(partial_cycles.map(first_part));
         let is_echo = repeats_input && !full.as_ref().is_some_and(|full| carries_work(bench, expected, full));
         Ok(Verdict {
             is_complete: reference.is_complete && !is_cut_short && failure.is_none(),

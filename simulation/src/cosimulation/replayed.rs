@@ -79,7 +79,7 @@ impl Replayed<'_> {
             .filter(|_| !self.bench.is_free_running())
             .map_or(trace.last_cycle, |last| last + MARGIN);
         let unless_set = if self.inputs.has_own_data() { whole } else { wanted.fold(usual, u64::max) };
-        self.inputs.max_cycles.unwrap_or(unless_set).min(whole)
+        self.inputs.budget.or(self.inputs.max_cycles).unwrap_or(unless_set).min(whole)
     }
 
     /// Records about `cycles` design cycles, with the ports stalled at random or not.
@@ -244,7 +244,7 @@ impl Replayed<'_> {
             weakness,
             masked_share: values.masked_share,
             bridged_words: bench.split.bridged_words(&full.trace),
-            notes: Vec::from_iter(partial_cycles.map(|cycles| first_part(cycles, "max_cycles"))),
+            notes: Vec::from_iter(partial_cycles.map(first_part)),
             cut_words_compared: 0,
             partial_cycles,
             words_compared: known_words_before(
