@@ -59,6 +59,9 @@ module kerf_bench_axi_memory #(
     wire gives_data = has_read && !stall[0] && (!rvalid || rready === 1'b1);
     wire responds = has_response && !stall[0] && (!bvalid || bready === 1'b1);
 
+`ifdef KERF_LINT  // as a top, it has nothing beside it
+    kerf_bench_shared shared ();
+`endif
     kerf_bench_store #(.NAME(NAME), .WIDTH(WIDTH)) store (.seed(is_shared ? seed : seed + 65537 * SALT));
     kerf_bench_bursts #(.WIDTH(WIDTH)) bursts (
         .clk, .requested(arvalid && arready), .request_id(arid), .request_addr(araddr), .request_len(arlen),
