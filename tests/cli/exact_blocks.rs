@@ -62,6 +62,8 @@ fn the_model_knows_the_pace_of_a_gated_block() {
     let simulation = &project.report().0["simulation"];
     let [measured, predicted] = ["cycles", "predicted_cycles"].map(|key| number(&simulation["split"][key]));
     assert!((predicted / measured - 1.0).abs() < 0.03, "{predicted} for {measured}");
+    let bottleneck = &project.report().0["timeline"]["bottleneck"];
+    assert_eq!([&bottleneck["kind"], &bottleneck["name"]], ["block", "middle"]);
 }
 
 #[test]

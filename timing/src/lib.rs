@@ -184,14 +184,19 @@ impl Model {
         self.is_burst
     }
 
-    fn replay(&self, wiring: &Wiring) -> Replay<'_> {
+    /// Each wire's schedule in the design that has `wiring`.
+    fn schedules_in(&self, wiring: &Wiring) -> Vec<&Schedule> {
         let is_split = !wiring.network.pipes.is_empty();
         let schedules = self
             .schedules
             .iter()
             .enumerate()
             .map(|(wire, own)| self.slowed.get(&wire).filter(|_| is_split).unwrap_or(own));
-        Replay::new(self, &Vec::from_iter(schedules), wiring)
+        schedules.collect()
+    }
+
+    fn replay(&self, wiring: &Wiring) -> Replay<'_> {
+        Replay::new(self, &self.schedules_in(wiring), wiring)
     }
 
     /// The speed of the split that has `wiring`. None if its replay does not come to an end.

@@ -73,10 +73,28 @@ impl Trial<'_> {
 
     /// What the split adds that keeps it from the unsplit rate.
     fn limit(&self) -> Option<Bottleneck> {
-        self.shallow_buffer()
+        self.gated_block()
+            .or_else(|| self.shallow_buffer())
             .or_else(|| self.full_link())
             .or_else(|| self.cut_loop())
             .or_else(|| self.long_way())
+    }
+
+    /// Of the gated blocks, the one that needs the most time for its words.
+    fn gated_block(&self) -> Option<Bottleneck> {
+        let Model { graph, slowed, schedules, .. } = self.model;
+        let gated = slowed.keys().filter_map(|&wire| {
+            let owner = &graph.owners[graph.side(wire).owner?];
+            Some((owner.pace? * self.blame().words[wire / 2] as f64, wire, &owner.name))
+        });
+        let (_, wire, name) = gated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
+        let kept = self.lifted(Replay::new(self.model, &Vec::from_iter(schedules), &self.wiring))?;
+        let why = format!(
+            "The block {name} runs on a gated clock, and passes a word every {}",
+            cycles(self.interval(wire / 2))
+        );
+        let remedy = format!("With that block whole on one FPGA, it would keep up to {}.", percent(kept));
+        Some(self.found("block", name, wire / 2, &why, remedy))
     }
 
     fn shallow_buffer(&self) -> Option<Bottleneck> {

@@ -17,7 +17,7 @@ impl Model {
     ) -> T {
         let changed =
             self.stores.iter().flat_map(|store| Store { depth: depth(store), ..*store }.schedules());
-        let (changed, mut schedules): (Vec<_>, Vec<_>) = (changed.collect(), self.schedules.iter().collect());
+        let (changed, mut schedules): (Vec<_>, Vec<_>) = (changed.collect(), self.schedules_in(wiring));
         for (wire, schedule) in changed.iter() {
             schedules[*wire] = schedule;
         }
