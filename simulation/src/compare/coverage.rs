@@ -160,10 +160,13 @@ pub(crate) fn covered_cycles(bench: &Bench, expected: &Trace, found: &Trace) -> 
     missing.fold(expected.last_cycle.min(found.last_cycle), u64::min)
 }
 
+/// What to do about a run that the budget has ended.
+pub(crate) const MORE_BUDGET: &str = "set `budget` under `stimulus:` in kerf.yaml to compare more";
+
 /// The note on a comparison that covers only so many `cycles`.
 pub(crate) fn first_part(cycles: u64) -> Diagnostic {
     let message = format!("only the first {cycles} design cycles were compared");
-    Diagnostic::note("first-part", message, "set `budget` under `stimulus:` in kerf.yaml to compare more")
+    Diagnostic::note("first-part", message, MORE_BUDGET)
 }
 
 /// The error for a run that the budget ended before it had shown anything.

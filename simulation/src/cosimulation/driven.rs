@@ -4,6 +4,7 @@ use kerf_constraints::Diagnostic;
 
 use super::budget;
 use super::reference::Reference;
+use crate::compare::coverage::MORE_BUDGET;
 use crate::compare::{Comparison, Suspicion, cuts, difference, early_dones, hang, is_short, levels, surplus};
 use crate::error::Error;
 use crate::ports::Bench;
@@ -108,11 +109,7 @@ impl<'a> Driven<'a> {
             (is_cut_short(full), is_cut_short(full) || is_cut_short(stalled));
         comparison.notes.extend(is_cut_short(stalled).then(|| {
             let message = "the run with stalls gave only the first of the words within its budget";
-            Diagnostic::warning(
-                "stalled-run-short",
-                message,
-                "set `budget` under `stimulus:` in kerf.yaml to compare more",
-            )
+            Diagnostic::warning("stalled-run-short", message, MORE_BUDGET)
         }));
         Ok(())
     }

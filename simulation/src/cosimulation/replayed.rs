@@ -71,9 +71,9 @@ impl Replayed<'_> {
         };
         let (trace, usual) = (&self.reference.trace, (clock_cycles as f64 * self.gated.rate) as u64);
         let results = result_cycles(self.bench, trace);
-        let wanted = results.iter().take(FIRST_RESULTS).map(|cycle| cycle + 2).filter(|&cycle| {
-            cycle as f64 <= budget::cycles(self.bench, self.harness.simulator) as f64 * self.gated.rate
-        });
+        let most = budget::cycles(self.bench, self.harness.simulator) as f64 * self.gated.rate;
+        let wanted =
+            results.iter().take(FIRST_RESULTS).map(|cycle| cycle + 2).filter(|&cycle| cycle as f64 <= most);
         let whole = results
             .last()
             .filter(|_| !self.bench.is_free_running())
@@ -247,12 +247,7 @@ impl Replayed<'_> {
             notes: Vec::from_iter(partial_cycles.map(first_part)),
             cut_words_compared: 0,
             partial_cycles,
-            words_compared: known_words_before(
-                self.bench,
-                &recording.trace,
-                full.cycles.end.saturating_sub(recording.origin),
-            )
-            .unwrap_or(values.known),
+            words_compared: known_words_before(bench, &recording.trace, reached).unwrap_or(values.known),
             design_cycles: Some(full.cycles.end - full.cycles.start),
             rate,
             timing,

@@ -26,11 +26,8 @@ impl Watched<'_> {
     pub fn reference(&self, inputs: &Inputs, seed: u64) -> Result<Reference, Error> {
         let bench = self.bench;
         let program = self.harness.compile(bench, Some(&self.own), None, None)?;
-        let arguments = [
-            plusargs::leading(inputs, bench, false, false, budget::MOST_CYCLES),
-            vec![plusargs::TRACE.to_owned()],
-        ]
-        .concat();
+        let leading = plusargs::leading(inputs, bench, false, false, budget::MOST_CYCLES);
+        let arguments = [leading.clone(), vec![plusargs::TRACE.to_owned()]].concat();
         let probes = bench.unsplit.probes.len();
         let run = |unknowns| {
             self.harness.run_own(&self.own, &program, "the unsplit design", probes, &arguments, unknowns)
@@ -70,7 +67,7 @@ impl Watched<'_> {
             )
         }));
         if bench.replayed().is_some() {
-            reference.arguments.extend(plusargs::leading(inputs, bench, false, false, budget::MOST_CYCLES));
+            reference.arguments.extend(leading);
         }
         reference.warnings.extend(unmarked);
         reference.complaints = said.complaints;
