@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
                 let cause = format!("{path} cannot be gated by itself: not all of its ports have handshakes");
                 return Err(Error::NoFit { cause, help: "take it out of `gated` in the plan".into() });
             }
-            let planner = Planner::within(scope, &design, file, &board, self.clock_mhz, stored, options)?;
+            let planner = Planner::new(scope, &design, file, &board, self.clock_mhz, stored, options)?;
             match planner.plan_exactly(&methods, None) {
                 Ok(split) if best.as_ref().is_none_or(|best| planner.prefers(&split, &best.1)) => {
                     best = Some((design, split))

@@ -126,19 +126,8 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// A planner for `design`, whose `kerf.yaml` is `file`. A `stored` plan is followed as far as it goes.
+    /// `design` is the `scope` of the one that those files speak of.
     pub fn new(
-        design: &'a Design,
-        file: &'a DesignFile,
-        board: &'a Board,
-        clock_mhz: f64,
-        stored: Option<&PlanFile>,
-        options: Options,
-    ) -> Result<Self> {
-        Self::within(Scope::Outside(&[]), design, file, board, clock_mhz, stored, options)
-    }
-
-    /// The same, where `design` is only the `scope` of the one that `file` and `stored` speak of.
-    pub fn within(
         scope: Scope,
         design: &'a Design,
         file: &'a DesignFile,

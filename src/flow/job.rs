@@ -47,7 +47,7 @@ impl<'a> Job<'a> {
     {
         let SplitOptions { fpgas, goal, effort, seed, allow_slowdown, .. } = *self.options;
         let options = kerf_planner::Options { fpgas, goal, effort, seed, allow_slowdown };
-        Ok(Planner::within(
+        Ok(Planner::new(
             Scope::Outside(gated),
             &self.project.design,
             file,

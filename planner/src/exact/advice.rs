@@ -16,7 +16,7 @@ impl Cutter<'_> {
         format!("{} ({file}:{})", self.wires.name(netlist, wire), location.line())
     }
 
-    /// The callee off the host whose AXI requests are most, with their number, if they outnumber all the calls.
+    /// The callee off the host whose AXI requests are most, with their number, if that is over twice the calls.
     fn asking_most(&self, exact: &Exact) -> Option<(&Callee, u64)> {
         let (activity, remote) = (self.activity?, || exact.calls.iter().filter(|call| call.home > 0));
         let requests = |call: &Call| {
