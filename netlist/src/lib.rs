@@ -47,6 +47,8 @@ pub use discover::files::OUTPUT_MARK;
 pub use error::{Error, Location};
 pub use export::assembly::{Assembly, simulated_data};
 pub use export::original::Original;
+pub use export::pinout::{Pinout, PortTiming};
+pub use export::preprocessed::{Excerpt, Preprocessed};
 pub use gathering::Gathering;
 pub use generator::Promise;
 pub use handles::{BlockId, ChannelId, PerBlock, PerChannel, WireId};

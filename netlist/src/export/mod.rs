@@ -2,6 +2,8 @@
 
 pub(crate) mod assembly;
 pub(crate) mod original;
+pub(crate) mod pinout;
+pub(crate) mod preprocessed;
 pub(crate) mod pruning;
 pub(crate) mod recursion;
 pub(crate) mod renaming;

@@ -7,6 +7,7 @@ use kerf_netlist::{Channel, ChannelId, Design, Kind, Slot, identifier};
 use kerf_verilog::Instance;
 use serde::{Deserialize, Serialize};
 
+use crate::simulator::Candidate;
 use crate::trace::Trace;
 
 /// A handshake inside the design, as hierarchical names below its top.
@@ -68,6 +69,9 @@ pub struct Dut {
     /// In the unsplit design, the registers that change while a block works in silence.
     #[serde(default)]
     pub(crate) counters: Vec<String>,
+    /// In the unsplit design, the modules that may be compiled apart.
+    #[serde(default)]
+    pub(crate) candidates: Vec<Candidate>,
     /// The registers that hold a pipe up, by their paths below it.
     pub stall_hooks: Vec<String>,
     /// The bridged channels that have no stall hooks.
@@ -99,7 +103,9 @@ impl Dut {
             probe.signature.iter_mut().for_each(|signature| signature.number = number);
         }
         let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
-        Self { module, overrides, probes, counters: design.counters(), ..Self::default() }
+        let counters = design.counters();
+        let candidates = Candidate::all(design.pinouts(), &counters);
+        Self { module, overrides, probes, counters, candidates, ..Self::default() }
     }
 
     /// The drop-in for `system`. The bridges of the design's channels `safe` are never stalled.

@@ -118,6 +118,7 @@ impl<'a> Harness<'a> {
             root: self.root,
             files: &files,
             design: &design,
+            candidates: &bench.unsplit.candidates,
             include: own.map(|own| &*own.folder),
             macros: if is_split { &self.macros } else { &[] },
             build,

@@ -53,6 +53,7 @@ impl Standalone {
             root,
             files: &paths,
             design,
+            candidates: &[],
             include: None,
             macros,
             build,
