@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
@@ -52,29 +52,32 @@ pub struct Excerpt {
     pub verilog: String,
     /// The same for two excerpts only if they have the same tokens.
     pub hash: [u8; 32],
+    /// Likewise, but for what the module itself and its own signals are called.
+    pub shape: [u8; 32],
     /// The names that the module itself declares as signed.
     pub signed: FxHashSet<String>,
 }
 
 impl Preprocessed {
     pub fn new(mut text: String) -> Self {
+        let mut settings = String::new();
+        while let Some(start) = text.find("\n`verilator_config")
+            && let Some(length) = text[start..].find("`verilog")
+        {
+            settings.extend(text.drain(start..start + length + "`verilog".len()).chain(['\n']));
+        }
         drop_zero_delays(&mut text);
         let written = written_units(&text);
         let numbers: FxHashMap<_, _> = written.iter().map(|unit| unit.name).zip(0..).collect();
         let units: Vec<_> = written.par_iter().map(|unit| Unit::new(&text, &unit.bytes, &numbers)).collect();
         let units: IndexMap<_, _> = written.iter().map(|unit| unit.name.to_owned()).zip(units).collect();
 
-        let (mut outside, mut settings, mut end) = (String::new(), String::new(), 0);
+        let (mut outside, mut end) = (String::new(), 0);
         for unit in &written {
             outside.extend([&text[end..unit.bytes.start], "\n"]);
             end = unit.bytes.end;
         }
         outside += &text[end..];
-        while let Some(start) = outside.find("`verilator_config")
-            && let Some(length) = outside[start..].find("`verilog")
-        {
-            settings.extend(outside.drain(start..start + length + "`verilog".len()).chain(['\n']));
-        }
         let is_harmless = |word: &str| HARMLESS.iter().any(|directive| word.starts_with(directive));
         let is_divisible = units.len() == written.len()
             && lex(&outside).all(|token| {
@@ -106,9 +109,41 @@ impl Preprocessed {
         let signed = signed_names(&self.text[self.units[root].bytes.clone()])?;
         let texts = below.iter().map(|&unit| &self.text[self.units[unit].bytes.clone()]);
         let lines = texts.chain([&*self.settings]).flat_map(str::lines).filter(|line| is_code(line));
-        let hashes = BTreeSet::from_iter(below.iter().map(|&unit| self.units[unit].hash));
-        let hash = hashes.into_iter().fold(Sha256::new(), Digest::chain_update).finalize().into();
-        Some(Excerpt { verilog: lines.flat_map(|line| [line, "\n"]).collect(), hash, signed })
+        let hashes = BTreeSet::from_iter(
+            below.iter().filter(|&&unit| unit != root).map(|&unit| self.units[unit].hash),
+        );
+        let inner = hashes.into_iter().fold(Sha256::new(), Digest::chain_update);
+        let [hash, shape] = [self.units[root].hash, self.shape(root)]
+            .map(|own| inner.clone().chain_update(own).finalize().into());
+        Some(Excerpt { verilog: lines.flat_map(|line| [line, "\n"]).collect(), hash, shape, signed })
+    }
+
+    /// A hash of the tokens of `unit`, with numbers for the names that mean nothing outside it.
+    fn shape(&self, unit: usize) -> [u8; 32] {
+        let text = &self.text[self.units[unit].bytes.clone()];
+        let tokens = lex(text).map(|token| (token.kind, &text[token.span()]));
+        let tokens = Vec::from_iter(
+            tokens.filter(|&(kind, word)| kind != Kind::Attribute && !word.starts_with("`line")),
+        );
+        // A hierarchical name or a port that is connected by its name alone ties a name to one elsewhere.
+        if tokens.windows(3).any(|three| three[0].1 == "." && three[2].1 != "(") {
+            return self.units[unit].hash;
+        }
+        let (mut numbers, mut hash, mut before) = (IndexSet::new(), Sha256::new(), "");
+        for (kind, word) in tokens {
+            let name = word.trim_start_matches('\\');
+            if kind == Kind::Name
+                && before != "."
+                && self.units.get_index_of(name).is_none_or(|found| found == unit)
+            {
+                hash.update(format!("`{}", numbers.insert_full(name).0));
+            } else {
+                hash.update(word);
+            }
+            hash.update(" ");
+            before = word;
+        }
+        hash.finalize().into()
     }
 
     /// The text without `modules` and what only those need, and a hash of its code. Each line keeps its origin.
@@ -116,7 +151,7 @@ impl Preprocessed {
         let closed: FxHashSet<_> = modules.iter().filter_map(|&name| self.units.get_index_of(name)).collect();
         let inside = self.below(Vec::from_iter(closed.iter().copied()), &FxHashSet::default());
         let kept = self.below((0..self.units.len()).filter(|unit| !inside.contains(unit)).collect(), &closed);
-        let (mut text, mut end) = (String::new(), 0);
+        let (mut text, mut end) = (self.settings.clone(), 0);
         for bytes in inside.difference(&kept).map(|&unit| &self.units[unit].bytes) {
             text += &self.text[end..bytes.start];
             let lines =

@@ -1,5 +1,6 @@
 //! Compiles the C++ that Verilator writes, in fewer files and with no more optimisation than the runs will repay.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Result;
 use std::path::{Path, PathBuf};
@@ -131,6 +132,12 @@ impl Sources {
 pub(super) fn library(folder: &Path, model: &str) -> Result<String> {
     let lists = fs::read_to_string(folder.join(format!("{model}_classes.mk")))?;
     Ok(listed(&lists, "VM_GLOBAL_FAST").into_iter().map(include).collect())
+}
+
+/// The object files in `folder`, by name.
+pub(super) fn objects_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<BTreeSet<_>>>()?;
+    Ok(files.into_iter().filter(|file| file.extension() == Some("o".as_ref())).collect())
 }
 
 fn include(name: &str) -> String {

@@ -2,6 +2,7 @@
 
 pub(crate) mod blocks;
 mod make;
+mod model;
 mod wrappers;
 
 use std::fs;
@@ -155,7 +156,7 @@ fn bench(
         let others = [UNROLLED.to_owned(), format!("{MODEL}.mk"), format!("{MODEL}_classes.mk")];
         cache::store(
             &key,
-            &[blocks::objects_in(folder)?, others.map(|name| folder.join(name)).into()].concat(),
+            &[make::objects_in(folder)?, others.map(|name| folder.join(name)).into()].concat(),
         );
     }
     Ok(made.map(|()| unrolling))
@@ -186,7 +187,7 @@ fn link(job: &Job, blocks: &[Block]) -> Result<std::result::Result<(), Complaint
     for object in blocks::objects(blocks)? {
         fs::hard_link(&object, folder.join(object.file_name().unwrap_or_default()))?;
     }
-    let objects = blocks::objects_in(folder)?.into_iter();
+    let objects = make::objects_in(folder)?.into_iter();
     let mut inputs =
         Vec::from_iter(objects.filter_map(|object| Some(object.file_name()?.to_str()?.to_owned())));
     if !blocks.is_empty() {

@@ -72,8 +72,8 @@ impl<'a> Wrappers<'a> {
         })
     }
 
-    /// Verilator warns if the module has another port than the pinout says, or another width.
-    pub fn shell(&self) -> String {
+    /// The shell up to the module's instance. It has none of the module's names but those of the counters.
+    pub fn shell_wiring(&self) -> String {
         let arrays = ARRAYS.map(|(timing, array)| {
             let direction = if matches!(timing, Sampled | Leading) { "input" } else { "output" };
             format!("{direction} wire [63:0] kerf_{array}[0:{}]", self.words(timing).count())
@@ -100,13 +100,18 @@ impl<'a> Wrappers<'a> {
                 self.words(timing).map(|(signal, bits)| signal.inner.clone() + &bits).chain(["0".to_owned()]);
             text.extend(words.enumerate().map(|(at, word)| format!("assign kerf_{array}[{at}] = {word};\n")));
         }
-        let (ports, counters) = self.ports_and_counters();
-        for (signal, path) in counters.iter().zip(self.counters) {
+        for (signal, path) in self.ports_and_counters().1.iter().zip(self.counters) {
             text += &format!("assign {} = 64'(block.{path});\n", signal.inner);
         }
-        let pins = listed(ports.iter().map(|port| format!(".{}({})", port.outer, port.inner)));
-        text += "/* verilator lint_on WIDTH */ /* verilator lint_on PINMISSING */\n";
-        text + &format!("{} block ({pins});\nendmodule\n", identifier(&self.pinout.module))
+        text
+    }
+
+    /// Verilator warns if the module has another port than the pinout says, or another width.
+    pub fn shell(&self) -> String {
+        let pins = self.ports_and_counters().0.iter().map(|port| format!(".{}({})", port.outer, port.inner));
+        let lints = "/* verilator lint_on WIDTH */ /* verilator lint_on PINMISSING */";
+        let module = identifier(&self.pinout.module);
+        format!("{}{lints}\n{module} block ({});\nendmodule\n", self.shell_wiring(), listed(pins))
     }
 
     pub fn stand_in(&self, excerpt: &Excerpt) -> String {
