@@ -61,6 +61,7 @@ mod ping_pong;
 mod placement;
 mod plan;
 mod planted;
+mod precompiled;
 mod random_graphs;
 mod random_netlists;
 mod reading;

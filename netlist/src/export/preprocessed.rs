@@ -237,3 +237,58 @@ fn signed_names(module: &str) -> Option<FxHashSet<String>> {
     }
     Some(names)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Preprocessed;
+
+    fn shapes(first: &str, second: &str) -> bool {
+        let leaf = "module leaf (input a, input b, output c); assign c = a & !b; endmodule";
+        let design =
+            Preprocessed::new(format!("{leaf} module one {first} endmodule module two {second} endmodule"));
+        design.excerpt("one").unwrap().shape == design.excerpt("two").unwrap().shape
+    }
+
+    #[test]
+    fn modules_have_one_shape_only_if_their_names_are_all_that_differs() {
+        let first = "(input p, input q, output r); leaf u (.a(p), .b(q), .c(r));";
+        assert!(shapes(first, "(input x, input y, output z); leaf v (.a(x), .b(y), .c(z));"));
+        assert!(!shapes(first, "(input x, input y, output z); leaf v (.a(y), .b(x), .c(z));"));
+        assert!(!shapes(first, "(input x, input y, output z); leaf v (.b(x), .a(y), .c(z));"));
+        assert!(!shapes(
+            "(input a, input b, output c); leaf u (.*);",
+            "(input b, input a, output c); leaf u (.*);"
+        ));
+    }
+
+    #[test]
+    fn a_change_to_a_package_is_one_to_the_modules_below_which_it_is_used() {
+        let hash = |value: u8| {
+            let text = format!(
+                "package p; localparam N = {value}; endpackage module leaf (output o); assign o = p::N; endmodule
+                 module one (output o); leaf u (o); endmodule"
+            );
+            Preprocessed::new(text).excerpt("one").unwrap().hash
+        };
+        assert_ne!(hash(0), hash(1));
+    }
+
+    #[test]
+    fn a_signed_output_is_known_however_it_is_declared() {
+        let text = "module one (output signed [7:0] a, b, output [7:0] c); endmodule
+                    module two (a, b, c); output [7:0] a, b, c; wire signed [7:0] a = c, b; endmodule";
+        for module in ["one", "two"] {
+            let signed = Preprocessed::new(text.to_owned()).excerpt(module).unwrap().signed;
+            assert_eq!(["a", "b", "c"].map(|name| signed.contains(name)), [true, true, false]);
+        }
+    }
+
+    #[test]
+    fn what_only_a_block_needs_is_left_out_with_it() {
+        let text = "module own; endmodule module both; endmodule module block; own a (); both b (); endmodule
+                    module top; block a (); both b (); endmodule";
+        let (rest, _) = Preprocessed::new(text.to_owned()).without(&["block"]);
+        let is_there = |name| rest.contains(&format!("module {name};"));
+        assert_eq!(["own", "both", "block", "top"].map(is_there), [false, true, false, true]);
+    }
+}

@@ -7,7 +7,7 @@ use super::form::{Fault, Subject};
 use super::table::{Form, Generator};
 use crate::connectivity::bdd::{FALSE, Function};
 use crate::connectivity::logic::Logic;
-use crate::connectivity::{SignalId, Timing, Width};
+use crate::connectivity::{Driver, SignalId, Timing, Width};
 
 pub(super) struct Status<'a> {
     pub terminal: Terminal<'a>,
@@ -155,6 +155,10 @@ impl<'a> Statuses<'a> {
             if is_register && subject.is_known(form, target) || !is_register && graph.is_bit(target) {
                 continue;
             }
+            // Where an output word is undefined the tool does not write it, whatever the statuses are.
+            if !is_register && graph.readers(target).next().is_none() && is_undefined(subject, driver) {
+                continue;
+            }
             if is_register {
                 let event = if graph.is_bit(target) { logic.changes(target) } else { logic.enable(target) };
                 self.events.push((event, target));
@@ -215,6 +219,13 @@ impl<'a> Statuses<'a> {
         }
         any
     }
+}
+
+/// Whether `driver` gives an output of the module the value `'bx`.
+fn is_undefined(subject: &Subject, driver: &Driver) -> bool {
+    subject.graph.is_output(driver.target)
+        && driver.value.len() == 1
+        && subject.tokens.get(driver.value.start) == "'bx"
 }
 
 /// The signals that follow from `pending` within the cycle.

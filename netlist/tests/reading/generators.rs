@@ -88,6 +88,37 @@ fn a_vitis_process_must_wait_for_each_stream_whatever_its_signals_are_called() {
 }
 
 #[test]
+fn an_output_word_may_be_undefined_while_a_stream_that_is_not_awaited_is_empty() {
+    let ports = "input ap_clk, input [7:0] a_dout, input a_empty_n, y_full_n, output a_read, y_write";
+    let text = format!(
+        "// Vitis HLS
+        module top ({ports}, output [7:0] y_din);
+          copy copy_U0 (.*);
+        endmodule
+        module copy ({ports}, output reg [7:0] y_din);
+          parameter ap_ST_fsm_state1 = 2'd1;
+          parameter ap_ST_fsm_state2 = 2'd2;
+          reg [1:0] ap_CS_fsm, ap_NS_fsm;
+          wire go = a_empty_n & y_full_n;
+          wire ap_CS_fsm_state2 = ap_CS_fsm[1];
+          always @(posedge ap_clk) ap_CS_fsm <= ap_NS_fsm;
+          always @* case (ap_CS_fsm)
+            ap_ST_fsm_state1: ap_NS_fsm = ap_ST_fsm_state2;
+            ap_ST_fsm_state2: if (go) ap_NS_fsm = ap_ST_fsm_state1; else ap_NS_fsm = ap_ST_fsm_state2;
+            default: ap_NS_fsm = 'bx;
+          endcase
+          assign a_read = go & ap_CS_fsm_state2, y_write = a_read;
+          always @* if (go) begin if (ap_CS_fsm_state2) y_din = a_dout; else y_din = 'bx; end else y_din = 'bx;
+        endmodule"
+    );
+    expect(
+        &[&text],
+        "copy_U0",
+        &[(&[("end else y_din = 'bx", "end else y_din = 0")], "reads a without waiting")],
+    );
+}
+
+#[test]
 fn a_vitis_process_must_wait_for_an_axi_stream_too() {
     let text = "// Vitis HLS
         module top (input ap_clk, input [7:0] a_TDATA, k_TDATA, input a_TVALID, k_TVALID, y_TREADY,
