@@ -42,7 +42,8 @@ impl Expected {
         let keys = given.data();
         let width = outlet.width(bench, keys.kind);
         let layout = Layout::find(name, width, &keys, outlet.stated)?;
-        let data = Data::read(&keys, folder, Target { name, widths: &[width], is_memory: false })?
+        let stated = outlet.stated.map(|stated| stated.kind);
+        let data = Data::read(&keys, folder, Target { name, widths: &[width], stated, ..Target::default() })?
             .unwrap_or_default();
         let values = match data.form {
             Some(_) if layout.origin != Origin::Unknown => {

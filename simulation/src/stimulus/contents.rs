@@ -96,7 +96,13 @@ impl Contents {
         let data = Data::read(
             &keys,
             folder,
-            Target { name, widths: &[bits.unwrap_or(DEFAULT_BITS)], is_memory: true },
+            Target {
+                name,
+                widths: &[bits.unwrap_or(DEFAULT_BITS)],
+                is_memory: true,
+                stated: stated.map(|stated| stated.kind),
+                has_frames_of_two: false,
+            },
         )?;
         let has_values = data.as_ref().map_or(keys.kind.is_some(), |data| data.form.is_some());
         if has_values {

@@ -151,7 +151,15 @@ impl Inputs {
             return Err(Error::stimulus(format!("{name} carries no data"), "give it only `words:`"));
         }
         let layout = || Layout::find(name, first.data_width(), &keys, first.stated);
-        let target = Target { name, widths: &[first.width(), first.data_width()], is_memory: false };
+        let target = Target {
+            name,
+            widths: &[first.width(), first.data_width()],
+            is_memory: false,
+            stated: first.stated.map(|stated| stated.kind),
+            has_frames_of_two: port.frame.zip(layout().ok()).is_some_and(|(frame, layout)| {
+                (frame as usize).checked_mul(layout.lanes * parts.len()) == Some(2)
+            }),
+        };
         if let Some(data) = Data::read(&keys, folder, target)? {
             return self.add_file(name, port, parts, &data, layout()?);
         }

@@ -102,7 +102,7 @@ fn counts_from<'a>(first: usize, cells: impl IntoIterator<Item = &'a str>) -> bo
 }
 
 /// Whether `cell` is a name, and no damaged or missing number.
-fn is_name(cell: &str) -> bool {
+pub(super) fn is_name(cell: &str) -> bool {
     cell.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
         && !MISSING.contains(&&*cell.to_lowercase())
         && (cell == "Unnamed: 0" || cell.split_whitespace().all(|word| Number::parse(word).is_none()))

@@ -1,6 +1,7 @@
 //! The user's data files. This reads their numbers, and `layout` makes words of those.
 
 mod columns;
+mod commas;
 pub(crate) mod layout;
 pub(crate) mod npy;
 pub(crate) mod number;
@@ -11,7 +12,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use kerf_constraints::{DataKeys, WordFormat, text_of};
+use kerf_constraints::{DataKeys, NumberType, WordFormat, text_of};
 use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 
@@ -68,13 +69,17 @@ impl Flaw {
 }
 
 /// What a file is for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Target<'a> {
     pub name: &'a str,
     /// The widths that a word may have. Raw bytes are read with the first that suits them.
     pub widths: &'a [usize],
     /// Whether its words have addresses, so that a file may pass over some.
     pub is_memory: bool,
+    /// The type of its numbers, if the project states one.
+    pub stated: Option<NumberType>,
+    /// Whether the user says that a frame has two numbers.
+    pub has_frames_of_two: bool,
 }
 
 /// The file that a user names relative to `folder`, on whichever system.
@@ -132,7 +137,8 @@ impl Data {
             WordFormat::Bits => readmem::read(&text_of(bytes), 2, target.is_memory),
             WordFormat::Text | WordFormat::Decimal => {
                 let extension = if TABLES.contains(&&*extension) { extension } else { "txt".to_owned() };
-                let mut data = table::read(&text_of(bytes), extension, keys, target.name)?;
+                let mut data =
+                    table::read(&text_of(bytes), extension, keys, target, format == WordFormat::Decimal)?;
                 let has_values = keys.kind.is_some()
                     || data.numbers.iter().any(|number| matches!(number, Number::Real(_)));
                 data.form = data.form.filter(|_| format == WordFormat::Text || has_values);

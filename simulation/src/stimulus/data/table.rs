@@ -3,27 +3,40 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 use kerf_constraints::DataKeys;
 
+use super::commas::{self, Commas};
 use super::number::Number;
-use super::{Data, Flaw, Form, columns, shown};
+use super::{Data, Flaw, Form, Target, columns, shown};
 
 pub(super) struct Row {
     pub line: usize,
     pub cells: StringRecord,
 }
 
-/// The numbers in `text` that are for the port `name`.
-pub(super) fn read(text: &str, extension: String, keys: &DataKeys, name: &str) -> Result<Data, Flaw> {
+/// The numbers in `text` that are for `target`. If it `holds_words`, they are whole unless they have a type.
+pub(super) fn read(
+    text: &str,
+    extension: String,
+    keys: &DataKeys,
+    target: Target,
+    holds_words: bool,
+) -> Result<Data, Flaw> {
     let mut lines: Vec<_> = text.lines().map(without_comment).collect();
     let stated = lines.first().and_then(|line| line.strip_prefix("sep=")?.bytes().next());
     if stated.is_some() {
         lines[0] = "";
     }
     let is_sheet = matches!(&*extension, "csv" | "tsv");
-    let separator = stated.unwrap_or_else(|| separator(&lines, extension == "csv"));
+    let mut separator = stated.unwrap_or_else(|| separator(&lines, extension == "csv"));
+    let is_guessed = stated.is_none() && separator == b',';
+    if is_guessed && commas::judge(&lines, keys, target, holds_words)? == Commas::MarkDecimals {
+        separator = b';';
+    }
     let mut rows = rows(&lines, separator)?;
     drop_empty_ends(&mut rows);
-    let chosen = columns::choose(&mut rows, keys, name, is_sheet)?;
-    if separator == b',' {
+    let count = rows.len();
+    let chosen = columns::choose(&mut rows, keys, target.name, is_sheet)?;
+    let has_header = rows.len() < count;
+    if is_guessed && !has_header && keys.columns.len() < 2 {
         check_commas(&rows)?;
     }
     let cells = |row| cells(row, chosen.as_deref());

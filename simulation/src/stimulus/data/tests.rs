@@ -6,7 +6,11 @@ use super::number::Number;
 use super::{Data, Target};
 
 fn read(name: &str, bytes: &[u8], keys: DataKeys) -> Result<Vec<f64>, String> {
-    let target = Target { name: "in_r", widths: &[32], is_memory: name.starts_with("memory") };
+    read_for(Target { is_memory: name.starts_with("memory"), ..Target::default() }, name, bytes, keys)
+}
+
+fn read_for(target: Target, name: &str, bytes: &[u8], keys: DataKeys) -> Result<Vec<f64>, String> {
+    let target = Target { name: "in_r", widths: &[32], ..target };
     let data = Data::parse(Path::new(name), bytes, &keys, target)
         .map_err(|flaw| flaw.in_file(Path::new(name)).to_string())?;
     Ok(data.numbers.iter().map(Number::to_f64).collect())
@@ -16,7 +20,15 @@ fn read(name: &str, bytes: &[u8], keys: DataKeys) -> Result<Vec<f64>, String> {
 fn files_as_people_save_them_give_their_numbers() {
     let cases: &[(&str, &str, &[f64])] = &[
         ("a.csv", "12,255,7\n128,255,100\n", &[12., 255., 7., 128., 255., 100.]),
-        ("a.csv", "128,255\n200,100\n", &[128., 255., 200., 100.]),
+        ("a.csv", "sep=,\n128,255\n200,010\n", &[128., 255., 200., 10.]),
+        ("a.csv", "x0,x1\n3,5\n2,05\n", &[3., 5., 2., 5.]),
+        ("a.csv", "3,5\n2,-25\n", &[3., 5., 2., -25.]),
+        ("a.csv", "3,5\n2.5,25\n", &[3., 5., 2.5, 25.]),
+        ("a.txt", "3, 5\n2, 25\n", &[3., 5., 2., 25.]),
+        ("a.dec", "3,5\n2,25\n", &[3., 5., 2., 25.]),
+        ("a.csv", "gain\n0,5\n-2\n1,25E-1\n", &[0.5, -2., 0.125]),
+        ("a.txt", "sep=;\n0,5\n1,25\n", &[0.5, 1.25]),
+        ("a.csv", "\"2,5\"\n\"1,25\"\n", &[2.5, 1.25]),
         ("a.CSV", "\u{feff}\"1\", 2,\r\n,,\r\n  \r\n3,\u{2212}4,\r\n", &[1., 2., 3., -4.]),
         ("a.csv", ",0\n0,12\n1,7\n", &[12., 7.]),
         ("a.csv", "Unnamed: 0,x\n0,12\n1,7\n", &[12., 7.]),
@@ -55,7 +67,12 @@ fn what_is_ambiguous_or_damaged_is_refused_with_its_cause() {
         ("a.csv", "id,x,y\n1,2,3\n", "which of the columns"),
         ("a.csv", "Report\n\n1,2\n", "the header on line 1"),
         ("a.csv", "12\n1,234\n", "one number or several"),
-        ("a.csv", "1,5\n2,05\n", "one number or several"),
+        ("a.csv", "1,5\n2\n", "one number or several"),
+        ("a.csv", "1,5\n2,05\n", "a.csv:1: `1,5` could be one number with a decimal comma, or two"),
+        ("a.txt", "# gains\n0,5\r\n1,25\r\n", "a.txt:2: `0,5` could be one number with a decimal comma"),
+        ("a.csv", "-0,5;\n1,5E-03;\n", "decimal comma"),
+        ("a.csv", "1.234,5\n7,25\n", "decimal comma"),
+        ("a.csv", "gain\n1,234\n", "thousands separator"),
         ("a.csv", "\"1,234\",5\n", "thousands separator"),
         ("a.csv", "1.000;5\n", "thousands separator"),
         ("a.csv", "1 234,5;6\n", "is not a decimal number"),
@@ -75,11 +92,38 @@ fn what_is_ambiguous_or_damaged_is_refused_with_its_cause() {
 #[test]
 fn keys_settle_what_is_ambiguous() {
     let with_header =
-        |header| read("a.csv", b"0,1\n5,9\n", DataKeys { header: Some(header), ..DataKeys::default() });
-    assert_eq!([with_header(true), with_header(false)], [Ok(vec![5., 9.]), Ok(vec![0., 1., 5., 9.])]);
+        |header| read("a.csv", b"0,1\n5,-9\n", DataKeys { header: Some(header), ..DataKeys::default() });
+    assert_eq!([with_header(true), with_header(false)], [Ok(vec![5., -9.]), Ok(vec![0., 1., 5., -9.])]);
     let columns = ["Y".to_owned(), "x*".to_owned()];
     let keys = DataKeys { columns: &columns, ..DataKeys::default() };
     assert_eq!(read("a.csv", b"id,x1,x2,y\nseven,1,2,3\n", keys), Ok(vec![3., 1., 2.]));
+}
+
+#[test]
+fn a_comma_on_each_line_parts_two_numbers_only_if_the_port_or_the_user_says_so() {
+    let (plain, none) = (Target::default(), DataKeys::default());
+    let [whole, float] = ["int16", "float32"].map(NumberType::parse).map(|kind| Some(kind.unwrap()));
+    let columns = ["0".to_owned(), "1".to_owned()];
+    let pairs = |target, keys| read_for(target, "a.csv", b"3,5\n2,25\n", keys);
+    for (target, keys) in [
+        (plain, DataKeys { lanes: Some(2), ..none }),
+        (plain, DataKeys { kind: whole, ..none }),
+        (plain, DataKeys { columns: &columns, ..none }),
+        (Target { stated: whole, ..plain }, none),
+        (Target { has_frames_of_two: true, ..plain }, none),
+    ] {
+        assert_eq!(pairs(target, keys), Ok(vec![3., 5., 2., 25.]));
+    }
+    for (target, keys) in [
+        (plain, DataKeys { header: Some(false), ..none }),
+        (plain, DataKeys { columns: &columns[..1], ..none }),
+        (Target { stated: whole, ..plain }, DataKeys { kind: float, ..none }),
+        (Target { stated: float, ..plain }, none),
+    ] {
+        assert!(pairs(target, keys).unwrap_err().contains("decimal comma"));
+    }
+    assert!(read("a.csv", b"3,0\n2,0\n", DataKeys { kind: whole, ..none }).is_err());
+    assert_eq!(read("a.csv", b"0\n3,5\n", DataKeys { header: Some(true), ..none }), Ok(vec![3.5]));
 }
 
 #[test]
