@@ -73,3 +73,23 @@ fn the_top_is_started_as_often_as_the_users_file_fills_it() {
         assert_eq!(report.0["simulation"]["complete"], true);
     }
 }
+
+#[test]
+fn the_users_own_data_is_run_to_its_end_beside_an_output_that_has_none() {
+    let project = Project::of(&["driven/relay.v"]);
+    let top = "module top(input clk, rst, input [31:0] in_data, input in_valid, output in_ready,
+                   output [31:0] out_data, output out_valid, input out_ready,
+                   output reg [7:0] beat_data, output beat_valid, input beat_ready);
+            relay relay (clk, rst, in_data, in_valid, in_ready, out_data, out_valid, out_ready);
+            assign beat_valid = !rst;
+            always @(posedge clk) beat_data <= rst ? 0 : beat_data + beat_ready;
+        endmodule";
+    project.write("design/top.v", top);
+    let words = Vec::from_iter(0..700);
+    project.write_words("design/in.hex", &words);
+    // The budget stands for the one that a larger design gets, which is shorter than its data.
+    project.configure(&["stimulus: {budget: 200, ports: {in: {file: in.hex}}}"]);
+    project.kerf("split design --out out --sim model --simulator verilator").exits(0);
+    assert_eq!(project.output_of("unsplit", "out"), words);
+    assert!(project.output_of("unsplit", "beat").len() > 20_000);
+}

@@ -108,7 +108,7 @@ impl Reference {
         harness.keep(bench, "unsplit", &trace)?;
         // A recording runs the unsplit design again just as it ran here.
         let further = match bench.replayed() {
-            Some(_) => plusargs::leading(search.inputs, bench, choice.is_serial, choice.is_whole, budget),
+            Some(_) => search.leading(choice),
             None => plusargs::following(bench, &trace),
         };
         let arguments = [search.offer(choice)?, further].concat();

@@ -29,6 +29,8 @@ pub(super) struct Choice {
     pub is_whole: bool,
     /// Whether it is given up if it seems to run away.
     is_trial: bool,
+    /// If an output is known to have no end: for how many cycles it is followed once the inputs are spent.
+    tail: Option<u64>,
 }
 
 pub(super) struct Run {
@@ -102,14 +104,15 @@ impl Search<'_> {
         let starts = self.inputs.starts.or(vectors.map(|vectors| vectors.transactions));
         let starts = starts.or(self.inputs.likely_starts(bench)).unwrap_or(DEFAULT_STARTS);
         let (is_serial, is_whole) = (can_wait && (has_bus || bench.is_called), self.inputs.has_own_data());
-        let mut run = self.run(Choice { starts, is_serial, guess, is_whole, is_trial })?;
+        let mut run = self.run(Choice { starts, is_serial, guess, is_whole, is_trial, tail: None })?;
         if run.trace.has_run_away() {
             return Ok(run);
         }
         run.choice.is_trial = false;
         if is_whole && run.trace.ending == Ending::Endless && !bench.is_free_running() {
-            // The split need not run for so long, if it can show only some first words anyway.
-            run = self.run(Choice { is_whole: false, ..run.choice })?;
+            // The split gets all the data too, but need not wait as long for an end that does not come.
+            let tail = plusargs::endless_tail(self.inputs, bench, &run.trace);
+            run = self.run(Choice { tail: Some(tail), ..run.choice })?;
             run.is_cut_short = true;
         }
         // A design may manage a few starts and not many, and the few are still worth comparing.
@@ -178,9 +181,15 @@ impl Search<'_> {
         Ok(arguments)
     }
 
+    /// The arguments that say when the run for `choice` ends.
+    pub(super) fn leading(&self, Choice { is_serial, is_whole, tail, .. }: Choice) -> Vec<String> {
+        let usual = plusargs::leading(self.inputs, self.bench, is_serial, is_whole, self.budget);
+        // Of two arguments with one name, the first counts.
+        tail.map(|tail| format!("+tail={tail}")).into_iter().chain(usual).collect()
+    }
+
     fn run(&self, choice: Choice) -> Result<Run, Error> {
-        let leading =
-            plusargs::leading(self.inputs, self.bench, choice.is_serial, choice.is_whole, self.budget);
+        let leading = self.leading(choice);
         let trial = Vec::from_iter(choice.is_trial.then(|| plusargs::trial(self.budget)));
         let arguments = [self.offer(choice)?, leading, trial].concat();
         let probes = self.bench.unsplit.probes.len();

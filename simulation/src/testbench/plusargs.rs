@@ -1,6 +1,6 @@
 //! The arguments that tell a test bench how much to offer, what to expect, and how long to wait.
 
-use crate::compare::cuts;
+use crate::compare::{cuts, has_ended, output_keys};
 use crate::ports::keys::{field_key, memory_key, stream_key};
 use crate::ports::{Bench, Purpose};
 use crate::stimulus::{Guess, Inputs};
@@ -168,6 +168,16 @@ pub(crate) fn leading(
     let is_counted = inputs.starts.is_some() || is_whole && inputs.is_paced();
     arguments.extend((!is_counted).then(|| format!("+enough={enough}")));
     arguments
+}
+
+/// For how long to follow an output that had no end in `trace`. Those that did end there then end in the first half of
+/// the run, where they count as ended.
+pub(crate) fn endless_tail(inputs: &Inputs, bench: &Bench, trace: &Trace) -> u64 {
+    let latency = bench.latency.max(bench.block_latency).unwrap_or(0).min(MAX_DEFAULT_PATIENCE);
+    let outputs = output_keys(bench).into_iter().map(|key| trace.words(&key));
+    let ended = outputs.filter(|words| has_ended(trace, words)).filter_map(|words| words.cycles.last());
+    let last_word = ended.max().copied().unwrap_or(0);
+    TAIL_CYCLES.max(TAIL_LATENCIES * latency).max(4 * inputs.patience.unwrap_or(0)).max(2 * last_word)
 }
 
 /// `inputs` with more words and more time than the default, for a top without starts that is slow to answer.
