@@ -41,13 +41,15 @@ pub use kerf_simulation::{Progress, Simulator};
 pub use error::Error;
 pub use flow::cluster::{ClusterOptions, ClusterOutcome, cluster};
 pub use flow::host::{HostOptions, HostRun, HostSession, host_library};
+pub use flow::replay::{Replayed, record, replay};
 pub use flow::simulate::simulate;
 pub use flow::split::split;
 pub use flow::structure::{Checked, check};
 pub use flow::sweep::{SweepOptions, sweep};
 pub use options::faults::FaultOptions;
 pub use options::{
-    DesignOptions, Engine, HypergraphOptions, Minimums, ReadOptions, SimulateOptions, SplitOptions,
+    DesignOptions, Engine, HypergraphOptions, Minimums, ReadOptions, RecordOptions, SimulateOptions,
+    SplitOptions,
 };
 pub use output::interrupt::Interrupts;
 pub use output::kept_edits;

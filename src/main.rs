@@ -40,6 +40,17 @@ enum Command {
         #[command(flatten)]
         printing: Printing,
     },
+    /// Record the unsplit design's words at the ports and on the cuts, for `kerf replay`
+    #[command(after_help = help::RECORD)]
+    Record {
+        #[command(flatten)]
+        options: kerf::RecordOptions,
+        #[command(flatten)]
+        printing: Printing,
+    },
+    /// Simulate one FPGA alone, and compare it with the recorded words
+    #[command(after_help = help::REPLAY)]
+    Replay(commands::replay::Arguments),
     /// Place a cluster's processing elements, route its frames, and write a top-level for each FPGA
     #[command(after_help = help::CLUSTER)]
     Cluster {
@@ -88,6 +99,8 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => commands::inspect::run(&arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Simulate { options, printing } => commands::simulate::run(&options, &printing),
+        Command::Record { options, printing } => commands::replay::record(&options, &printing),
+        Command::Replay(arguments) => commands::replay::run(&arguments),
         Command::Cluster { options, printing } => commands::cluster::run(&options, &printing),
         Command::Host(arguments) => commands::host::run(&arguments),
         Command::Diff(arguments) => commands::diff::run(&arguments),

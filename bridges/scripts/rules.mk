@@ -3,7 +3,7 @@
 #   make check                       say what the board file lacks, without the vendor's tools
 #   make -j                          build all the FPGAs; `make NAME` builds one
 #   make -j LAUNCH='srun -c 8'       build each on a cluster; with LSF, LAUNCH='bsub -K'
-#   make clean                       remove what the vendor's tools made
+#   make clean                       remove what the vendor's tools and the simulations below made
 #
 # A launcher must wait for its job, and run it in the same folder. In LAUNCH, $(FPGA) is the FPGA's name.
 # No vendor's tool has run these builds: they have been tested only against mocks.
@@ -28,7 +28,7 @@ cd $(@D) && $(LAUNCH) $(1)
 endef
 
 # Nothing is built from a split that failed its comparison, or that a killed run left half written.
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean record-% replay-%,$(or $(MAKECMDGOALS),all)),)
 ifneq ($(wildcard fpga/*/FAILED.txt),)
 $(error This split failed its comparison with the original design, so it is not built. report.html says why)
 endif
@@ -44,4 +44,4 @@ FPGAS :=
 .PHONY: all check clean
 all:
 check: ; @status=0; for name in $(FPGAS); do $(TCLSH) fpga/$$name/vendor/check.tcl || status=1; done; exit $$status
-clean: ; rm -rf $(FPGAS:%=fpga/%/vendor/build)
+clean: ; rm -rf $(FPGAS:%=fpga/%/vendor/build) sim/replay

@@ -45,6 +45,24 @@ pub const SIMULATE: &str = with_exit_codes!(
   kerf simulate kerf-out --words 100000    # a longer run"
 );
 
+pub const RECORD: &str = "Examples:
+  kerf record kerf-out --words 100000
+  make -C kerf-out -j -k replay-all RECORD='--words 100000'    # the same, and then `kerf replay` for each FPGA
+
+Exit codes:
+  0  done
+  2  bad input
+  4  the split cannot be checked one FPGA at a time, or the unsplit design hangs or gives nothing";
+
+pub const REPLAY: &str = "Example:
+  kerf replay kerf-out f1
+
+Exit codes:
+  0  the FPGA gives the recorded words
+  1  it gives other words, or hangs
+  2  bad input, such as a recording of another split
+  4  the comparison could not be run, or compared nothing";
+
 pub const CLUSTER: &str = "Examples:
   kerf example stream demo && kerf cluster demo    # the cluster in demo/cluster.yaml
   kerf cluster chain.yaml --fpgas 4                # with its PEs spread over four FPGAs

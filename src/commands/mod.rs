@@ -12,6 +12,7 @@ pub mod host;
 pub mod hypergraph;
 pub mod init;
 pub mod inspect;
+pub mod replay;
 pub mod schema;
 pub mod simulate;
 pub mod split;

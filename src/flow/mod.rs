@@ -10,6 +10,7 @@ pub(crate) mod failed;
 pub(crate) mod gated;
 pub(crate) mod host;
 pub(crate) mod job;
+pub(crate) mod replay;
 pub(crate) mod simulate;
 pub(crate) mod split;
 pub(crate) mod structure;

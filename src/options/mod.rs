@@ -237,6 +237,36 @@ impl SimulateOptions {
     }
 }
 
+/// The arguments of [`record`](crate::record).
+#[derive(Clone, Debug, Default, Args)]
+#[non_exhaustive]
+pub struct RecordOptions {
+    /// A folder that `kerf split` wrote
+    pub out: PathBuf,
+    /// Seeds the stimulus and the stalls (default: as in the last run)
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The RTL simulator, which the replays use too (default: as in the last run, else the first of these that is installed)
+    #[arg(long, value_parser = simulator(), ignore_case = true)]
+    pub simulator: Option<Simulator>,
+    /// How many times the top is started
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub starts: Option<u32>,
+    /// How many words each input stream without a file is offered
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub words: Option<u64>,
+    /// Take `stimulus:` from this kerf.yaml, not from the one that the split was made with
+    #[arg(long, value_name = "FILE")]
+    pub stimulus: Option<PathBuf>,
+}
+
+impl RecordOptions {
+    /// The command's defaults, for the output folder `out`.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), ..Self::default() }
+    }
+}
+
 /// The arguments of [`hypergraph`](crate::tools::hypergraph).
 #[derive(Clone, Debug, Args)]
 #[non_exhaustive]

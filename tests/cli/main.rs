@@ -66,6 +66,7 @@ mod random_netlists;
 mod reading;
 mod real_ready;
 mod released;
+mod replay;
 mod report;
 mod schemas;
 mod snapshots;

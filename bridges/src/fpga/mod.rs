@@ -130,6 +130,11 @@ impl System<'_> {
         Ok(TopLevel { parts: used, ..TopLevel::new(&name, below, module, is_system_verilog, logic.blocks)? })
     }
 
+    /// The module of `fpga`, as Verilog spells it.
+    pub fn top_level_name(&self, fpga: FpgaId) -> String {
+        self.empty_top_level(fpga).1.name
+    }
+
     /// The module of `fpga` with nothing in it, and its name before Verilog escapes it.
     pub(crate) fn empty_top_level(&self, fpga: FpgaId) -> (String, Module) {
         let (netlist, fpga_name) = (&self.design.netlist, &self.plan.fpgas[fpga]);

@@ -7,6 +7,7 @@ mod endpoint;
 mod figures;
 mod layout;
 mod sharing;
+mod stand_in;
 mod timing;
 mod topology;
 mod transport;
@@ -18,6 +19,7 @@ pub use cost::{endpoint_cost, receiver_cost, sender_cost};
 pub(crate) use cost::{fifo_cost, ram};
 pub use figures::HopFigures;
 pub use kerf_constraints::Link;
+pub use stand_in::{PipeEnd, StandIn};
 pub use timing::{credit_bits, depth_for, hop_cycles, wire_bits};
 pub use transport::{Faults, Transport};
 

@@ -48,14 +48,7 @@ impl Network {
     /// [`MAX_WIDTH`](super::MAX_WIDTH) is exceeded.
     pub fn transport(&self, fpga: FpgaId, faults: &Faults) -> Transport {
         let (hops, mut body) = (self.hops(), Body::default());
-        let mut ports = vec![
-            Port::input(1, "kerf_power_reset"),
-            Port::output(1, "kerf_ready"),
-            Port::output(1, "kerf_fault"),
-            Port::input(12, "kerf_status_address"),
-            Port::output(32, "kerf_status_data"),
-            Port::output(1, "kerf_status_valid"),
-        ];
+        let mut ports = common_ports();
         let [hold, _, stopped, _] = body.bundle(1, "kerf", ["hold", "settled", "stopped", "clear"]);
         if fpga != FpgaId::HOST {
             body.define("kerf_block_reset", hold);
@@ -70,8 +63,7 @@ impl Network {
         }
         body.comment("");
         body.add(self.reset_cell(fpga, faults));
-        body.assign("kerf_status_data", self.any_link(fpga, "status_word", 32));
-        body.assign("kerf_status_valid", self.any_link(fpga, "status_shown", 1));
+        add_status(&mut body, &self.prefixes(fpga));
 
         for pipe in self.local_pipes(fpga) {
             add_local_pipe(&mut body, pipe);
@@ -106,11 +98,9 @@ impl Network {
         cells.into_iter().map(|(fpga, cell)| (fpga, cell + ".stall")).collect()
     }
 
-    /// The OR of the wire `name` of each link of `fpga`, which has `width`.
-    fn any_link(&self, fpga: FpgaId, name: &str, width: usize) -> Expr {
-        let wires =
-            self.neighbours(fpga).map(|(link, peer)| format!("{}_{name}", self.port_prefix(link, peer)));
-        Expr::join("|", wires).unwrap_or(Expr::constant(width, 0))
+    /// That of the ports of each link of `fpga`.
+    fn prefixes(&self, fpga: FpgaId) -> Vec<String> {
+        self.neighbours(fpga).map(|(link, peer)| self.port_prefix(link, peer)).collect()
     }
 
     fn reset_cell(&self, fpga: FpgaId, faults: &Faults) -> Instance {
@@ -131,7 +121,7 @@ impl Network {
         if followers.is_empty() {
             followers.push("kerf_hold".to_owned());
         }
-        let trouble = self.any_link(fpga, "trouble", 1);
+        let trouble = any_link(&self.prefixes(fpga), "trouble", 1);
         cell.parameter("FOLLOWERS", followers.len())
             .port("followers", Expr::concat(followers.iter().rev()))
             .port("trouble", faults.breakdown.as_ref().map(|wire| trouble.op("|", wire)).unwrap_or(trouble))
@@ -139,7 +129,7 @@ impl Network {
             .port("fault", "kerf_stopped")
     }
 
-    fn add_sender(&self, body: &mut Body, hop: &Hop, share: u32) {
+    pub(super) fn add_sender(&self, body: &mut Body, hop: &Hop, share: u32) {
         let Hop { pipe, layout, stream, .. } = *hop;
         body.comment(format!("Pipe {}: to {}, as stream {stream}.", pipe.name, self.fpgas[hop.to]));
         // Further along the route, the receiver of the hop before has declared the wires.
@@ -159,7 +149,7 @@ impl Network {
         body.add(cell.bundle(&bus, &["tick", "more", "credit_total"]));
     }
 
-    fn add_receiver(&self, body: &mut Body, hop: &Hop) {
+    pub(super) fn add_receiver(&self, body: &mut Body, hop: &Hop) {
         let Hop { pipe, layout, stream, .. } = *hop;
         body.comment(format!("Pipe {}: from {}, as stream {stream}.", pipe.name, self.fpgas[hop.from]));
         let stem = if hop.is_last() { pipe.exit() } else { via(pipe, hop.number + 1) };
@@ -172,6 +162,30 @@ impl Network {
             .port("credit_total", field(&bus, "credit_total", stream, TOTAL_BITS));
         body.add(cell.bundle(&bus, &["start", "words", "step", "beat", "commit"]));
     }
+}
+
+/// The ports that an FPGA has whatever its links are.
+pub(super) fn common_ports() -> Vec<Port> {
+    vec![
+        Port::input(1, "kerf_power_reset"),
+        Port::output(1, "kerf_ready"),
+        Port::output(1, "kerf_fault"),
+        Port::input(12, "kerf_status_address"),
+        Port::output(32, "kerf_status_data"),
+        Port::output(1, "kerf_status_valid"),
+    ]
+}
+
+/// The OR of the wire `name`, which has `width`, of each link with one of `prefixes`.
+fn any_link(prefixes: &[String], name: &str, width: usize) -> Expr {
+    Expr::join("|", prefixes.iter().map(|prefix| format!("{prefix}_{name}")))
+        .unwrap_or(Expr::constant(width, 0))
+}
+
+/// Drives the status port from those links.
+pub(super) fn add_status(body: &mut Body, prefixes: &[String]) {
+    body.assign("kerf_status_data", any_link(prefixes, "status_word", 32));
+    body.assign("kerf_status_valid", any_link(prefixes, "status_shown", 1));
 }
 
 fn add_local_pipe(body: &mut Body, pipe: &Pipe) {
@@ -213,10 +227,10 @@ fn fifo_name(pipe: &Pipe) -> String {
     format!("kerf_{}_fifo", pipe.name)
 }
 
-fn sender_name(hop: &Hop) -> String {
+pub(super) fn sender_name(hop: &Hop) -> String {
     format!("kerf_{}_sender{}", hop.pipe.name, hop.number)
 }
 
-fn receiver_name(hop: &Hop) -> String {
+pub(super) fn receiver_name(hop: &Hop) -> String {
     format!("kerf_{}_receiver{}", hop.pipe.name, hop.number)
 }

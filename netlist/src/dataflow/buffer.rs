@@ -37,13 +37,17 @@ pub struct RamPort {
 pub struct Banks {
     /// The words in a bank.
     pub words: u64,
+    /// The banks that are filled in turn.
+    pub count: u64,
     /// The cycles from an address to its word.
     pub latency: u64,
     /// Whether the next bank can be written while the last one waits to be read.
     pub is_eager: bool,
     /// The ports through which a bank is filled, each of which takes one word of a row.
     pub fill: Vec<RamPort>,
-    /// As many, through which it is read.
+    /// Those, and any others through which the producer writes.
+    pub producer: Vec<RamPort>,
+    /// As many as `fill`, through which it is read.
     pub drain: Vec<RamPort>,
     /// `t_empty_n` and `t_read`.
     pub release: [usize; 2],
@@ -160,7 +164,7 @@ impl Recognition<'_> {
                 data,
             }));
         }
-        let lanes = fill.len().min(drain.len());
+        let (lanes, producer) = (fill.len().min(drain.len()), fill.clone());
         fill.truncate(lanes);
         drain.truncate(lanes);
         let Some(first) = fill.first() else {
@@ -209,6 +213,7 @@ impl Recognition<'_> {
             })
         };
         let is_eager = told.into_iter().filter_map(|reader| reader.slot).all(is_handover);
-        Ok(Banks { words, latency, is_eager, fill, drain, release, sides })
+        let count = number("BufferCount").filter(|&count| count > 0).unwrap_or(2);
+        Ok(Banks { words, count, latency, is_eager, fill, producer, drain, release, sides })
     }
 }

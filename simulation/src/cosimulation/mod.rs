@@ -40,7 +40,7 @@ const SPLIT_EFFORT: u64 = 6;
 pub struct Cosimulation<'a> {
     pub(crate) harness: Harness<'a>,
     seed: u64,
-    inputs: Inputs,
+    pub(crate) inputs: Inputs,
     faults: Faults,
 }
 

@@ -76,3 +76,13 @@ pub(crate) const CLOCK_CYCLES: &str = "clock";
 pub(crate) fn signature_key(probe: usize) -> String {
     format!("g{probe}")
 }
+
+/// The recorder of a cut channel, and its file.
+pub(crate) fn cut_key(channel: usize) -> String {
+    format!("cut{channel}")
+}
+
+/// The words that a pipe should give.
+pub(crate) fn pipe_key(pipe: kerf_bridges::PipeId) -> String {
+    format!("pipe{}", pipe.0)
+}

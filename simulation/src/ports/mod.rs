@@ -1,6 +1,7 @@
 //! All that a test bench needs to know of a design, in a form that can be stored beside the split.
 
 pub(crate) mod buses;
+pub(crate) mod cuts;
 pub(crate) mod dut;
 pub(crate) mod gated;
 pub(crate) mod handshakes;
@@ -17,6 +18,7 @@ use kerf_timing::HandshakeGraph;
 use serde::{Deserialize, Serialize};
 
 use buses::{Memory, Pointer, Slave};
+use cuts::{Cut, Cuts};
 use dut::{Dut, Probe, probe};
 use gated::Gated;
 
@@ -158,6 +160,15 @@ pub struct Bench {
     /// The design's channels whose bridges are never stalled.
     #[serde(skip)]
     pub(crate) safe: Vec<ChannelId>,
+    /// What the split's pipes carry, or why its FPGAs cannot run alone.
+    #[serde(default)]
+    pub(crate) cuts: Option<Result<Cuts, String>>,
+    /// The channels of the unsplit design whose words can be recorded.
+    #[serde(skip)]
+    pub(crate) recorded: Vec<Cut>,
+    /// The keys of further cells that a run waits for.
+    #[serde(skip)]
+    pub(crate) awaited: Vec<String>,
 }
 
 impl Bench {
@@ -238,6 +249,9 @@ impl Bench {
             is_vouched: false,
             pace: 1,
             safe: Vec::new(),
+            cuts: None,
+            recorded: Vec::new(),
+            awaited: Vec::new(),
         };
         bench.adopt_models(design);
         bench.find_data(design);
@@ -316,6 +330,7 @@ impl Bench {
     /// Adds the drop-in for `system`, through which no word spends over `link_cycles` on links.
     pub fn add_split(&mut self, design: &Design, system: &System, link_cycles: f64) {
         self.split = Dut::split(design, system, &self.safe);
+        self.cuts = Some(Cuts::new(design, system));
         if !self.is_vouched {
             self.split.sign_like(&self.unsplit);
         }

@@ -68,7 +68,7 @@ fn write(path: PathBuf, contents: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
     Ok(path)
 }
 
-fn unusable(cause: kerf_netlist::Error) -> Error {
+pub(crate) fn unusable(cause: kerf_netlist::Error) -> Error {
     let help = Diagnostic::help(&cause).map(|help| help.to_string());
     Error::run(cause.to_string(), help.unwrap_or_default()).coded("bad-fpga-folder")
 }

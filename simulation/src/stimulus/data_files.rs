@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// What Kerf writes in the output folder beside the design's data files.
-const NO_DATA: [&str; 22] = [
+const NO_DATA: [&str; 23] = [
     "fpga",
     "system",
     "no-fit",
@@ -13,6 +13,7 @@ const NO_DATA: [&str; 22] = [
     "sim/failed.json",
     "sim/bench",
     "sim/original",
+    "sim/replay",
     "sim/unsplit",
     "sim/split",
     "sim/split_stalled",

@@ -6,7 +6,7 @@ use super::{Writer, all, any, logger, named, unread};
 use crate::ports::dut::{Dut, Probe, Tap};
 use crate::ports::keys::{signature_key, tap_key};
 
-fn below(path: &String) -> Expr {
+pub(super) fn below(path: &String) -> Expr {
     Expr::verbatim(format!("dut.{path}"))
 }
 
@@ -31,6 +31,9 @@ impl Writer<'_> {
                 .same(&["clk", "watch", "report", "log"])
                 .bundle(&key, &["complete"]);
             self.body.add(cell.port("data", Expr::concat(signature.parts.iter().map(below))));
+        }
+        for key in &self.bench.awaited {
+            complete.extend(self.body.bundle(1, key, ["complete"]));
         }
         self.body.define("cuts_are_matched", all(complete));
     }

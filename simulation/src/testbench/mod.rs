@@ -1,11 +1,13 @@
 //! Wires the bench cells of `rtl/bench` to a design's ports.
 
+pub(crate) mod alone;
 mod avalon;
 pub(crate) mod dropin;
 mod inside;
 mod models;
 mod pace;
 pub(crate) mod plusargs;
+mod recorders;
 pub(crate) mod replay;
 mod streams;
 pub(crate) mod vcd;
@@ -75,6 +77,7 @@ pub(crate) fn module(bench: &Bench, is_split: bool) -> Module {
     writer.log_levels();
     writer.inside(dut);
     writer.signatures(dut);
+    writer.recorders();
     writer.waves(is_split);
     writer.record(is_split);
     writer.pace();

@@ -12,10 +12,11 @@ use std::fmt::Write;
 use std::io::BufRead;
 
 use kerf_timing::History;
+use serde::{Deserialize, Serialize};
 
 use links::LinkLog;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     /// It did its work and came to rest.
     Quiet,

@@ -72,6 +72,24 @@ impl Assembly {
         }
     }
 
+    /// The same with no folder but `folder`.
+    #[must_use]
+    pub fn of_one(mut self, folder: &str) -> Self {
+        self.folders.retain(|found| found == folder);
+        self.data.retain(|file| file.from.starts_with(folder) || file.from == file.name);
+        self
+    }
+
+    /// The files of made-up words, which lie in no FPGA's folder.
+    pub fn made_up(&self) -> impl Iterator<Item = &Path> {
+        self.data.iter().filter(|file| file.from == file.name).map(|file| &*file.from)
+    }
+
+    /// The paths under which a simulation opens the data files.
+    pub fn data_names(&self) -> Vec<PathBuf> {
+        self.data.iter().map(|file| file.name.clone()).collect()
+    }
+
     /// The text of [`Self::FILE`].
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("strings and numbers can always be written as JSON") + "\n"
