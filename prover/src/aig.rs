@@ -130,25 +130,48 @@ impl Aig {
     }
 
     /// What can change `root`, with one latch for all those that always agree, as the bits of a word do.
+    pub fn reduced(&self, root: Literal) -> (Self, Literal) {
+        let (small, map) = self.merged(&self.cone(root), None);
+        (small, root.through(&map))
+    }
+
+    /// What is high if two latches that can change `root` differ, though they agree for as long as the input `low` is.
+    pub fn disagreement(&mut self, root: Literal, low: Literal) -> Literal {
+        let cone = self.cone(root);
+        let (_, map) = self.merged(&cone, Some(low));
+        let (mut firsts, mut any) =
+            (FxHashMap::from_iter([(Literal::FALSE, Literal::FALSE)]), Literal::FALSE);
+        for gate in cone {
+            if let Gate::Latch(_) = self.gates[gate] {
+                let latch = Literal(2 * gate as u32);
+                let differs = self.xor(latch, *firsts.entry(map[gate]).or_insert(latch));
+                any = self.or(any, differs);
+            }
+        }
+        any
+    }
+
+    /// The gates of `cone` with the input `low` held low, and with one latch for all those that then always agree. Also
+    /// what each gate has become.
     ///
     /// All latches are first taken to stay 0. A class is then divided for as long as its next values differ.
-    pub fn reduced(&self, root: Literal) -> (Self, Literal) {
-        let cone = self.cone(root);
+    fn merged(&self, cone: &[usize], low: Option<Literal>) -> (Self, Vec<Literal>) {
         let (mut classes, mut count) = (vec![0; self.gates.len()], 1);
         loop {
             let (mut small, mut map) = (Self::new(), vec![Literal::FALSE; self.gates.len()]);
             let latches: Vec<_> =
                 [Literal::FALSE].into_iter().chain((1..count).map(|_| small.latch(false))).collect();
-            for &gate in &cone {
+            for &gate in cone {
                 map[gate] = match self.gates[gate] {
                     Gate::False => Literal::FALSE,
+                    Gate::Input if low.is_some_and(|low| low.index() == gate) => Literal::FALSE,
                     Gate::Input => small.input(),
                     Gate::Latch(_) => latches[classes[gate]],
                     Gate::And(a, b) => small.and(a.through(&map), b.through(&map)),
                 };
             }
             let mut finer = FxHashMap::from_iter([((0, Literal::FALSE), 0)]);
-            for &gate in &cone {
+            for &gate in cone {
                 if let Gate::Latch(next) = self.gates[gate] {
                     let fresh = finer.len();
                     classes[gate] = *finer.entry((classes[gate], next.through(&map))).or_insert(fresh);
@@ -158,7 +181,7 @@ impl Aig {
                 for &(class, next) in finer.keys().filter(|(class, _)| *class != 0) {
                     small.set_next(latches[class], next);
                 }
-                return (small, root.through(&map));
+                return (small, map);
             }
             count = finer.len();
         }

@@ -30,12 +30,12 @@ use lower::{Detail, lower};
 use miter::Miter;
 pub use rest::is_still_at_rest;
 pub use task::{Finding, Port, Protocol, Task};
-use tools::Failure;
 pub use tools::yosys_version;
+use tools::{Failure, Search};
 pub use witness::{Habit, Stall, Witness};
 
 /// Changes whenever a finding might, so that none is taken from an older cache.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 /// Lowering recurses along the logic. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;
@@ -59,6 +59,14 @@ const ATTEMPTS: [Attempt; 3] = [
 
 /// A large question gets fewer frames, so that its gates times its frames stay under this.
 const MAX_GATE_FRAMES: usize = 100_000;
+
+/// From so many ports on, induction comes first. The search alone learns what it must know of each port anew, which takes
+/// time with the cube of their number.
+const MANY_PORTS: usize = 32;
+/// The cycles that a step of that induction assumes.
+const INDUCTION_CYCLES: usize = 4;
+/// The gates that such a unit gets for each port beside its budget, which is about what a port's neighbour takes.
+const PORT_GATES: usize = 30;
 
 /// Every operator as gates, and every memory as a memory.
 const SIMULATED: Detail = Detail { bits: usize::MAX, words: 0 };
@@ -129,21 +137,29 @@ enum Outcome {
 
 impl Attempt {
     fn run(&self, circuit: &Circuit, task: &Task, folder: &Path) -> Result<Outcome, Failure> {
-        let Some(miter) = Miter::new(circuit, task, self.reach) else {
+        let Some(mut miter) = Miter::new(circuit, task, self.reach) else {
             return Ok(Outcome::Open { gates: usize::MAX });
         };
-        let questions = [miter.differs, miter.withdraws, miter.is_uneven].map(|bad| miter.aig.reduced(bad));
-        let gates = questions[0].0.size();
-        if gates > self.gates {
+        let mut questions =
+            [miter.differs, miter.withdraws, miter.is_uneven].map(|bad| miter.aig.reduced(bad));
+        let (gates, has_many_ports) = (questions[0].0.size(), task.ports.len() >= MANY_PORTS);
+        let spare = if has_many_ports { PORT_GATES * task.ports.len() } else { 0 };
+        if gates > self.gates + spare {
             return Ok(Outcome::Open { gates });
         }
-        let frames = self.frames.min(MAX_GATE_FRAMES / gates);
+        if has_many_ports {
+            let differs = miter.differs_for_induction();
+            questions[0] = miter.aig.reduced(differs);
+        }
+        // To ABC, 0 frames are no limit.
+        let frames = self.frames.min(MAX_GATE_FRAMES / gates).max(1);
+        let search = Search { frames, induction: has_many_ports.then_some(INDUCTION_CYCLES) };
         // The further questions matter only once the first is proved.
         let (first, further) = questions.split_at(1);
-        if tools::are_never(first, frames, folder)? != [true] {
+        if tools::are_never(first, search, folder)? != [true] {
             return Ok(Outcome::Open { gates });
         }
-        let holds = tools::are_never(further, frames, folder)?;
+        let holds = tools::are_never(further, search, folder)?;
         Ok(Outcome::Proved(Finding::Proved { may_withdraw: !holds[0], is_fork: holds[1] }))
     }
 }

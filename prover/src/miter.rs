@@ -21,6 +21,9 @@ pub(crate) struct Miter {
     pub withdraws: Literal,
     /// One output stream moves without another, though none was ever held up.
     pub is_uneven: Literal,
+    /// As in [`Runs`].
+    parts: Literal,
+    had_parted: Literal,
 }
 
 impl Miter {
@@ -45,7 +48,16 @@ impl Miter {
             }
         }
         let is_uneven = is_uneven(&mut runs, circuit, task);
-        Some(Self { aig: runs.finish()?, differs, withdraws, is_uneven })
+        let Runs { parts, had_parted, .. } = runs;
+        Some(Self { aig: runs.finish()?, differs, withdraws, is_uneven, parts, had_parted })
+    }
+
+    /// The same as `differs`, in a form that induction can prove: it also says that the runs are in one state until they
+    /// part. Otherwise a step of the induction could start from two states, and keep them for as long as the ports stall.
+    pub fn differs_for_induction(&mut self) -> Literal {
+        let disagree = self.aig.disagreement(self.differs, self.parts);
+        let too_soon = self.aig.and(disagree, !self.had_parted);
+        self.aig.or(self.differs, too_soon)
     }
 }
 

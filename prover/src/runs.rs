@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::aig::{Aig, Literal};
 use crate::circuit::{Circuit, Node, Signal, Start};
@@ -38,7 +38,9 @@ pub(crate) struct Runs<'a> {
     has_past: Literal,
     /// True from the cycle of the extra stall on, and true after it.
     has_parted: Literal,
-    had_parted: Literal,
+    pub had_parted: Literal,
+    /// The input that chooses that cycle.
+    pub parts: Literal,
     /// For each port, whether it is free of stalls that both runs share, and whether it has the extra stall now.
     /// At most one has that, once.
     goes: Vec<Literal>,
@@ -83,6 +85,7 @@ impl<'a> Runs<'a> {
             has_past: aig.delayed(Literal::TRUE),
             has_parted,
             had_parted,
+            parts,
             goes,
             stalls,
             is_behind: circuit.ports.iter().map(|_| aig.latch(false)).collect(),
@@ -184,11 +187,15 @@ impl<'a> Runs<'a> {
     }
 
     pub fn are_same(&mut self, bits: &[Signal], first: Run, second: Run) -> Literal {
-        let mut all = Vec::new();
+        let (mut all, mut seen) = (Literal::TRUE, FxHashSet::default());
         for &bit in bits {
-            all.push(self.is_same((bit, first), (bit, second)));
+            // The bits of a word are mostly equal for one and the same reason.
+            let one = self.is_same((bit, first), (bit, second));
+            if seen.insert(one) {
+                all = self.aig.and(all, one);
+            }
         }
-        all.into_iter().fold(Literal::TRUE, |all, one| self.aig.and(all, one))
+        all
     }
 
     /// Whether two signals are known to be equal.

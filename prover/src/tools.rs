@@ -123,17 +123,30 @@ pub(crate) fn elaborate(task: &Task, folder: &Path) -> Result<Module, Failure> {
         .map_err(|cause| Failure::Trouble(format!("cannot read what Yosys wrote: {cause}")))
 }
 
-/// For each graph, whether ABC shows that its signal is never high, within `frames` steps of its search.
+/// How far ABC looks for a proof.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    /// The steps of `pdr`.
+    pub frames: usize,
+    /// If so many cycles, it first merges all signals that induction over those shows to be equal.
+    pub induction: Option<usize>,
+}
+
+/// For each graph, whether ABC shows that its signal is never high.
 pub(crate) fn are_never(
     questions: &[(Aig, Literal)],
-    frames: usize,
+    Search { frames, induction }: Search,
     folder: &Path,
 ) -> Result<Vec<bool>, Failure> {
     const MARK: &str = "kerf_question";
-    let mut script = String::new();
+    let (mut script, merge) = (
+        String::new(),
+        induction.map(|cycles| format!("scorr -F {cycles} -C {CONFLICTS}\n")).unwrap_or_default(),
+    );
     for (number, (aig, bad)) in questions.iter().enumerate().filter(|(_, (_, bad))| !bad.is_constant()) {
         fs::write(folder.join(format!("kerf_{number}.aig")), aig.to_aiger(*bad))?;
-        script += &format!("echo {MARK}\nread_aiger kerf_{number}.aig\npdr -F {frames} -C {CONFLICTS}\n");
+        script +=
+            &format!("echo {MARK}\nread_aiger kerf_{number}.aig\n{merge}pdr -F {frames} -C {CONFLICTS}\n");
     }
     fs::write(folder.join("kerf_script.abc"), &script)?;
     let log = if script.is_empty() {

@@ -6,7 +6,7 @@ use kerf_prover::{Finding, Habit, Port, Protocol, Task, prove};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-/// The finding for `instance`, whose ports are streams of `width` bits with these `stems`. `y` is the output.
+/// The finding for `instance`, whose ports are streams of `width` bits with these `stems`. Those with a `y` are outputs.
 fn finding(verilog: &str, instance: &str, stems: &[&str], width: usize) -> Finding {
     finding_with(Protocol::Handshake, verilog, instance, stems, width)
 }
@@ -14,7 +14,7 @@ fn finding(verilog: &str, instance: &str, stems: &[&str], width: usize) -> Findi
 fn finding_with(protocol: Protocol, verilog: &str, instance: &str, stems: &[&str], width: usize) -> Finding {
     let (mut ports, mut declared, mut connected) = (Vec::new(), String::new(), String::new());
     for (n, stem) in stems.iter().enumerate() {
-        let is_input = *stem != "y";
+        let is_input = !stem.starts_with('y');
         let [forth, back] = if is_input { ["input", "output"] } else { ["output", "input"] };
         ports.push(Port { is_input, width, protocol, is_stream: true });
         declared += &format!(", {forth} p{n}_valid, {back} p{n}_ready, {forth} [{}:0] p{n}_data", width - 1);
@@ -89,6 +89,61 @@ fn a_deep_fifo_is_known_unless_it_has_a_timer_or_a_count() {
     assert_eq!(fifo("fifo #(24)"), Finding::Fifo);
     assert!(matches!(fifo("fifo #(24, 1)"), Finding::Undecided(_)));
     assert!(matches!(fifo("fifo #(24, 0, 1)"), Finding::Undecided(_)));
+}
+
+/// The finding for a register that takes the sum of `inputs` streams, and gives it to each of `outputs`. `edit` replaces a
+/// piece of its text.
+fn of_many_streams(inputs: usize, outputs: usize, [old, new]: [&str; 2]) -> Finding {
+    let [from, to] = [("a", inputs), ("y", outputs)]
+        .map(|(stem, count)| Vec::from_iter((0..count).map(|n| format!("{stem}{n}"))));
+    let each =
+        |stems: &[String], text: &str| String::from_iter(stems.iter().map(|stem| text.replace('#', stem)));
+    let text = format!(
+        "module node (input clk, input rst{}{});\nreg [7:0] sum;\n{}wire fires = 1{}{};\n{}{}
+         always @(posedge clk) if (fires) sum <= 0{};\nendmodule",
+        each(&from, ", input [7:0] #, input #_valid, output #_ready"),
+        each(&to, ", output [7:0] #, output #_valid, input #_ready"),
+        each(&to, "reg #_full;\n"),
+        each(&from, " && #_valid"),
+        each(&to, " && (!#_full || #_ready)"),
+        each(&from, "assign #_ready = fires;\n"),
+        each(
+            &to,
+            "assign # = sum, #_valid = #_full; always @(posedge clk) #_full <= !rst && (fires || #_full && !#_ready);\n"
+        ),
+        each(&from, " + #"),
+    );
+    assert!(text.contains(old));
+    let stems = Vec::from_iter(from.iter().chain(&to).map(String::as_str));
+    finding(&text.replacen(old, new, 1), "node", &stems, 8)
+}
+
+#[test]
+fn a_fork_or_a_join_of_many_streams_is_proved_only_if_it_waits_for_each() {
+    for (inputs, outputs) in [(1, 120), (60, 1)] {
+        assert_eq!(
+            of_many_streams(inputs, outputs, ["", ""]),
+            Finding::Proved { may_withdraw: false, is_fork: true }
+        );
+    }
+    for (inputs, outputs, edit) in [
+        (1, 40, [" && (!y27_full || y27_ready)", ""]),
+        (1, 40, ["y27_full && !y27_ready", "0"]),
+        (40, 1, [" && a27_valid", ""]),
+        (40, 1, ["a27_ready = fires", "a27_ready = fires || a26_valid"]),
+        (
+            40,
+            1,
+            [
+                "always @(posedge clk) if (fires) sum <= 0",
+                "reg [19:0] waited = 0;
+            always @(posedge clk) waited <= fires ? 0 : waited + 1;
+            always @(posedge clk) if (fires) sum <= (waited == 1000000)",
+            ],
+        ),
+    ] {
+        assert!(!matches!(of_many_streams(inputs, outputs, edit), Finding::Proved { .. }), "{edit:?}");
+    }
 }
 
 /// A state machine with one-bit words. In each state it takes a word from `a` or `b`, or gives one.
@@ -175,6 +230,16 @@ fn no_random_machine_is_proved_that_brute_force_refutes() {
         let is_sensitive = machine.depends_on_timing();
         assert!(!(is_proved && is_sensitive), "proved wrongly:\n{}", machine.verilog());
         assert!(is_proved || !waits, "not proved:\n{}", machine.verilog());
+        // Inputs that nothing reads make it a unit with many ports, which is proved in another way.
+        if is_sensitive || proved < 4 {
+            let idle = Vec::from_iter((0..30).map(|number| format!("c{number}")));
+            let ports = idle.iter().map(|stem| format!("input {stem}, {stem}_valid, output {stem}_ready, "));
+            let text = machine.verilog().replacen('(', &format!("({}", String::from_iter(ports)), 1);
+            let readies = String::from_iter(idle.iter().map(|stem| format!("assign {stem}_ready = 1;\n")));
+            let stems = Vec::from_iter(["a", "b", "y"].into_iter().chain(idle.iter().map(String::as_str)));
+            let found = finding(&text.replace("endmodule", &(readies + "endmodule")), "machine", &stems, 1);
+            assert_eq!(matches!(found, Finding::Proved { .. }), is_proved, "with many ports:\n{text}");
+        }
         proved += usize::from(is_proved);
         sensitive += usize::from(is_sensitive);
     }
