@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Graph, Project, Run, snapshot};
+use crate::support::{Project, Run, snapshot};
 
 const KERF: &str = env!("CARGO_BIN_EXE_kerf");
 
@@ -221,10 +221,24 @@ fn stripes_and_a_port_on_another_fpga_are_replayed() {
 }
 
 #[test]
-fn starts_dones_and_fences_are_replayed() {
-    let project = Project::graph(&Graph::chain(2, 16).in_frames_of(5));
-    project.configure(&["place: {a: f1, b: f0}", "stimulus: {starts: 3}"]);
+fn starts_dones_confirmations_and_fences_are_replayed() {
+    let project = Project::of(&["tops/called.v", "cells/worker.v", "cells/stage.v", "cells/fifo.v"]);
+    project.define("design/called.v", "MEMORY");
+    project.configure(&["top: called", "place: {work: f1}", "stimulus: {starts: 3}"]);
     passes(&project, "--board pair");
+    let never = ["confirm || confirm_valid && !confirm_ready", "1'b0"];
+    catches(&project, "f1", "kerf/kerf_confirm_sink.v", never, &["it hangs", "confirm gave 0 of its 3"]);
+    catches(&project, "f0", "kerf/kerf_fence.v", ["delivered + 1'b1", "delivered"], &["it hangs"]);
+}
+
+#[test]
+fn a_register_file_is_replayed_on_the_host_and_refused_behind_a_cut() {
+    let project = Project::of(&["conventions/tasks.v", "cells/fifo.v"]);
+    project.configure(&["place: {relay: f1, a: f0, scale: f1}", "stimulus: {starts: 2}"]);
+    passes(&project, "--board pair");
+    project.configure(&["place: {control: f1, relay: f0, scale: f0}", "stimulus: {starts: 2}"]);
+    project.splits("--board pair");
+    project.kerf("record out --simulator icarus").fails(4, &["control.r", "polls"]);
 }
 
 #[test]

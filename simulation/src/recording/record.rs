@@ -15,7 +15,9 @@ use crate::cosimulation::Cosimulation;
 use crate::cosimulation::reference::Reference;
 use crate::error::Error;
 use crate::ports::Bench;
-use crate::ports::cuts::Cuts;
+use crate::ports::buses::Slave;
+use crate::ports::cuts::{Cuts, Manner};
+use crate::ports::keys::reads_key;
 use crate::simulator::{Program, Simulator, Unknowns};
 use crate::testbench::plusargs;
 use crate::trace::{Ending, Trace};
@@ -56,7 +58,7 @@ impl Cosimulation<'_> {
         let folder = std::path::absolute(root.join(RECORDING)).map_err(Error::from)?;
         fs::remove_dir_all(&folder).ok();
         let cuts = cuts(bench)?;
-        if self.watched(bench)?.is_some() {
+        if self.inputs.testbench.is_some() {
             return Err(refusal("your test bench drives it, and that needs the whole design").into());
         }
         let fingerprint = fingerprint(root)?;
@@ -166,6 +168,7 @@ impl Recorder<'_> {
         let mut total = 0;
         for (channel, cut) in self.cuts.channels.iter().enumerate() {
             let (mut ours, mut theirs) = (events(self.folder, channel)?, events(other, channel)?);
+            let before = total;
             for index in 0u64.. {
                 let is_same = match (ours.next().transpose()?, theirs.next().transpose()?) {
                     (None, None) => break,
@@ -186,6 +189,20 @@ impl Recorder<'_> {
                         cut.name
                     )));
                 }
+            }
+            // The first poll may find the same in both runs, and yet come sooner in a split.
+            let answers = |(index, slave): (usize, &Slave)| {
+                let reads = full.words(&reads_key(index)).len() as u64;
+                matches!(cut.manner, Manner::Stream)
+                    && cut.width >= slave.width
+                    && reads > 0
+                    && reads == total - before
+            };
+            if self.bench.slaves.iter().enumerate().any(answers) {
+                return Err(refusal(&format!(
+                    "the cut {} has a word for each of a host's reads, and the answers to its polls depend on timing",
+                    cut.name
+                )));
             }
         }
         Ok(total)
