@@ -153,7 +153,7 @@ fn drop_in(bench: &Bench, cuts: &Cuts, real: FpgaId, fpgas: &[FpgaId], name: &st
     let network = Network {
         clock_mhz: cuts.network.clock_mhz,
         fpgas: fpgas.iter().map(|&fpga| cuts.network.fpgas[fpga].clone()).collect(),
-        links: links.map(|link| Link { between: link.between.map(place), ..link.clone() }).collect(),
+        links: links.map(|link| Link { between: link.between.map(place), ..*link }).collect(),
         pipes: Vec::new(),
     };
     let net = |index: usize| Net::new(bench.ports[index].width, identifier(&bench.ports[index].name));

@@ -139,18 +139,14 @@ pub(crate) fn leading(
     } else if is_whole || !has_start {
         settle = settle.max(silent);
     }
-    let (mut tail, mut busy) =
-        (TAIL_CYCLES.max(TAIL_LATENCIES * latency.min(MAX_DEFAULT_PATIENCE)), BUSY_CYCLES);
-    if is_whole && !bench.is_free_running() {
-        let own = OWN_DATA_CYCLES.max(latency.saturating_mul(OWN_DATA_LATENCIES));
-        busy = inputs.max_cycles.map_or(own, |most| most / 4);
-        tail = tail.max(busy);
-    }
+    let is_own = is_whole && !bench.is_free_running();
+    let busy = if is_own { own_data_wait(inputs, bench) } else { BUSY_CYCLES };
+    let tail = if is_own { usual_tail(inputs, bench).max(busy) } else { usual_tail(inputs, bench) };
     let is_patient = inputs.patience.is_none() && !bench.is_free_running();
     let mut arguments = vec![
         format!("+patience={}", inputs.patience.unwrap_or(DEFAULT_PATIENCE.max(latency))),
         format!("+settle={}", inputs.patience.unwrap_or(settle)),
-        format!("+tail={}", tail.max(4 * inputs.patience.unwrap_or(0))),
+        format!("+tail={tail}"),
         format!("+busy={}", if is_patient { busy } else { 0 }),
     ];
     let is_finite =
@@ -170,14 +166,26 @@ pub(crate) fn leading(
     arguments
 }
 
-/// For how long to follow an output that had no end in `trace`. Those that did end there then end in the first half of
-/// the run, where they count as ended.
-pub(crate) fn endless_tail(inputs: &Inputs, bench: &Bench, trace: &Trace) -> u64 {
+/// For how long an output may go on after the work is done, on Kerf's own stimulus.
+fn usual_tail(inputs: &Inputs, bench: &Bench) -> u64 {
     let latency = bench.latency.max(bench.block_latency).unwrap_or(0).min(MAX_DEFAULT_PATIENCE);
+    TAIL_CYCLES.max(TAIL_LATENCIES * latency).max(4 * inputs.patience.unwrap_or(0))
+}
+
+/// How long a run on the user's own data waits for an output or a counter to end.
+fn own_data_wait(inputs: &Inputs, bench: &Bench) -> u64 {
+    let latency = bench.latency.max(bench.block_latency).unwrap_or(0);
+    inputs.max_cycles.map_or(OWN_DATA_CYCLES.max(latency.saturating_mul(OWN_DATA_LATENCIES)), |most| most / 4)
+}
+
+/// For how long to follow an output that had no end in `trace`, a run on the user's own data. Those that did end there then
+/// end in the first half of the run, where they count as ended.
+pub(crate) fn endless_tail(inputs: &Inputs, bench: &Bench, trace: &Trace) -> u64 {
     let outputs = output_keys(bench).into_iter().map(|key| trace.words(&key));
     let ended = outputs.filter(|words| has_ended(trace, words)).filter_map(|words| words.cycles.last());
-    let last_word = ended.max().copied().unwrap_or(0);
-    TAIL_CYCLES.max(TAIL_LATENCIES * latency).max(4 * inputs.patience.unwrap_or(0)).max(2 * last_word)
+    let usual = usual_tail(inputs, bench);
+    let before_tail = trace.last_cycle.saturating_sub(usual.max(own_data_wait(inputs, bench)));
+    usual + ended.max().map_or(0, |last_word| (2 * last_word).saturating_sub(before_tail))
 }
 
 /// `inputs` with more words and more time than the default, for a top without starts that is slow to answer.
