@@ -65,10 +65,11 @@ impl Setup {
         cosimulation: &Cosimulation,
         reference: &Reference,
     ) -> Result<Verdict> {
-        self.model(report, reference);
+        let (verdict, ()) =
+            rayon::join(|| cosimulation.compare(&self.bench, reference), || self.model(report, reference));
         let simulation = &mut report.simulation;
         simulation.split = Run { predicted_cycles: simulation.split.predicted_cycles, ..Run::default() };
-        let verdict = cosimulation.compare(&self.bench, reference)?;
+        let verdict = verdict?;
         simulation.split = Run { predicted_cycles: simulation.split.predicted_cycles, ..run(verdict.timing) };
         simulation.equal = Some(verdict.failure.is_none());
         simulation.words_compared = verdict.words_compared;

@@ -131,6 +131,7 @@ impl Recording {
             root: folder,
             files: &files,
             design,
+            candidates: &alone.bench.unsplit.candidates,
             include: None,
             macros: &[],
             build: &scratch.join("build"),
