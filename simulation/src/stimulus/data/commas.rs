@@ -17,6 +17,7 @@ fn is_one_number(line: &str) -> bool {
     let Some((whole, fraction)) = line.split_once(',') else { return false };
     let is_grouped = whole.split('.').skip(1).all(|group| group.len() == 3);
     is_grouped
+        && whole.ends_with(|letter: char| letter.is_ascii_digit())
         && !line.contains(char::is_whitespace)
         && fraction.starts_with(|letter: char| letter.is_ascii_digit())
         && Number::parse(&format!("{}.{fraction}", whole.replace('.', ""))).is_some()

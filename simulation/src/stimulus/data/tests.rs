@@ -63,7 +63,7 @@ fn what_is_ambiguous_or_damaged_is_refused_with_its_cause() {
         ("a.csv", "0.0,1.0,2.0\n5.5,9.5,7.5\n", "pandas gives its columns"),
         ("a.csv", "0,1,2\n5,9,7\n", "pandas gives its columns"),
         ("a.csv", "0\n12\n7\n", "pandas gives its columns"),
-        ("a.csv", "0,12\n1,7\n2,5\n", "pandas gives its rows"),
+        ("a.csv", "0,12\n1,-7\n2,5\n", "pandas gives its rows"),
         ("a.csv", "id,x,y\n1,2,3\n", "which of the columns"),
         ("a.csv", "Report\n\n1,2\n", "the header on line 1"),
         ("a.csv", "12\n1,234\n", "one number or several"),
