@@ -33,10 +33,13 @@ pub(super) fn judge(
     let lines = lines.iter().map(|line| line.trim().trim_end_matches([' ', ';']));
     let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
     let Some((number, first)) = lines.next() else { return Ok(Commas::Part) };
+    // A name that stands apart from the numbers may be a title, which says nothing of the columns.
+    let is_title = keys.header.is_none() && lines.clone().next().is_some_and(|(next, _)| next > number + 1);
     let mut rest = lines.map(|(_, line)| line);
 
     if keys.header.unwrap_or_else(|| columns::is_name(first.trim_matches('"'))) {
-        let is_one_column = !first.contains(',')
+        let is_one_column = !is_title
+            && !first.contains(',')
             && rest.clone().any(is_one_number)
             && rest.all(|line| is_one_number(line) || !line.contains(','));
         return Ok(if is_one_column { Commas::MarkDecimals } else { Commas::Part });
