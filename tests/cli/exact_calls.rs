@@ -157,3 +157,11 @@ fn functions_that_start_together_are_not_guessed_to_take_turns() {
     project.edit("design/top.v", "total second (ap_clk, ap_rst, go2,", "total second (ap_clk, ap_rst, go1,");
     project.split("").fails(3, &["--allow-slowdown"]);
 }
+
+#[test]
+fn a_function_whose_end_nothing_waits_for_is_not_guessed_to_take_turns() {
+    let project = calls("ap_start", "ap_done", "first");
+    project.splits("");
+    project.edit("design/top.v", "phase == 1 ? done1 :", "phase == 1 ? 1'b1 :");
+    project.split("").fails(3, &["--allow-slowdown"]);
+}

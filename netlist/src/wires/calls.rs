@@ -24,7 +24,8 @@ pub struct Callee {
     pub busy: Vec<(Slot, bool)>,
     /// The design's handshakes that it waits for.
     pub streams: Vec<usize>,
-    /// Whether it seems to work at the same time as others: it has streams inside the design, or shares its start.
+    /// Whether it seems to work at the same time as others: it has streams inside the design, or shares its start, or
+    /// nothing waits for its end.
     pub is_concurrent: bool,
     /// The design's inputs on which it reads RAMs outside.
     pub ram_words: Vec<usize>,
@@ -130,13 +131,14 @@ impl Finder<'_> {
             };
             pins[pin].direction == Direction::Output && !read.is_empty() && !payload(pin) && !is_operand()
         };
+        let is_detached = !self.is_awaited(block, done.into_iter().chain(busy.iter().map(|busy| busy.0)));
         Some(Callee {
             block,
             starts,
             done,
             busy,
             streams: self.port_streams(self.paces(block)),
-            is_concurrent: self.paces(block).any(|wire| self.port_streams([wire]).is_empty()),
+            is_concurrent: is_detached || self.paces(block).any(|wire| self.port_streams([wire]).is_empty()),
             ram_words: ram_words.into_iter().collect(),
             is_generated: self.insides.is_generated(block),
             ram_enables: (0..pins.len())
@@ -144,6 +146,21 @@ impl Finder<'_> {
                 .collect(),
             heeded: (0..pins.len()).filter(is_heeded).collect(),
         })
+    }
+
+    /// Whether any of the outputs `ends` of the callee `block` leads to a port of the design or to another function.
+    fn is_awaited(&self, block: BlockId, ends: impl Iterator<Item = Slot>) -> bool {
+        let mut pending: Vec<_> = ends.filter_map(|slot| self.wires.of(self.netlist.bit(slot)?)).collect();
+        let mut seen = rustc_hash::FxHashSet::from_iter([block]);
+        while let Some(wire) = pending.pop() {
+            for &(reader, _) in self.wires.all[wire].readers.iter().filter(|reader| seen.insert(reader.0)) {
+                if reader == Netlist::PORTS || self.has_call(reader) {
+                    return true;
+                }
+                pending.extend(&self.wires.outputs[reader]);
+            }
+        }
+        false
     }
 
     /// Whether the input `pin` of `block` matters only to a callee at work: it is the write data of a RAM, or an operand of
