@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use kerf_bridges::network::endpoint_cost;
 use kerf_bridges::{FpgaId, GatedBlock, LinkId, Plan, System};
-use kerf_constraints::{DesignFile, Method, PlanFile, Resource, Resources};
+use kerf_constraints::{Board, DesignFile, Method, PlanFile, Resource, Resources};
 use kerf_netlist::{BlockId, Design, Kind, Netlist};
+use kerf_timing::Workload;
 
 use crate::constraints::placement::{Scope, find_fpga};
 use crate::error::{Error, Result};
 use crate::exact::{GRAINS, METHODS};
-use crate::{Gating, LOPSIDED, Options, Planner, Shares, Split};
+use crate::{Gating, LOPSIDED, Options, Partition, Planner, Shares, Split};
 
 /// The exact split of one block's inside.
 #[derive(Debug)]
@@ -25,8 +26,24 @@ pub struct GatedSplit {
 }
 
 impl GatedSplit {
+    fn new(block: BlockId, design: Arc<Design>, split: Split) -> Self {
+        let system = System::new(&design, &split.plan);
+        let used = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
+        let uses =
+            split.devices.iter().enumerate().map(|(fpga, &device)| (device, used(FpgaId(fpga)))).collect();
+        Self { block, design, split, uses }
+    }
+
     pub fn gating(&self) -> &Gating {
         self.split.gating.as_ref().expect("an exact split has its gating")
+    }
+
+    /// Its traffic × hops, in Gb/s at the unsplit rate.
+    fn cost(&self) -> f64 {
+        let plan = &self.split.plan;
+        let bundles = plan.exact.iter().flat_map(|exact| &exact.bundles);
+        bundles.map(|bundle| bundle.traffic() * bundle.route.len() as f64).sum::<f64>() * plan.clock_mhz
+            / 1000.0
     }
 
     /// As `outer`, which has the board's `devices`, carries it out.
@@ -125,17 +142,14 @@ impl<'a> Planner<'a> {
         (home, if distinct.len() > 1 { Some(distinct.len() as u32) } else { self.options.fpgas.map(due) })
     }
 
-    /// Splits the inside of `block`, in the room that the blocks gated so far leave. `open` reads it with no part over a grain,
-    /// for some number of FPGAs.
-    pub fn split_block(
+    /// The board as the blocks gated so far leave it to `block`, the options for its inside, and whether any of that is placed.
+    fn setting_for(
         &self,
         block: BlockId,
         file: &DesignFile,
         stored: Option<&PlanFile>,
-        open: &dyn Fn(f64, Option<u32>) -> Result<Design, kerf_netlist::Error>,
-    ) -> Result<GatedSplit> {
-        let path = &self.design.netlist.blocks[block].name;
-        let scope = Scope::Inside(path);
+    ) -> Result<(Board, Options, bool)> {
+        let scope = Scope::Inside(&self.design.netlist.blocks[block].name);
         let mut board = self.board.clone();
         for &(device, used) in self.gated.iter().flat_map(|gated| &gated.uses) {
             board.fpgas[device].limit = board.fpgas[device].limit.saturating_sub(used);
@@ -155,12 +169,26 @@ impl<'a> Planner<'a> {
             self.homes_for(block, &placed, &Vec::from_iter(board.fpgas.iter().map(|fpga| fpga.limit)));
         board.host = host;
         // Its neighbours may hide some of its slowness, so whether that is accepted is asked of the whole.
-        let options = Options { fpgas, allow_slowdown: true, ..self.options };
+        Ok((board, Options { fpgas, allow_slowdown: true, ..self.options }, !placed.is_empty()))
+    }
+
+    /// Splits the inside of `block`, in the room that the blocks gated so far leave. `open` reads it with no part over a grain,
+    /// for some number of FPGAs.
+    pub fn split_block(
+        &self,
+        block: BlockId,
+        file: &DesignFile,
+        stored: Option<&PlanFile>,
+        open: &dyn Fn(f64, Option<u32>) -> Result<Design, kerf_netlist::Error>,
+    ) -> Result<GatedSplit> {
+        let path = &self.design.netlist.blocks[block].name;
+        let (scope, (board, options, is_placed)) =
+            (Scope::Inside(path), self.setting_for(block, file, stored)?);
         let methods: Vec<Method> =
             stored.and_then(|plan| plan.gated.get(path)).map_or(METHODS.into(), |&method| vec![method]);
         let (mut best, mut refusal) = (None::<(Design, Split)>, None);
         for grain in GRAINS {
-            let design = open(grain, fpgas)?;
+            let design = open(grain, options.fpgas)?;
             if !self.design.may_gate(block, &design) {
                 let cause = format!("{path} cannot be gated by itself: not all of its ports have handshakes");
                 return Err(Error::NoFit { cause, help: "take it out of `gated` in the plan".into() });
@@ -174,28 +202,40 @@ impl<'a> Planner<'a> {
                 Err(error) => refusal = Some(error),
             }
             if best.as_ref().is_some_and(|best| {
-                best.1.gating.as_ref().is_some_and(|gating| gating.shares == Shares::Fair)
-                    || !placed.is_empty()
+                best.1.gating.as_ref().is_some_and(|gating| gating.shares == Shares::Fair) || is_placed
             }) {
                 break;
             }
         }
         let (design, split) = best.ok_or_else(|| refusal.expect("a first grain is always tried"))?;
-        let system = System::new(&design, &split.plan);
-        let used = |fpga| system.resources(fpga).saturating_sub(system.overhead(fpga));
-        let uses =
-            split.devices.iter().enumerate().map(|(fpga, &device)| (device, used(FpgaId(fpga)))).collect();
-        Ok(GatedSplit { block, design: Arc::new(design), split, uses })
+        Ok(GatedSplit::new(block, Arc::new(design), split))
     }
 
-    /// The same planner, with one more block `gated`.
+    /// The block of `first` split again, with the `activity` that a run showed in it.
+    pub fn replan_block(
+        &self,
+        first: &GatedSplit,
+        file: &DesignFile,
+        stored: Option<&PlanFile>,
+        activity: &Workload,
+    ) -> Result<GatedSplit> {
+        let scope = Scope::Inside(&self.design.netlist.blocks[first.block].name);
+        let (board, options, _) = self.setting_for(first.block, file, stored)?;
+        let planner = Planner::new(scope, &first.design, file, &board, self.clock_mhz, stored, options)?;
+        let split = planner.replan_exactly(first.split.clone(), activity)?;
+        Ok(GatedSplit::new(first.block, first.design.clone(), split))
+    }
+
+    /// The same planner, with these further blocks gated.
     #[must_use]
-    pub fn with_gated(mut self, gated: Arc<GatedSplit>) -> Self {
-        let vertex = self.vertices.of(self.design, gated.block).expect("a gated block has a group");
-        self.vertices.homes[vertex] = Some(gated.uses[0].0);
+    pub fn with_gated(mut self, splits: &[Arc<GatedSplit>]) -> Self {
+        for gated in splits {
+            let vertex = self.vertices.of(self.design, gated.block).expect("a gated block has a group");
+            self.vertices.homes[vertex] = Some(gated.uses[0].0);
+        }
         // What could be cut but for a basis is no way out any more.
         self.unjoined = None;
-        self.gated.push(gated);
+        self.gated.extend_from_slice(splits);
         self
     }
 
@@ -211,6 +251,10 @@ impl<'a> Planner<'a> {
             for ((own, &link), loads) in placed.plan.links.iter().zip(&placed.links).zip(&gated.split.loads) {
                 let is_turned = placed.fpgas[own.between[0]].0 != split.plan.links[link].between[0];
                 (0..2).for_each(|way| split.loads[link.0][way ^ usize::from(is_turned)] += loads[way]);
+            }
+            // Nothing is proved of the cuts inside a block.
+            if let Some(quality) = &mut split.quality {
+                *quality = Partition::new(quality.cost + gated.cost(), false, 0.0);
             }
             split.share = split.share.min(gated.gating().rate);
             split.link_cycles += gated.split.link_cycles;

@@ -57,7 +57,7 @@ pub enum Shares {
 }
 
 /// A plan, and what follows from it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Split {
     /// Where the blocks go, and how the channels cross.
     pub plan: Plan,
@@ -105,6 +105,8 @@ pub struct Planner<'a> {
     options: Options,
     /// Whether it follows a stored plan.
     is_stored: bool,
+    /// Whether its design is one block of a larger one.
+    is_inner: bool,
     vertices: Vertices,
     given: HashMap<ChannelId, stored::GivenChannel>,
     /// What a hop costs beside its traffic.
@@ -148,6 +150,7 @@ impl<'a> Planner<'a> {
             clock_mhz,
             options,
             is_stored: stored.is_some(),
+            is_inner,
             vertices,
             given,
             charges: PerChannel::from(vec![0.0; design.dataflow.channels.len()]),

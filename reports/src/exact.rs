@@ -145,6 +145,7 @@ impl Report {
 
     /// What was compared, if that was every output in each design cycle.
     pub(crate) fn cycles_compared(&self) -> Option<String> {
-        Some(format!("all outputs of {} design cycles", grouped(self.exact.as_ref()?.design_cycles?)))
+        let replayed = self.exact.as_ref().filter(|exact| exact.method != Method::Calls)?;
+        Some(format!("all outputs of {} design cycles", grouped(replayed.design_cycles?)))
     }
 }

@@ -78,7 +78,7 @@ pub struct Exact {
     pub is_estimate: bool,
     /// The same as the simulation of the split measured it.
     pub measured_rate: Option<f64>,
-    /// The design cycles in which every output was compared. None unless the comparison was a replay.
+    /// The design cycles that were compared: for a split by calls, those of the unsplit run whose words were. None without RTL.
     pub design_cycles: Option<u64>,
     /// The one change to the source that would make it faster.
     pub advice: Option<String>,

@@ -1,12 +1,11 @@
 //! The flow for a design whose channels give no split, or only a lopsided one: exact cuts of its plain wires.
 
-use kerf_constraints::{Board, Diagnostic, Method, PlanFile};
+use kerf_constraints::{Board, Diagnostic, PlanFile};
 use kerf_planner::{GRAINS, Gating, METHODS, Shares, Split, Traffic};
 use kerf_simulation::Progress;
 
-use super::comparison::conclude;
-use super::failed;
 use super::job::Job;
+use super::split::finish;
 use super::verify::{Stimulus, Verifier};
 use crate::Outcome;
 use crate::error::{Error, Result};
@@ -87,21 +86,15 @@ impl Candidate {
         let planner = job.planner(stored)?;
         let activity = verifier.reference().and_then(|reference| reference.activity.as_ref());
         let mut split = self.split;
-        if activity.is_some() && first.method != Method::Lockstep {
+        if let Some(activity) = activity {
             progress("Partitioning", None);
-            split = planner.plan_exactly(&[first.method], activity).map_err(|error| refuse(error.into()))?;
-            if first.method == Method::Calls && !planner.is_good_enough(&split) && stored.is_none() {
-                let lockstep = planner.plan_exactly(&[Method::Lockstep], activity);
-                split = lockstep.ok().filter(|lockstep| planner.prefers(lockstep, &split)).unwrap_or(split);
-            }
+            split = planner.replan_exactly(split, activity).map_err(|error| refuse(error.into()))?;
         }
         let gating = split.gating.clone().unwrap_or(first);
         check_speed(&gating, options).map_err(refuse)?;
         verifier.expect_gating(&gating);
-        let (mut report, failure) = verifier.verify(planner, split, &Traffic::new(&project.design, None))?;
-        conclude(&stage, &mut report, failure.as_ref())?;
-        let folder = failed::commit_split(stage, &options.out, &report)?;
-        Ok(Outcome { report, failure, folder })
+        let (report, failure) = verifier.verify(planner, split, &Traffic::new(&project.design, None))?;
+        finish(stage, options, report, failure)
     }
 }
 

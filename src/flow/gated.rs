@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use kerf_constraints::{Diagnostic, PlanFile};
 use kerf_netlist::{Design, ReadSettings};
 use kerf_planner::{GatedSplit, Planner, Scope, common_path};
+use kerf_simulation::Reference;
 
 use super::job::Job;
 use crate::error::{Error, Result};
@@ -19,6 +20,8 @@ pub(crate) struct GatedBlocks {
     pub project: Project,
     paths: Vec<String>,
     pub splits: Vec<Arc<GatedSplit>>,
+    /// Whether the whole design then gets fair shares. None if it does not fit, or if a stored plan says where all goes.
+    pub is_fair: Option<bool>,
 }
 
 fn parent(path: &str) -> &str {
@@ -56,12 +59,16 @@ fn placed_apart(job: &Job) -> Vec<String> {
 
 impl GatedBlocks {
     /// Those of a `stored` plan, or else the smallest that hold what is too big or is placed apart. `job` has the design as it was
-    /// read for its channels. None if nothing short of the whole design will do.
-    pub fn find(job: &Job, stored: Option<&PlanFile>) -> Result<Option<Self>> {
+    /// read for its channels, and `channels` is its planner with a basis, if there is one yet. None if nothing short of the whole
+    /// design will do.
+    pub fn find(job: &Job, stored: Option<&PlanFile>, channels: Option<&Planner>) -> Result<Option<Self>> {
         let mut wanted =
             stored.map_or_else(|| placed_apart(job), |plan| plan.gated.keys().cloned().collect());
         if wanted.is_empty() {
-            wanted = job.find_basis(job.planner(None)?)?.oversized();
+            wanted = match channels {
+                Some(planner) => planner.oversized(),
+                None => job.find_basis(job.planner(None)?)?.oversized(),
+            };
         }
         let (mut closed, mut last) = (IndexMap::<String, String>::new(), None::<Project>);
         for _ in 0..ROUNDS {
@@ -88,14 +95,16 @@ impl GatedBlocks {
             wanted =
                 tied.chain(planner.oversized().into_iter().filter(|path| !paths.contains(path))).collect();
             if wanted.is_empty() {
-                let splits = split_each(&own, planner, &paths, stored)?;
+                let splits = split_each(&own, planner.clone(), &paths, stored)?;
+                let is_fair =
+                    stored.is_none().then(|| planner.with_gated(&splits).check_possible().ok()).flatten();
                 let message = format!(
                     "plain wires are cut inside {}, on gated clocks, since no channel divides that",
                     paths.join(" and ")
                 );
                 let help = "docs/exact.md says what that costs";
                 project.design.warnings.push(Diagnostic::note("exact-cuts", message, help));
-                return Ok(Some(Self { project, paths, splits }));
+                return Ok(Some(Self { project, paths, splits, is_fair }));
             }
             if stored.is_some() {
                 break;
@@ -115,10 +124,30 @@ impl GatedBlocks {
         }
     }
 
-    /// A planner for the rest of the design, which `job` has.
+    /// A planner for the rest of the design, which `job` has. It has yet to be told of the gated blocks.
     pub fn planner<'a>(&self, job: &Job<'a>, stored: Option<&PlanFile>) -> Result<Planner<'a>> {
-        let planner = job.find_basis(job.planner_round(&self.paths, &job.project.file, stored)?)?;
-        Ok(self.splits.iter().cloned().fold(planner, Planner::with_gated))
+        job.find_basis(job.planner_round(&self.paths, &job.project.file, stored)?)
+    }
+
+    /// The blocks split again with what the unsplit run showed in them. `planner` is [`Self::planner`].
+    pub fn replanned(
+        &self,
+        mut planner: Planner,
+        stored: Option<&PlanFile>,
+        reference: &Reference,
+    ) -> Result<Vec<Arc<GatedSplit>>> {
+        let mut splits = Vec::new();
+        for (path, first) in self.paths.iter().zip(&self.splits) {
+            let split = match reference.inner_activity.get(path) {
+                Some(activity) => {
+                    Arc::new(planner.replan_block(first, &self.project.file, stored, activity)?)
+                }
+                None => first.clone(),
+            };
+            planner = planner.with_gated(std::slice::from_ref(&split));
+            splits.push(split);
+        }
+        Ok(splits)
     }
 }
 
@@ -142,7 +171,7 @@ fn split_each(
         };
         let open = |grain, parts| design.inside(block, &ReadSettings { parts, ..inner.clone() }, grain);
         let split = Arc::new(planner.split_block(block, file, stored, &open)?);
-        planner = planner.with_gated(split.clone());
+        planner = planner.with_gated(std::slice::from_ref(&split));
         splits.push(split);
     }
     Ok(splits)

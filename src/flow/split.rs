@@ -3,13 +3,15 @@
 use kerf_bridges::System;
 use kerf_constraints::PlanFile;
 use kerf_planner::{Gating, Planner, Split, Traffic};
+use kerf_reports::Report;
 use kerf_simulation::{Progress, Reference};
 use kerf_timing::{Model, Wiring};
 
-use super::choice::{Choice, choose, with_more_help};
+use super::choice::{Choice, choose, faster_whole, with_more_help};
 use super::comparison::conclude;
 use super::exact::{check_speed, offer};
 use super::failed;
+use super::gated::GatedBlocks;
 use super::job::Job;
 use super::verify::{Stimulus, Verifier};
 use crate::Outcome;
@@ -32,43 +34,81 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
 
     let stored = stored.as_ref();
     match choose(&job, stored).map_err(refuse)? {
-        Choice::Channels(planner, stimulus) => split_at_channels(&job, *planner, *stimulus, None),
+        Choice::Channels(planner, stimulus) => split_at_channels(&job, *planner, *stimulus),
         Choice::Blocks(gated, refusal) => {
-            let job = job.with(&gated.project);
-            let planner = gated.planner(&job, stored)?;
-            let mut stimulus = Stimulus::read(&job, planner.safe_channels())?;
-            stimulus.expect_gated_blocks(&gated.project.design, &gated.splits);
-            split_at_channels(&job, planner, stimulus, refusal)
+            split_round_blocks(&job.with(&gated.project), &gated, stored, refusal)
         }
         Choice::Whole(candidate) => candidate.finish(options, stored, &board, progress),
     }
 }
 
-/// If gated blocks turn out too slow, the user is told the `refusal` of channels alone too.
-fn split_at_channels(
+fn split_at_channels(job: &Job, planner: Planner, stimulus: Stimulus) -> Result<Outcome, Error> {
+    let stage = Stage::for_split(&job.project.design, &job.options.out)?;
+    let verifier = Verifier::run_unsplit(job, &stage, stimulus)?;
+    let (split, traffic) = plan(job, &planner, verifier.reference())?;
+
+    // The third loop compares the split, and plans again round a block that turns out to mind a cut.
+    let (report, failure) = verifier.verify(planner, split, &traffic)?;
+    finish(stage, job.options, report, failure)
+}
+
+/// The same with blocks that are `gated`. If those turn out too slow, the user is told the `refusal` of channels alone too.
+fn split_round_blocks(
     job: &Job,
-    planner: Planner,
-    stimulus: Stimulus,
+    gated: &GatedBlocks,
+    stored: Option<&PlanFile>,
     refusal: Option<Error>,
 ) -> Result<Outcome, Error> {
     let Job { project, board, options, progress, .. } = *job;
     let refuse = |error| views::record_refusal(error, project, board, options);
+    let planner = gated.planner(job, stored)?;
+    let mut stimulus = Stimulus::read(job, planner.safe_channels())?;
+    stimulus.expect_gated_blocks(&project.design, &gated.splits);
     let stage = Stage::for_split(&project.design, &options.out)?;
-    let verifier = Verifier::run_unsplit(job, &stage, stimulus)?;
+    let mut verifier = Verifier::run_unsplit(job, &stage, stimulus)?;
 
-    // The second loop partitions, and holds each answer against the real bridges and the timing model.
-    progress("Partitioning", None);
-    let measured = verifier.reference().map(Reference::measured);
-    let traffic = Traffic::new(&project.design, measured);
-    let model = measured.and_then(|measured| measured.model);
-    let split = planner.plan(&traffic, model).map_err(|error| refuse(error.into()))?;
+    let splits = match verifier.reference() {
+        Some(reference) => gated.replanned(planner.clone(), stored, reference).map_err(refuse)?,
+        None => gated.splits.clone(),
+    };
+    verifier.expect_gated_blocks(&splits);
+    let planner = planner.with_gated(&splits);
+    let (split, traffic) = plan(job, &planner, verifier.reference())?;
+    let model = verifier.reference().and_then(|reference| reference.model.as_ref());
     if let Some(gating) = slowest_block(job, &split, model) {
         let refused = |slow| refusal.map_or(slow, |error| with_more_help(error, &offer(&gating)));
         check_speed(&gating, options).map_err(refused).map_err(refuse)?;
+        // Only a run can show that the block is busy enough for that.
+        if model.is_some()
+            && stored.is_none()
+            && let Some(candidate) = faster_whole(job, gated, gating.rate)
+        {
+            drop(verifier);
+            drop(stage);
+            return candidate.finish(options, None, board, progress);
+        }
     }
+    let (report, failure) = verifier.verify(planner, split, &traffic)?;
+    finish(stage, options, report, failure)
+}
 
-    // The third compares the split, and plans again round a block that turns out to mind a cut.
-    let (mut report, failure) = verifier.verify(planner, split, &traffic)?;
+/// The second loop partitions, and holds each answer against the real bridges and the timing model.
+fn plan(job: &Job, planner: &Planner, reference: Option<&Reference>) -> Result<(Split, Traffic), Error> {
+    let Job { project, board, options, progress, .. } = *job;
+    progress("Partitioning", None);
+    let measured = reference.map(Reference::measured);
+    let traffic = Traffic::new(&project.design, measured);
+    let split = planner.plan(&traffic, measured.and_then(|measured| measured.model));
+    Ok((split.map_err(|error| views::record_refusal(error.into(), project, board, options))?, traffic))
+}
+
+/// Puts what `stage` holds in the output folder, with its report.
+pub(super) fn finish(
+    stage: Stage,
+    options: &SplitOptions,
+    mut report: Report,
+    failure: Option<Error>,
+) -> Result<Outcome, Error> {
     conclude(&stage, &mut report, failure.as_ref())?;
     let folder = failed::commit_split(stage, &options.out, &report)?;
     Ok(Outcome { report, failure, folder })

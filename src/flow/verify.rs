@@ -55,6 +55,7 @@ impl Stimulus {
     /// The same for the blocks of `design` that are `gated` by themselves.
     pub fn expect_gated_blocks(&mut self, design: &Design, gated: &[Arc<GatedSplit>]) {
         for gated in gated {
+            self.bench.watch_inside(design, gated.block, &gated.design);
             self.bench.expect_gated_block(&design.netlist.blocks[gated.block].name, gated.gating().rate);
         }
     }
@@ -137,6 +138,18 @@ impl<'a> Verifier<'a> {
     /// Says how the exact split that is to be compared will run.
     pub fn expect_gating(&mut self, gating: &Gating) {
         self.stimulus.expect_gating(gating);
+    }
+
+    /// The same for the blocks that are `gated` by themselves.
+    pub fn expect_gated_blocks(&mut self, gated: &[Arc<GatedSplit>]) {
+        for gated in gated {
+            let (name, rate) =
+                (&self.job.project.design.netlist.blocks[gated.block].name, gated.gating().rate);
+            self.stimulus.bench.expect_gated_block(name, rate);
+            if let Unsplit::Ran(_, reference) = &mut self.unsplit {
+                reference.model.iter_mut().for_each(|model| model.expect_gated_block(name, rate));
+            }
+        }
     }
 
     pub fn reference(&self) -> Option<&Reference> {

@@ -32,6 +32,7 @@ mod exact_calls;
 mod exact_cuts;
 mod exact_outside;
 mod exact_ports;
+mod exact_replanning;
 mod examples;
 mod failed_splits;
 mod finding;

@@ -3,13 +3,15 @@
 //! A bundle leaves once its island has begun the design cycle and has the bundles that it waits for. An island steps once
 //! all its bundles have come. That is worked out cycle by cycle, and carried forward over stretches in which nothing changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use kerf_bridges::exact::{Bundle, CROSSING_CYCLES, Exact, NAP_CYCLES, REPEAT_BITS, Source, port_activity};
+use kerf_bridges::exact::{
+    Bundle, CROSSING_CYCLES, Cause, Exact, NAP_CYCLES, REPEAT_BITS, Source, port_activity,
+};
 use kerf_bridges::network::{hop_cycles, wire_bits};
 use kerf_bridges::{FpgaId, LinkId, Plan};
 use kerf_constraints::Method;
-use kerf_netlist::{Design, WireId};
+use kerf_netlist::{Design, Traffic, WireId};
 
 /// A steady pace shows within this many design cycles.
 const SETTLING: u64 = 16;
@@ -22,14 +24,18 @@ const LOCAL_QUEUE_CYCLES: f64 = 5.0;
 #[derive(Clone, Debug, Default)]
 pub struct Workload {
     pub cycles: u64,
+    /// Whether it was stopped before the design had finished.
+    pub is_partial: bool,
+    /// Those of the wider wires that did more than take their first values.
+    pub changing: HashSet<WireId>,
     /// The share of the cycles in which each of the wider wires changed.
     pub changes: HashMap<WireId, f64>,
     /// For each of the design's callees, the cycles from which it was awake, and from which it was not, in turn.
     pub callees: Vec<Vec<u64>>,
     /// The same for each way in which the ports are active.
     pub ports: Vec<Vec<u64>>,
-    /// The same for each exchange of an AXI master, which is awake while an answer is due.
-    pub exchanges: Vec<Vec<u64>>,
+    /// The same for each exchange of an AXI master, which is awake once for each answer that the design waits for.
+    pub waits: Vec<Vec<u64>>,
     /// For each RAM outside, the cycles for which the design would wait in all, if a copy took in a word a cycle from each start.
     pub sweeps: Vec<u64>,
 }
@@ -61,6 +67,18 @@ impl Workload {
     pub fn calls_of(&self, callee: usize) -> (u64, u64) {
         let changes = &self.callees[callee];
         (changes.len().div_ceil(2) as u64, cycles_high(changes, [0, self.cycles]))
+    }
+
+    /// How often an AXI master's answer was waited for during the calls of `callee`.
+    pub fn waits_of(&self, callee: usize) -> u64 {
+        let is_during =
+            |cycle: &&u64| self.callees[callee].partition_point(|change| change <= cycle) % 2 == 1;
+        self.waits.iter().flat_map(|log| log.iter().step_by(2)).filter(is_during).count() as u64
+    }
+
+    /// Whether the run was stopped before it had shown what `callee` does.
+    pub fn has_missed(&self, callee: usize) -> bool {
+        self.is_partial && self.callees[callee].is_empty()
     }
 }
 
@@ -159,13 +177,18 @@ pub fn exact_rate(plan: &Plan, exact: &Exact, design: &Design, activity: &Worklo
         return 1.0 / clocks.run(2 * SETTLING, |_| true).max(1.0);
     }
     let ways = port_activity(design);
+    // A host polls the unsplit design all the time. It gets to the split's registers only when the ports are awake anyway.
+    let is_slave =
+        |stream: usize| design.wires.iter().any(|wires| wires.ports.traffic[stream] == Traffic::Slave);
     let ports: Vec<_> = ways
         .iter()
         .zip(&activity.ports)
-        .filter(|(way, _)| exact.wakes_for(way))
+        .filter(|(way, _)| {
+            exact.wakes_for(way) && !matches!(way.cause, Cause::Stream(stream) if is_slave(stream))
+        })
         .map(|found| found.1)
         .collect();
-    let exchanges = design.wires.iter().flat_map(|wires| &wires.ports.exchanges).zip(&activity.exchanges);
+    let exchanges = design.wires.iter().flat_map(|wires| &wires.ports.exchanges).zip(&activity.waits);
     let is_queued = |stream| exact.queues.iter().any(|queue| queue.source == stream);
     let exchanges: Vec<_> =
         exchanges.filter(|(streams, _)| is_queued(streams[0])).map(|found| found.1).collect();
@@ -183,7 +206,7 @@ pub fn exact_rate(plan: &Plan, exact: &Exact, design: &Design, activity: &Worklo
         exact.bundles.iter().find(|bundle| bundle.source == Source::Offers(island) && bundle.ends[1] == 0)
     };
     // The island whose turn it is. On the host's, the ports are awake.
-    let mut turn = Some(0);
+    let (mut turn, mut napped) = (Some(0), 0);
     for stretch in marks.windows(2) {
         let is_high = |changes: &&Vec<u64>| changes.partition_point(|&change| change <= stretch[0]) % 2 == 1;
         let awake: Vec<_> = calls.iter().map(is_high).collect();
@@ -204,11 +227,12 @@ pub fn exact_rate(plan: &Plan, exact: &Exact, design: &Design, activity: &Worklo
             clocks.steps[0] += LOCAL_QUEUE_CYCLES;
         }
         let mut left = stretch[1] - stretch[0];
-        while turn != Some(0) && left > NAP_CYCLES {
-            clocks.run(NAP_CYCLES - 1, is_awake(turn));
+        while turn != Some(0) && napped + left >= NAP_CYCLES {
+            clocks.run(NAP_CYCLES - 1 - napped, is_awake(turn));
             clocks.run(1, is_awake(Some(0)));
-            left -= NAP_CYCLES;
+            (left, napped) = (left - (NAP_CYCLES - napped), 0);
         }
+        napped = if turn == Some(0) { 0 } else { napped + left };
         clocks.run(left, is_awake(turn));
         let working = || exact.calls.iter().zip(&awake).filter(|(_, awake)| **awake).map(|found| found.0);
         let leads =

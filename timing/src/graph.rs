@@ -118,6 +118,14 @@ pub struct HandshakeGraph {
 }
 
 impl HandshakeGraph {
+    /// Gives the block `name` a clock with `rate` edges in each cycle of the split.
+    pub fn gate(&mut self, name: &str, rate: f64) {
+        self.owners
+            .iter_mut()
+            .filter(|owner| owner.name == name)
+            .for_each(|owner| owner.pace = Some(1.0 / rate));
+    }
+
     pub fn side(&self, wire: usize) -> &Side {
         &self.handshakes[wire / 2].sides[wire % 2]
     }

@@ -139,13 +139,9 @@ impl Model {
             warm_up: (*rank == Some(*best)).then(|| (recording.warm_up)(words)),
         });
         let channels = graph.handshakes.iter().enumerate();
-        let schedules: Vec<_> = schedules.collect();
-        let pace = |wire| graph.owners[graph.side(wire).owner?].pace;
-        let slowed =
-            schedules.iter().enumerate().filter_map(|(wire, own)| Some((wire, own.slowed(pace(wire)?))));
         let mut model = Self {
-            slowed: slowed.collect(),
-            schedules,
+            slowed: HashMap::new(),
+            schedules: schedules.collect(),
             stores,
             handshakes: channels.filter_map(|(handshake, found)| Some((found.channel?, handshake))).collect(),
             goals: goals.collect(),
@@ -156,8 +152,21 @@ impl Model {
             origin,
             graph,
         };
+        model.slow_down();
         model.unsplit = model.replay(&Wiring::default()).finish()?;
         Some(model)
+    }
+
+    fn slow_down(&mut self) {
+        let pace = |wire| self.graph.owners[self.graph.side(wire).owner?].pace;
+        let schedules = self.schedules.iter().enumerate();
+        self.slowed = schedules.filter_map(|(wire, own)| Some((wire, own.slowed(pace(wire)?)))).collect();
+    }
+
+    /// Says that the split gates the block `name` by itself, and at which `rate`.
+    pub fn expect_gated_block(&mut self, name: &str, rate: f64) {
+        self.graph.gate(name, rate);
+        self.slow_down();
     }
 
     fn handshake_of(&self, channel: ChannelId) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! The one change to the source that would do most for the rate of an exact split.
 
 use kerf_bridges::Plan;
-use kerf_bridges::exact::{Bundle, Call, Exact};
+use kerf_bridges::exact::{Bundle, Exact};
 use kerf_constraints::Method;
 use kerf_netlist::{BlockId, Callee, Netlist, WireId};
 
@@ -19,15 +19,9 @@ impl Cutter<'_> {
     /// The callee off the host whose AXI requests are most, with their number, if that is over twice the calls.
     fn asking_most(&self, exact: &Exact) -> Option<(&Callee, u64)> {
         let (activity, remote) = (self.activity?, || exact.calls.iter().filter(|call| call.home > 0));
-        let requests = |call: &Call| {
-            let is_during = |cycle: &&u64| {
-                activity.callees[call.callee].partition_point(|change| change <= cycle) % 2 == 1
-            };
-            activity.exchanges.iter().flat_map(|log| log.iter().step_by(2)).filter(is_during).count() as u64
-        };
         let calls: u64 = remote().map(|call| activity.calls_of(call.callee).0).sum();
         let most = remote()
-            .map(|call| (&self.wires.callees[call.callee], requests(call)))
+            .map(|call| (&self.wires.callees[call.callee], activity.waits_of(call.callee)))
             .max_by_key(|found| found.1);
         most.filter(|&(_, requests)| requests > 2 * calls)
     }

@@ -18,6 +18,8 @@ use crate::diagnose::infeasible::Infeasible;
 
 /// The cycles that a call is taken to last where neither a run nor a report says.
 const ASSUMED_CYCLES: u64 = 2_000;
+/// A callee that a run did not reach costs this many times the dearest that it did, so that the one which is known goes first.
+const UNSEEN: f64 = 1.1;
 
 impl Cutter<'_> {
     /// Each callee called once, in turn, for as long as its report says, or else at work all the time. It uses its streams and RAMs in every cycle, which counts
@@ -184,6 +186,31 @@ impl Cutter<'_> {
         }
     }
 
+    /// For each of the callees `chosen`, the share of the design's time that it would lose off the host.
+    fn losses(&self, chosen: &[usize]) -> Vec<f64> {
+        let (planner, assumed) = (self.planner, self.assumed_calls(None));
+        let hops = planner.board.links.iter().map(|link| hop_cycles(link, 0, planner.clock_mhz));
+        let round_trip = 2.0 * hops.fold(0.0, f64::max);
+        let loss = |activity: &Workload, callee: usize| {
+            let ((calls, cycles), found) = (activity.calls_of(callee), &self.wires.callees[callee]);
+            // Other things being equal, a callee stays beside the ports that it uses.
+            let ports = (found.streams.len() + found.ram_words.len()) as u64;
+            let trips = match self.needs_host(found) || found.is_concurrent {
+                true => cycles,
+                false => calls * (1 + ports) + activity.waits_of(callee),
+            };
+            trips as f64 * round_trip / activity.cycles.max(1) as f64
+        };
+        let activity = self.activity.unwrap_or(&assumed);
+        let known: Vec<_> = chosen.iter().map(|&callee| loss(activity, callee)).collect();
+        // What the run did not reach may be as bad as the worst that it did.
+        let worst = known.iter().copied().fold(0.0, f64::max);
+        let price = |(&callee, known)| {
+            if activity.has_missed(callee) { UNSEEN * worst + loss(&assumed, callee) } else { known }
+        };
+        chosen.iter().zip(known).map(price).collect()
+    }
+
     /// The board's FPGA for each group. A callee weighs what it needs, and costs the time that it would lose off the host.
     fn place_callees(
         &self,
@@ -192,7 +219,7 @@ impl Cutter<'_> {
         common: &PerBlock<bool>,
         spare: &[Resources],
     ) -> Result<Vec<usize>, Infeasible> {
-        let (planner, design) = (self.planner, self.planner.design);
+        let design = self.planner.design;
         let blocks: Vec<_> = chosen.iter().map(|&callee| self.wires.callees[callee].block).collect();
         let streams = 0..design.dataflow.interface.streams.len();
         let queued = self.stream_inputs(streams.filter(|&stream| self.may_queue(stream)));
@@ -226,18 +253,7 @@ impl Cutter<'_> {
                 ..Net::default()
             }));
         }
-        let assumed = self.assumed_calls(None);
-        let activity = self.activity.unwrap_or(&assumed);
-        let hops = planner.board.links.iter().map(|link| hop_cycles(link, 0, planner.clock_mhz));
-        let round_trip = 2.0 * hops.fold(0.0, f64::max);
-        for (&callee, &block) in chosen.iter().zip(&blocks) {
-            let (calls, cycles) = activity.calls_of(callee);
-            let found = &self.wires.callees[callee];
-            // Other things being equal, a callee stays beside the ports that it uses.
-            let ports = (found.streams.len() + found.ram_words.len()) as u64;
-            let trips =
-                if self.needs_host(found) || found.is_concurrent { cycles } else { calls * (1 + ports) };
-            let cost = trips as f64 * round_trip / activity.cycles.max(1) as f64;
+        for (cost, &block) in self.losses(chosen).into_iter().zip(&blocks) {
             nets.push(Net {
                 source: vertex(block),
                 sinks: vec![vertex(Netlist::PORTS)],

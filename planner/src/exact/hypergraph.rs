@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kerf_constraints::{Resource, Resources};
-use kerf_netlist::{BlockId, Netlist, WireId};
+use kerf_netlist::{BlockId, Netlist, PerBlock, WireId};
 use kerf_partitioner::{Failure, Net, Problem, Vertex};
 
 use super::Cutter;
@@ -15,13 +15,14 @@ use crate::diagnose::infeasible::Infeasible;
 const MAX_SINKS: usize = 512;
 
 impl Cutter<'_> {
-    /// For each block, whether it can change an output of the design.
-    fn are_read(&self) -> Vec<bool> {
+    /// For each block, whether it can change an output of the design by wires that each `counts`.
+    pub(super) fn are_read(&self, counts: impl Fn(WireId) -> bool) -> PerBlock<bool> {
         let (wires, mut pending) = (self.wires, vec![Netlist::PORTS]);
-        let mut are_read = vec![false; wires.inputs.len()];
+        let mut are_read = PerBlock::from(vec![false; wires.inputs.len()]);
         while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut are_read[block.0], true) {
-                pending.extend(wires.inputs[block].iter().map(|&wire| wires.all[wire].driver));
+            if !std::mem::replace(&mut are_read[block], true) {
+                let inputs = wires.inputs[block].iter().filter(|&&wire| counts(wire));
+                pending.extend(inputs.map(|&wire| wires.all[wire].driver));
             }
         }
         are_read
@@ -62,12 +63,13 @@ impl Cutter<'_> {
         spare: &[Resources],
     ) -> Result<Vec<usize>, Infeasible> {
         let Planner { design, board, .. } = self.planner;
-        let (mut all, are_read) = (vec![Vertex::default(); vertices.homes.len()], self.are_read());
+        let mut all = vec![Vertex::default(); vertices.homes.len()];
+        let anchors = self.anchors.cloned().unwrap_or_else(|| self.are_read(|_| true));
         for block in design.costs.keys() {
             let Some(vertex) = vertices.of(design, block) else { continue };
             let (own, found) = (weight(block), &mut all[vertex]);
             found.weight = Resources::from_fn(|kind| found.weight[kind as usize] + own[kind]).to_array();
-            found.anchor |= are_read[block.0] && own != Resources::default();
+            found.anchor |= anchors[block] && (own != Resources::default() || self.anchors.is_some());
             found.pin = vertices.homes[vertex];
         }
         // What the user has placed is placed, whatever it weighs.

@@ -123,6 +123,8 @@ impl Cutter<'_> {
         let may_copy = |block: BlockId| {
             design.dataflow.groups[block].is_some_and(|group| group > 0 && members[group].len() == 1)
                 && design.unsized_in(block).is_none()
+                // With a copy of what must work elsewhere, nothing that changes need cross.
+                && self.anchors.is_none_or(|anchors| !anchors[block])
         };
         let weigh = |island| layout.blocks(island).map(|block| design.costs[block].resources).sum();
         let (weights, without): (Vec<Resources>, _) =

@@ -10,13 +10,14 @@ mod hypergraph;
 mod layout;
 mod lockstep;
 mod outside;
+mod replanning;
 
 use std::sync::Arc;
 
 use kerf_bridges::exact::Exact;
 use kerf_bridges::{FpgaId, Plan, System};
 use kerf_constraints::{Diagnostic, Method, Resource, Resources};
-use kerf_netlist::{Basis, Callee, Wires};
+use kerf_netlist::{Basis, Callee, PerBlock, Wires};
 use kerf_timing::{Workload, bundle_delay, exact_loads, exact_rate};
 
 use crate::diagnose::infeasible::Infeasible;
@@ -74,11 +75,14 @@ impl Gating {
 }
 
 /// Finds the exact splits of one design.
+#[derive(Clone, Copy)]
 pub(crate) struct Cutter<'a> {
     planner: &'a Planner<'a>,
     wires: &'a Wires,
     /// What a run of the unsplit design showed.
     activity: Option<&'a Workload>,
+    /// The blocks of which each FPGA must have one, if not just any will do that can change an output.
+    anchors: Option<&'a PerBlock<bool>>,
 }
 
 impl Planner<'_> {
@@ -92,7 +96,7 @@ impl Planner<'_> {
                 help: "split the part that has one clock and plain ports by itself".into(),
             });
         }
-        let cutter = Cutter { planner: self, wires, activity };
+        let cutter = Cutter { planner: self, wires, activity, anchors: None };
         let (mut best, mut refusal) = (None::<Split>, None);
         for &method in methods {
             if best.as_ref().is_some_and(|best| self.is_good_enough(best)) {
@@ -143,6 +147,11 @@ impl Planner<'_> {
     }
 }
 
+/// Whether the run that showed `activity` ended before it reached a callee that `exact` has off the host.
+fn has_unseen_callee(exact: &Exact, activity: &Workload) -> bool {
+    exact.calls.iter().any(|call| call.home > 0 && activity.has_missed(call.callee))
+}
+
 impl Cutter<'_> {
     /// If the bridges do not fit beside the blocks, it tries again with room kept for them.
     fn split(&self, method: Method) -> Result<Split, Infeasible> {
@@ -181,12 +190,17 @@ impl Cutter<'_> {
 
     fn rate(&self, plan: &Plan) -> f64 {
         let Some(exact) = &plan.exact else { return 1.0 };
-        exact_rate(
-            plan,
-            exact,
-            self.planner.design,
-            self.activity.unwrap_or(&self.assumed_calls(Some(exact))),
-        )
+        let rate = |activity: &Workload| exact_rate(plan, exact, self.planner.design, activity);
+        let guess = || rate(&self.assumed_calls(Some(exact)));
+        let Some(activity) = self.activity else { return guess() };
+        let mut measured = rate(activity);
+        // A block is slowed down by this while it works, so the time for which it idles must not water that down.
+        if self.planner.is_inner && exact.method == Method::Calls {
+            let busy: u64 = exact.calls.iter().map(|call| activity.calls_of(call.callee).1).sum();
+            let busy = (busy as f64 / activity.cycles.max(1) as f64).min(1.0);
+            measured = if busy > 0.0 { busy / (busy + 1.0 / measured - 1.0) } else { guess() };
+        }
+        if has_unseen_callee(exact, activity) { measured.min(guess()) } else { measured }
     }
 
     /// A callee off the host that must wait for the ports in the midst of its calls, with the port that it waits for.

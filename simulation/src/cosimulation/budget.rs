@@ -15,6 +15,8 @@ const CACHED_LUTS: f64 = 100_000.0;
 const ICARUS_FACTOR: f64 = 100.0;
 const LEAST_CYCLES: u64 = 2_000;
 pub(crate) const MOST_CYCLES: u64 = 20_000_000;
+/// A design that has yet to get through its first calls, and whose output has not changed, gets this many budgets to change it.
+pub(crate) const PROLONGED: u64 = 5;
 
 /// The cycles that the design of `bench` gets.
 pub(crate) fn cycles(bench: &Bench, simulator: Simulator) -> u64 {

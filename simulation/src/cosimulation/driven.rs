@@ -78,10 +78,9 @@ impl<'a> Driven<'a> {
         let mut arguments =
             [arguments.clone(), plusargs::watching(bench, trace, stalled), plusargs::at_cuts(bench, trace)]
                 .concat();
-        arguments.extend(
-            is_budgeted
-                .then(|| plusargs::within_budget(bench, budget::of_split(bench, self.harness.simulator))),
-        );
+        let budgets = if stalled { 1 } else { self.reference.budgets };
+        let most = budgets * budget::of_split(bench, self.harness.simulator);
+        arguments.extend(is_budgeted.then(|| plusargs::within_budget(bench, most)));
         let rate =
             bench.gated.as_ref().map_or(1.0, |gated| gated.rate) / if stalled { STALLED_EFFORT } else { 1.0 };
         arguments.push(plusargs::lasting((trace.last_cycle as f64 / rate) as u64));

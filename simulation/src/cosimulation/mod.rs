@@ -69,7 +69,7 @@ pub struct Verdict {
     pub cut_words_compared: u64,
     /// If the budget ended the comparison: the cycles of the unsplit run that it covers.
     pub partial_cycles: Option<u64>,
-    /// For an exact split that was replayed: the design cycles that were compared, and how many passed in a clock cycle.
+    /// For an exact split: the design cycles that were compared and, if it was replayed, how many passed in a clock cycle.
     pub design_cycles: Option<u64>,
     pub rate: Option<f64>,
     /// At full rate.
@@ -191,7 +191,7 @@ impl<'a> Cosimulation<'a> {
                 .then(|| "no output word came in the cycles that were compared".to_owned())
                 .or(reference.weakness.clone())
                 .or(is_echo.then(|| "the output only repeats the input".to_owned())),
-            design_cycles: None,
+            design_cycles: bench.gated.as_ref().map(|_| partial_cycles.unwrap_or(expected.last_cycle)),
             rate: None,
             masked_share: masked_share(bench, expected),
             bridged_words: full.as_ref().map(|full| bench.split.bridged_words(full)).unwrap_or_default(),

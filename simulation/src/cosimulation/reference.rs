@@ -12,7 +12,7 @@ use crate::compare::evidence::weakness;
 use crate::compare::output_keys;
 use crate::error::Error;
 use crate::ports::handshakes::driven_by;
-use crate::ports::keys::stream_key;
+use crate::ports::keys::{inside_key, stream_key};
 use crate::ports::{Bench, Purpose};
 use crate::results::expected;
 use crate::simulator::Program;
@@ -36,11 +36,15 @@ pub struct Reference {
     pub(crate) is_complete: bool,
     /// False if it ran on the user's own data, or for as long as the user said.
     pub(crate) is_budgeted: bool,
+    /// How many budgets it was given, which the split's run at full rate gets too.
+    pub(crate) budgets: u64,
     pub timing: Timing,
     /// What it shows of how the design behaves, if it could be traced.
     pub model: Option<Model>,
     /// The same for a design that is split by exact cuts.
     pub activity: Option<Workload>,
+    /// The same for each block that is gated by itself, by name.
+    pub inner_activity: HashMap<String, Workload>,
     /// What each channel that could be watched carried, by name.
     pub flows: HashMap<String, Flow>,
     /// How often the design was started. 0 if it has no start.
@@ -92,7 +96,10 @@ impl Reference {
                 (search, run) = (apart, again);
             }
         }
-        let Run { choice, mut trace, mut notes, is_cut_short } = run;
+        let is_budgeted = !run.choice.is_whole && inputs.max_cycles.or(inputs.budget).is_none();
+        let longer = is_budgeted.then(|| search.prolonged(&run)).flatten();
+        let budgets = if longer.is_some() { budget::PROLONGED } else { 1 };
+        let Run { choice, mut trace, mut notes, is_cut_short } = longer.unwrap_or(run);
         if trace.ending == Ending::Timeout && !choice.is_whole && inputs.max_cycles.is_none() {
             trace.ending = Ending::Partial;
         }
@@ -115,7 +122,7 @@ impl Reference {
         let mut reference = Self::new(bench, inputs, program, trace, arguments, choice.is_serial);
         reference.warnings.splice(0..0, notes);
         reference.is_complete &= !is_cut_short;
-        reference.is_budgeted = !choice.is_whole && inputs.max_cycles.or(inputs.budget).is_none();
+        (reference.is_budgeted, reference.budgets) = (is_budgeted, budgets);
         reference.drawn = drawn;
         Ok(reference)
     }
@@ -140,12 +147,16 @@ impl Reference {
             is_serial,
             complaints: 0,
             is_budgeted: false,
+            budgets: 1,
             is_complete: trace.ending == Ending::Quiet
                 && unspent(bench, inputs, &trace).is_none()
                 && !is_unfinished(inputs, &trace),
             timing,
             model,
-            activity: bench.gated.as_ref().map(|gated| activity(gated, &trace, timing.cycles)),
+            activity: bench.gated.as_ref().map(|gated| activity(gated, "", &trace, timing.cycles)),
+            inner_activity: HashMap::from_iter(bench.insides.iter().enumerate().map(|(number, inside)| {
+                (inside.name.clone(), activity(&inside.gated, &inside_key(number), &trace, timing.cycles))
+            })),
             flows: flows(bench, &trace),
             starts: starts_given(bench, &trace),
             warnings: readings.chain(gaps(bench, inputs, &trace)).chain(met).collect(),

@@ -2,13 +2,14 @@
 
 use kerf_constraints::Diagnostic;
 
+use super::budget::PROLONGED;
 use super::reference::{mark_unknowns, starts_given};
 use crate::compare::coverage::assumptions;
 use crate::compare::evidence::{known_words, monotony};
 use crate::compare::{deadlock, hang};
 use crate::error::Error;
 use crate::ports::buses::Access;
-use crate::ports::keys::{memory_key, stream_key};
+use crate::ports::keys::{callee_key, memory_key, stream_key};
 use crate::ports::{Bench, Purpose};
 use crate::simulator::harness::Harness;
 use crate::simulator::{Program, Unknowns};
@@ -86,6 +87,20 @@ impl Search<'_> {
             }),
         );
         Ok(run)
+    }
+
+    /// If the budget ended `run` before a callee's first call, and its output never changed: a longer run in which it does.
+    /// A caller may clear its arrays for millions of cycles before any function starts.
+    pub(super) fn prolonged(&self, run: &Run) -> Option<Run> {
+        let (bench, trace) = (self.bench, &run.trace);
+        let callees = bench.gated.as_ref().filter(|gated| !gated.is_replayed)?.callees.len();
+        let is_ahead = (0..callees).any(|callee| trace.words(&callee_key(callee)).len() == 1);
+        if trace.ending != Ending::Timeout || !is_ahead || monotony(bench, trace).is_none() {
+            return None;
+        }
+        let longer = Search { budget: PROLONGED * self.budget, ..*self }.run(run.choice).ok()?;
+        let is_better = longer.trace.ending != Ending::Hang && monotony(bench, &longer.trace).is_none();
+        is_better.then_some(longer)
     }
 
     fn vectors(&self, guess: Guess) -> Option<&Vectors> {

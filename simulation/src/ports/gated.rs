@@ -2,7 +2,7 @@
 
 use kerf_bridges::exact::{Exact, call_window, port_activity};
 use kerf_bridges::{FpgaId, System};
-use kerf_netlist::{Design, Kind, Netlist, Side, Slot, WireId, Wires};
+use kerf_netlist::{BlockId, Design, Direction, Kind, Netlist, Side, Slot, WireId, Wires, identifier};
 use serde::{Deserialize, Serialize};
 
 use super::Bits;
@@ -17,12 +17,18 @@ const LEAST_BITS: usize = 4;
 pub(crate) struct Gated {
     /// Each with its hierarchical name and its width.
     pub counted: Vec<(WireId, String, usize)>,
+    /// How many of the last of those never cross in a split by calls.
+    #[serde(skip)]
+    pub beside_calls: usize,
     /// For each callee, what is high with its start, with its done, and while it is busy.
     pub callees: Vec<Option<[String; 3]>>,
     /// The ways in which the ports are active: bits, each with the level that it then has.
     pub activity: Vec<Vec<(Bits, bool)>>,
     /// For each exchange of an AXI master, the same for a request and for the end of an answer.
     pub exchanges: Vec<[Vec<(Bits, bool)>; 2]>,
+    /// For each of those that goes through a bus adapter, what is high while the adapter passes an answer on.
+    #[serde(default)]
+    pub adapters: Vec<Option<String>>,
     /// For each RAM outside, the enable and the address of each port.
     pub rams: Vec<Vec<[usize; 2]>>,
     /// The start of the design, and the bits that each end a call.
@@ -41,12 +47,53 @@ pub(crate) struct Gated {
     pub rate: f64,
 }
 
+/// A block of the unsplit design that the split gates by itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Inside {
+    pub name: String,
+    /// Its hierarchical name in the bench.
+    pub path: String,
+    /// Each with its name as Verilog spells it, and its width.
+    pub ports: Vec<(String, usize)>,
+    pub gated: Gated,
+}
+
+impl Inside {
+    /// For `block` of `design`, whose inside is `inner`. None if it has no hierarchical name.
+    pub fn new(design: &Design, block: BlockId, inner: &Design) -> Option<Self> {
+        let block = &design.netlist.blocks[block];
+        let path = format!("dut.{}", block.instance()?.probe.as_ref()?);
+        let pins = &inner.netlist.blocks[Netlist::PORTS].pins;
+        let ports = pins.iter().map(|pin| (identifier(&pin.name), pin.width)).collect();
+        let gated = Gated::new(inner, inner.wires.as_ref()?, &path);
+        Some(Self { name: block.name.clone(), path, ports, gated })
+    }
+}
+
+/// What is high while the instance at `top` that makes the requests of `exchange` gives an answer to the logic behind it.
+fn passing_on(design: &Design, wires: &Wires, exchange: [usize; 2], top: &str) -> Option<String> {
+    let netlist = &design.netlist;
+    let [request, answer] = exchange.map(|stream| design.dataflow.interface.streams[stream].valid);
+    let block = wires.all[wires.of_port(netlist, request.pin).next()?].driver;
+    let has_ending = |name: &str, ending| name.to_ascii_lowercase().ends_with(ending);
+    let answer = &netlist.blocks[Netlist::PORTS].pins[answer.pin].name;
+    let ending = ["rvalid", "bvalid"].into_iter().find(|&ending| has_ending(answer, ending))?;
+    let pins =
+        netlist.blocks[block].pins.iter().enumerate().filter(|(_, pin)| !has_ending(&pin.name, "arvalid"));
+    let valids = pins.filter(|(_, pin)| pin.direction == Direction::Output && has_ending(&pin.name, ending));
+    let slots = valids.flat_map(|(pin, found)| (0..found.width).map(move |index| Slot { block, pin, index }));
+    let terms: Vec<_> =
+        slots.map(|slot| Some(format!("{top}.{}", probe(design, slot)?))).collect::<Option<_>>()?;
+    (!terms.is_empty()).then(|| terms.join(" || "))
+}
+
 fn bit(slot: Slot) -> Bits {
     Bits { port: slot.pin, low: slot.index, width: 1 }
 }
 
 impl Gated {
-    pub fn new(design: &Design, wires: &Wires) -> Self {
+    /// `top` is the hierarchical name of `design` in the bench.
+    pub fn new(design: &Design, wires: &Wires, top: &str) -> Self {
         let (netlist, flow) = (&design.netlist, &design.dataflow);
         let path = |wire: WireId| {
             let bits = &wires.all[wire].bits;
@@ -59,15 +106,12 @@ impl Gated {
         let may_stream = |&wire: &WireId| {
             wires.ports.request.is_none() || is_callee(wire) || wires.all[wire].driver == Netlist::PORTS
         };
-        let mut counted: Vec<_> = wires
-            .all
-            .keys()
-            .filter(|&wire| wires.all[wire].bits.len() >= LEAST_BITS)
-            .filter(may_stream)
-            .collect();
-        counted.sort_by_key(|&wire| std::cmp::Reverse(wires.all[wire].bits.len()));
+        let mut counted: Vec<_> =
+            wires.all.keys().filter(|&wire| wires.all[wire].bits.len() >= LEAST_BITS).collect();
+        counted.sort_by_cached_key(|wire| std::cmp::Reverse((may_stream(wire), wires.all[*wire].bits.len())));
+        let counted: Vec<_> = counted.into_iter().filter_map(path).take(MOST_COUNTED).collect();
         let callees = wires.callees.iter().map(|callee| {
-            let below = |slot| probe(design, slot).map(|path| format!("dut.{path}"));
+            let below = |slot| probe(design, slot).map(|path| format!("{top}.{path}"));
             let any = |slots: &mut dyn Iterator<Item = (Slot, bool)>| {
                 let terms = slots
                     .map(|(slot, level)| Some(format!("{}{}", if level { "" } else { "!" }, below(slot)?)));
@@ -111,11 +155,15 @@ impl Gated {
             .map(|ram| ram.ports.iter().map(|port| [port.enable, port.address]).collect());
         Self {
             exchanges: wires.ports.exchanges.iter().map(|streams| streams.map(moves)).collect(),
+            adapters: Vec::from_iter(
+                wires.ports.exchanges.iter().map(|&exchange| passing_on(design, wires, exchange, top)),
+            ),
             rams: rams.collect(),
             window: call_window(design)
                 .map(|(start, ends)| [vec![start], ends].map(levels))
                 .unwrap_or_default(),
-            counted: counted.into_iter().filter_map(path).take(MOST_COUNTED).collect(),
+            beside_calls: counted.iter().filter(|found| !may_stream(&found.0)).count(),
+            counted,
             callees: callees.collect(),
             activity: port_activity(design).into_iter().map(|way| levels(way.levels)).collect(),
             on_output_side: (0..wires.ports.sides.len())
@@ -125,6 +173,11 @@ impl Gated {
             main_reset: flow.interface.main_reset.map(|reset| (reset.pin, reset.level)),
             ..Self::default()
         }
+    }
+
+    /// Spares the long run of a split by calls the wires that it does not cut.
+    pub fn expect_calls(&mut self) {
+        self.counted.truncate(self.counted.len() - std::mem::take(&mut self.beside_calls));
     }
 
     /// Takes in how `system` splits the design. Returns its [`probes`].

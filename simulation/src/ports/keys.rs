@@ -57,7 +57,7 @@ pub(crate) fn activity_key(way: usize) -> String {
     format!("active{way}")
 }
 
-/// When an AXI master waited for an answer.
+/// When the design had to wait for the answer to an AXI master.
 pub(crate) fn exchange_key(exchange: usize) -> String {
     format!("exchange{exchange}")
 }
@@ -65,6 +65,11 @@ pub(crate) fn exchange_key(exchange: usize) -> String {
 /// How long the design would wait for the copy of a RAM.
 pub(crate) fn sweep_key(ram: usize) -> String {
     format!("sweep{ram}")
+}
+
+/// What stands before those keys for a block that is gated by itself.
+pub(crate) fn inside_key(block: usize) -> String {
+    format!("inside{block}_")
 }
 
 /// The design cycle from which the bench's count of cycles is not 0.

@@ -12,13 +12,13 @@ pub(crate) mod types;
 use std::collections::BTreeMap;
 
 use kerf_bridges::{FpgaId, System};
-use kerf_netlist::{ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
+use kerf_netlist::{BlockId, ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
 use kerf_timing::HandshakeGraph;
 use serde::{Deserialize, Serialize};
 
 use buses::{Memory, Pointer, Slave};
 use dut::{Dut, Probe, probe};
-use gated::Gated;
+use gated::{Gated, Inside};
 
 /// Some bits of a port.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -147,6 +147,9 @@ pub struct Bench {
     pub(crate) types: BTreeMap<String, types::Stated>,
     /// If it is split by exact cuts.
     pub(crate) gated: Option<Gated>,
+    /// The blocks that are gated by themselves, whose activity the unsplit run measures.
+    #[serde(skip)]
+    pub(crate) insides: Vec<Inside>,
     /// The design's LUTs, as a measure of what a cycle costs to simulate.
     pub(crate) size: u64,
     /// How many links the split has, likewise.
@@ -230,7 +233,8 @@ impl Bench {
             },
             data: Vec::new(),
             types: types::find(design),
-            gated: design.wires.as_ref().map(|wires| Gated::new(design, wires)),
+            gated: design.wires.as_ref().map(|wires| Gated::new(design, wires, "dut")),
+            insides: Vec::new(),
             order_free: Vec::new(),
             lacks_data: design.warnings.iter().any(|warning| warning.code == "absent-data"),
             size: design.total().lut,
@@ -273,18 +277,20 @@ impl Bench {
     /// Says whether an exact split will be compared by a replay, and the design cycles that it makes in a clock cycle.
     pub fn expect_gating(&mut self, is_replayed: bool, rate: f64) {
         self.gated.iter_mut().for_each(|gated| (gated.is_replayed, gated.rate) = (is_replayed, rate));
+        self.gated.iter_mut().filter(|_| !is_replayed).for_each(Gated::expect_calls);
         if self.is_free_running() {
             self.data = self.scalars.iter().map(|scalar| scalar.0).collect();
         }
     }
 
+    /// Has the unsplit run measure the activity in `block` of `design`, whose inside is `inner`.
+    pub fn watch_inside(&mut self, design: &Design, block: BlockId, inner: &Design) {
+        self.insides.extend(Inside::new(design, block, inner));
+    }
+
     /// Says that the split gates the block `name` by itself, and at which `rate`.
     pub fn expect_gated_block(&mut self, name: &str, rate: f64) {
-        self.graph
-            .owners
-            .iter_mut()
-            .filter(|owner| owner.name == name)
-            .for_each(|owner| owner.pace = Some(1.0 / rate));
+        self.graph.gate(name, rate);
         self.pace = self.pace.max((1.0 / rate).ceil() as u64);
     }
 

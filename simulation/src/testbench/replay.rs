@@ -4,14 +4,49 @@ use kerf_netlist::identifier;
 use kerf_verilog::{Expr, Instance, Module};
 
 use super::{MOST_CHANGES, TOP, Writer, all, any, named, net, port};
-use crate::ports::gated::Gated;
+use crate::ports::gated::{Gated, Inside};
 use crate::ports::keys::{
-    CLOCK_CYCLES, COUNTING, activity_key, callee_key, cycles_key, exchange_key, sweep_key, wire_key,
+    CLOCK_CYCLES, COUNTING, activity_key, callee_key, cycles_key, exchange_key, inside_key, sweep_key,
+    wire_key,
 };
 use crate::ports::{Bench, Bits, Side};
 
 /// The clock cycle of every design cycle whose number is a multiple of this is logged.
 pub(crate) const TIMED_CYCLES: u64 = 8;
+
+/// What has its activity logged: the whole design, or a block `inside` it.
+struct Observed<'a> {
+    gated: &'a Gated,
+    inside: Option<&'a Inside>,
+    /// What stands before each of its keys.
+    prefix: String,
+}
+
+impl Observed<'_> {
+    fn key(&self, own: &str) -> String {
+        format!("{}{own}", self.prefix)
+    }
+
+    fn path(&self) -> &str {
+        self.inside.map_or("dut", |inside| &inside.path)
+    }
+
+    fn port(&self, index: usize) -> Expr {
+        self.inside.map_or(port(index), |inside| {
+            Expr::verbatim(format!("{}.{}", inside.path, inside.ports[index].0))
+        })
+    }
+
+    /// For each of `levels`, what is high while that bit has its level.
+    fn active(&self, levels: &[(Bits, bool)]) -> Vec<Expr> {
+        let bit = |bits: Bits| match self.inside.map(|inside| &inside.ports[bits.port]) {
+            Some((_, 1)) => self.port(bits.port),
+            Some((name, _)) => Expr::verbatim(format!("{}.{name}[{}]", self.path(), bits.low)),
+            None => net(bits),
+        };
+        levels.iter().map(|&(bits, level)| bit(bits).inverted_if(!level)).collect()
+    }
+}
 
 impl Writer<'_> {
     /// Logs each change of `data` under `key`, with the `cycle` in which it showed, in those cycles that it is `watched`.
@@ -23,9 +58,16 @@ impl Writer<'_> {
         self.body.add(cell.port("watch", watched).port("cycle", cycle).port("data", data));
     }
 
-    /// In the unsplit design of an exact split: records the ports if asked to, and logs what the model needs.
+    /// In the unsplit design of a split that gates clocks: records the ports if asked to, and logs what the model needs.
     pub(super) fn record(&mut self, is_split: bool) {
         let bench = self.bench;
+        for (number, inside) in bench.insides.iter().enumerate().filter(|_| !is_split) {
+            self.log_activity(&Observed {
+                gated: &inside.gated,
+                inside: Some(inside),
+                prefix: inside_key(number),
+            });
+        }
         let Some(gated) = bench.gated.as_ref().filter(|_| !is_split) else { return };
         self.body.comment("The recording");
         let (age, is_on) = (self.body.wire(64, "age"), self.body.wire(1, "is_on"));
@@ -44,17 +86,24 @@ impl Writer<'_> {
             );
         }
         self.log_changes(COUNTING, [Expr::from("cycle").reduce("|"), is_on, age], 1, 2);
+        self.log_activity(&Observed { gated, inside: None, prefix: String::new() });
+    }
 
-        self.body.comment("The activity");
+    fn log_activity(&mut self, observed: &Observed) {
+        let gated = observed.gated;
+        self.body.comment(format!("The activity in {}", observed.path()));
         for (wire, path, width) in &gated.counted {
-            let cell = named("kerf_bench_changes", &wire_key(*wire), "changes").parameter("WIDTH", width);
+            let cell = named("kerf_bench_changes", &observed.key(&wire_key(*wire)), "changes")
+                .parameter("WIDTH", width);
             self.body.add(
                 cell.same(&["clk", "run", "report", "log"])
-                    .port("data", Expr::verbatim(format!("dut.{path}"))),
+                    .port("data", Expr::verbatim(format!("{}.{path}", observed.path()))),
             );
         }
         for (number, wires) in gated.callees.iter().enumerate() {
-            let (key, Some([start, done, busy])) = (callee_key(number), wires) else { continue };
+            let (key, Some([start, done, busy])) = (observed.key(&callee_key(number)), wires) else {
+                continue;
+            };
             let [is_awake] = self.body.bundle(1, &key, ["is_awake"]);
             let cell = Instance::cell("kerf_bench_callee", format!("{key}_tracker"))
                 .same(&["clk", "watch"])
@@ -67,40 +116,41 @@ impl Writer<'_> {
             self.log_changes(&key, [is_awake, "run".into(), "cycle".into()], 1, MOST_CHANGES);
         }
         if !gated.callees.is_empty() {
-            self.log_ports(gated);
+            self.log_ports(observed);
         }
     }
 
     /// Logs what a callee on another FPGA would have to wait for at the ports.
-    fn log_ports(&mut self, gated: &Gated) {
-        let active = |levels: &[(Bits, bool)]| {
-            Vec::from_iter(levels.iter().map(|&(bits, level)| net(bits).inverted_if(!level)))
-        };
+    fn log_ports(&mut self, observed: &Observed) {
+        let (gated, active) = (observed.gated, |levels| observed.active(levels));
         for (number, way) in gated.activity.iter().enumerate() {
             self.log_changes(
-                &activity_key(number),
+                &observed.key(&activity_key(number)),
                 [all(active(way)), "run".into(), "cycle".into()],
                 1,
                 MOST_CHANGES,
             );
         }
         for (number, [request, answer]) in gated.exchanges.iter().enumerate() {
-            let key = exchange_key(number);
-            let [is_due] = self.body.bundle(1, &key, ["is_due"]);
+            let key = observed.key(&exchange_key(number));
+            let [waits] = self.body.bundle(1, &key, ["waits"]);
+            let adapter = gated.adapters.get(number).and_then(Option::as_ref);
             let cell =
                 Instance::cell("kerf_bench_exchange", format!("{key}_tracker")).same(&["clk", "watch"]);
             self.body.add(
                 cell.port("asks", all(active(request)))
                     .port("is_answered", all(active(answer)))
-                    .port("is_due", &is_due),
+                    .port("is_passed_on", adapter.map_or(Expr::constant(1, 1), Expr::verbatim))
+                    .port("waits", &waits),
             );
-            self.log_changes(&key, [is_due, "run".into(), "cycle".into()], 1, MOST_CHANGES);
+            self.log_changes(&key, [waits, "run".into(), "cycle".into()], 1, MOST_CHANGES);
         }
         for (number, ports) in gated.rams.iter().enumerate() {
             let pin = |number: usize, role: usize| {
-                ports.get(number).map_or(Expr::constant(1, 0), |pins| port(pins[role]))
+                ports.get(number).map_or(Expr::constant(1, 0), |pins| observed.port(pins[role]))
             };
-            let cell = named("kerf_bench_sweep", &sweep_key(number), "count").same(&["clk", "report", "log"]);
+            let cell = named("kerf_bench_sweep", &observed.key(&sweep_key(number)), "count")
+                .same(&["clk", "report", "log"]);
             let cell =
                 cell.port("start", any(active(&gated.window[0]))).port("ends", any(active(&gated.window[1])));
             let cell = cell.port("enables", Expr::concat([pin(0, 0), pin(1, 0)]));
