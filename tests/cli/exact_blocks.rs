@@ -58,7 +58,11 @@ fn a_gated_block_that_is_mostly_idle_costs_no_rate() {
 fn the_model_knows_the_pace_of_a_gated_block() {
     let project = sandwich("");
     project.configure(&["place: {middle.a: f0, middle.b: f1}", "stimulus: {words: 1000}"]);
-    project.kerf("split design --out out --simulator verilator --allow-slowdown").exits(0);
+    // Without the plan, the run would show that it is faster to gate the whole design.
+    project.splits("--allow-slowdown");
+    project
+        .kerf("split design --out out --plan out/plan.yaml --simulator verilator --allow-slowdown")
+        .exits(0);
     let simulation = &project.report().0["simulation"];
     let [measured, predicted] = ["cycles", "predicted_cycles"].map(|key| number(&simulation["split"][key]));
     assert!((predicted / measured - 1.0).abs() < 0.03, "{predicted} for {measured}");

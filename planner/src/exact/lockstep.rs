@@ -59,17 +59,7 @@ impl Cutter<'_> {
         let rounds =
             if is_free { (EFFORT / vertices.homes.len()).clamp(*ROUNDS.start(), *ROUNDS.end()) } else { 1 };
         let mut best: Option<(f64, (Plan, Vec<usize>))> = None;
-        // Each round may only move a chain to other wires. So where rounds are cheap, a last one keeps clear of all such wires.
-        for round in 0..rounds + usize::from(rounds > *ROUNDS.start()) {
-            if round == rounds {
-                let bits = |wire: WireId| wires.all[wire].bits.len() as f64;
-                let dear = wires.all.keys().map(bits).sum::<f64>();
-                costs = wires
-                    .all
-                    .keys()
-                    .map(|wire| bits(wire) + if is_deep(wire) { dear } else { 0.0 })
-                    .collect();
-            }
+        for _ in 0..rounds {
             let nets = self.nets(&vertices, |wire| (costs[wire.0], 0.0));
             let devices =
                 self.partition(&vertices, |block| self.planner.design.costs[block].resources, nets, spare)?;
