@@ -11,6 +11,8 @@ const LUT_SECONDS: f64 = 6.5e-9;
 const LINK_LUTS: f64 = 2_000.0;
 /// Each so many LUTs add that cost once more to all of them, since the program outgrows the processor's caches.
 const CACHED_LUTS: f64 = 100_000.0;
+/// What the runs take for each byte of C++ that the unsplit one goes through, where blocks sleep.
+const BYTE_SECONDS: f64 = 2e-11;
 /// Icarus takes this many times as long.
 const ICARUS_FACTOR: f64 = 100.0;
 const LEAST_CYCLES: u64 = 2_000;
@@ -23,7 +25,12 @@ pub(crate) fn cycles(bench: &Bench, simulator: Simulator) -> u64 {
     affordable(bench, 1, simulator)
 }
 
-/// Those of each run of its split, which may be slower.
+/// Whether all of it is used up by an unsplit run of `cycles` cycles, in which `work` bytes of logic have run.
+pub(crate) fn is_spent(cycles: u64, work: u64) -> bool {
+    LUT_SECONDS * LINK_LUTS * cycles as f64 + BYTE_SECONDS * work as f64 > SECONDS
+}
+
+/// The cycles of each run of its split, which may be slower.
 pub(crate) fn of_split(bench: &Bench, simulator: Simulator) -> u64 {
     3 * affordable(bench, bench.links.max(1), simulator) / 2
 }

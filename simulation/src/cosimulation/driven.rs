@@ -78,7 +78,7 @@ impl<'a> Driven<'a> {
         let mut arguments =
             [arguments.clone(), plusargs::watching(bench, trace, stalled), plusargs::at_cuts(bench, trace)]
                 .concat();
-        let budgets = if stalled { 1 } else { self.reference.budgets };
+        let budgets = self.reference.budgets[usize::from(stalled)];
         let most = budgets * budget::of_split(bench, self.harness.simulator);
         arguments.extend(is_budgeted.then(|| plusargs::within_budget(bench, most)));
         let rate =

@@ -36,8 +36,8 @@ pub struct Reference {
     pub(crate) is_complete: bool,
     /// False if it ran on the user's own data, or for as long as the user said.
     pub(crate) is_budgeted: bool,
-    /// How many budgets it was given, which the split's run at full rate gets too.
-    pub(crate) budgets: u64,
+    /// How many times their usual cycles the split's runs get, at full rate and with stalls. It had as many as the first.
+    pub(crate) budgets: [u64; 2],
     pub timing: Timing,
     /// What it shows of how the design behaves, if it could be traced.
     pub model: Option<Model>,
@@ -97,8 +97,13 @@ impl Reference {
             }
         }
         let is_budgeted = !run.choice.is_whole && inputs.max_cycles.or(inputs.budget).is_none();
-        let longer = is_budgeted.then(|| search.prolonged(&run)).flatten();
-        let budgets = if longer.is_some() { budget::PROLONGED } else { 1 };
+        let mut budgets = [1; 2];
+        if is_budgeted && let Some((times, longer)) = search.stretched(&run)? {
+            (budgets, run) = ([times; 2], longer);
+        }
+        let longer =
+            (is_budgeted && budgets[0] < budget::PROLONGED).then(|| search.prolonged(&run)).flatten();
+        budgets[0] = if longer.is_some() { budget::PROLONGED } else { budgets[0] };
         let Run { choice, mut trace, mut notes, is_cut_short } = longer.unwrap_or(run);
         if trace.ending == Ending::Timeout && !choice.is_whole && inputs.max_cycles.is_none() {
             trace.ending = Ending::Partial;
@@ -147,7 +152,7 @@ impl Reference {
             is_serial,
             complaints: 0,
             is_budgeted: false,
-            budgets: 1,
+            budgets: [1; 2],
             is_complete: trace.ending == Ending::Quiet
                 && unspent(bench, inputs, &trace).is_none()
                 && !is_unfinished(inputs, &trace),

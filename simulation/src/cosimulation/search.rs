@@ -2,7 +2,7 @@
 
 use kerf_constraints::Diagnostic;
 
-use super::budget::PROLONGED;
+use super::budget::{self, MOST_CYCLES, PROLONGED};
 use super::reference::{mark_unknowns, starts_given};
 use crate::compare::coverage::assumptions;
 use crate::compare::evidence::{known_words, monotony};
@@ -89,6 +89,30 @@ impl Search<'_> {
             }),
         );
         Ok(run)
+    }
+
+    /// If the budget ended `run`, and so much of the design slept that it buys several times the cycles: how many times, and that run.
+    pub(super) fn stretched(&self, run: &Run) -> Result<Option<(u64, Run)>, Error> {
+        if run.trace.ending != Ending::Timeout
+            || self.bench.replayed().is_some()
+            || 2 * self.budget > MOST_CYCLES
+        {
+            return Ok(None);
+        }
+        let arguments =
+            [self.offer(run.choice)?, Search { budget: MOST_CYCLES, ..*self }.leading(run.choice)].concat();
+        let cycles = self.harness.cycles_within(self.program, &arguments, &budget::is_spent)?.unwrap_or(0);
+        // A run that has ended by itself was last heard of a little before that.
+        let times = cycles / self.budget + 1;
+        if times == 1 {
+            return Ok(None);
+        }
+        let longer = Search { budget: times * self.budget, ..*self };
+        let again = longer.run(run.choice)?;
+        // Fewer starts may suit it.
+        let again =
+            if again.trace.ending == Ending::Hang { longer.settle(run.choice.guess, false)? } else { again };
+        Ok(Some((times, Run { notes: run.notes.clone(), ..again })))
     }
 
     /// If the budget ended `run` before a callee's first call, and its output never changed: a longer run in which it does.

@@ -162,6 +162,21 @@ impl<'a> Harness<'a> {
         })
     }
 
+    /// The cycles that `program` gets through until their work `is_spent`, if some are cheaper than others.
+    pub fn cycles_within(
+        &self,
+        program: &Program,
+        arguments: &[String],
+        is_spent: &dyn Fn(u64, u64) -> bool,
+    ) -> Result<Option<u64>, Error> {
+        let log = format!("+log={}", self.scratch.path().join("pilot").display());
+        let is_spent = |cycle, work| {
+            (self.progress)("Counting the cycles that the budget buys", Some(cycle));
+            is_spent(cycle, work)
+        };
+        program.cycles_within(program.folder(self.root), &[arguments, &[log]].concat(), &is_spent)
+    }
+
     /// Runs the user's test bench, which may stop the run before its log is whole.
     pub fn run_own(
         &self,

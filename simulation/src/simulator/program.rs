@@ -1,5 +1,6 @@
 //! Runs a compiled test bench.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -70,6 +71,21 @@ impl Program {
         self.run_aloud(root, arguments, unknowns, progress, &|_| ())
     }
 
+    /// Runs until `is_spent` holds for the cycles so far and the work in them, and returns those cycles. The work is the bytes of
+    /// logic that ran. None if no block can sleep, so that all cycles cost the same.
+    pub fn cycles_within(
+        &self,
+        root: &Path,
+        arguments: &[String],
+        is_spent: &dyn Fn(u64, u64) -> bool,
+    ) -> Result<Option<u64>, Error> {
+        let Some(steady) = self.made.steady_logic() else { return Ok(None) };
+        let reached = Cell::new(0);
+        let goes_on = |cycle, work| !is_spent(reached.replace(cycle), cycle * steady + work);
+        self.follow(root, arguments, Unknowns::Zero, &goes_on, &|_| ())?;
+        Ok(Some(reached.get()))
+    }
+
     /// The same, telling `echo` each other line.
     pub fn run_aloud(
         &self,
@@ -77,6 +93,22 @@ impl Program {
         arguments: &[String],
         unknowns: Unknowns,
         progress: &dyn Fn(u64),
+        echo: &dyn Fn(&str),
+    ) -> Result<Said, Error> {
+        let goes_on = |cycle, _| {
+            progress(cycle);
+            true
+        };
+        self.follow(root, arguments, unknowns, &goes_on, echo)
+    }
+
+    /// Runs for as long as it `goes_on`, which is told the cycle and the blocks' work from time to time.
+    fn follow(
+        &self,
+        root: &Path,
+        arguments: &[String],
+        unknowns: Unknowns,
+        goes_on: &dyn Fn(u64, u64) -> bool,
         echo: &dyn Fn(&str),
     ) -> Result<Said, Error> {
         let mut command =
@@ -103,7 +135,7 @@ impl Program {
         });
         let mut said = std::collections::VecDeque::new();
         let (mut complaint, mut complaints, mut links) = (None, 0, LinkLog::default());
-        let mut deadline = std::time::Instant::now() + STUCK;
+        let (mut deadline, mut work) = (std::time::Instant::now() + STUCK, 0);
         loop {
             let line = match lines.recv_timeout(deadline.saturating_duration_since(std::time::Instant::now()))
             {
@@ -122,11 +154,16 @@ impl Program {
                     ));
                 }
             };
-            if let Some(cycle) =
-                line.split_once("kerf-cycle ").and_then(|(_, cycle)| cycle.trim().parse().ok())
-            {
+            let figure =
+                |name| line.split_once(name).and_then(|(_, figure): (_, &str)| figure.trim().parse().ok());
+            if let Some(cycle) = figure("kerf-cycle ") {
                 deadline = std::time::Instant::now() + STUCK;
-                progress(cycle);
+                if !goes_on(cycle, work) {
+                    child.kill()?;
+                    break;
+                }
+            } else if let Some(sum) = figure("kerf-work ") {
+                work = sum;
             } else if !links.take(&line) {
                 echo(&line);
                 complaint = complaint.or_else(|| is_complaint(&line).then(|| line.trim().to_owned()));

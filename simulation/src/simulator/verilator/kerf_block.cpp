@@ -13,6 +13,10 @@ namespace {
 char* copy = nullptr;
 std::size_t copy_bytes = 0;
 
+// The logic of all the edges so far. It is told each time that it has grown by so much.
+Word work = 0;
+constexpr int WORK_BITS = 32;
+
 // The edges with steady inputs before the state is compared, so that comparing takes less time than they do.
 std::size_t least_patience(const Block& block) { return 3 + block.state_bytes / 4096; }
 
@@ -56,6 +60,8 @@ bool are_same(const Word* ours, const Word* theirs, std::size_t count) {
     *block.clk = 1;
     block.eval(block.model);
     block.version++;
+    if ((work + block.logic) >> WORK_BITS != work >> WORK_BITS) std::printf("kerf-work %llu\n", 0ull + work + block.logic);
+    work += block.logic;
     if (is_watched) {
         block.is_asleep = std::memcmp(copy, block.state, block.state_bytes) == 0;
         if (block.patience < 32 * least_patience(block)) block.patience *= 2;

@@ -23,6 +23,8 @@ struct Block {
     std::size_t state_bytes;
     void (*eval)(void*);
     void* model;
+    // The size of its logic, as a measure of the work in a clock edge.
+    Word logic;
 
     const char* module;
     // It changes whenever an output may have.
@@ -45,7 +47,7 @@ std::uint32_t follow(Word block, std::uint32_t version, std::initializer_list<Wo
 #define KERF_WORDS(ports) kerf::Words{&ports[0], sizeof ports / sizeof(kerf::Word)}
 
 // Defines the function that makes an instance of `Model`, which would set the time unit of the test bench's context.
-#define KERF_BLOCK(Model)                                                                                     \
+#define KERF_BLOCK(Model, logic)                                                                              \
     kerf::Block* Model##_new() {                                                                              \
         VerilatedContext* context = Verilated::threadContextp();                                              \
         const int unit = context->timeunit(), precision = context->timeprecision();                           \
@@ -56,5 +58,5 @@ std::uint32_t follow(Word block, std::uint32_t version, std::initializer_list<Wo
                                KERF_WORDS(model->kerf_registered), KERF_WORDS(model->kerf_following),         \
                                &model->kerf_clk, &model->kerf_sample, &model->kerf_lead,                      \
                                model->rootp->vlSymsp, sizeof *model->rootp->vlSymsp,                          \
-                               [](void* own) { static_cast<Model*>(own)->eval(); }, model};                   \
+                               [](void* own) { static_cast<Model*>(own)->eval(); }, model, logic};            \
     }

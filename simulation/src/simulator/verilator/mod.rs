@@ -29,18 +29,40 @@ const UNROLLING: [&str; 3] =
 
 /// The class that Verilator makes of the test bench.
 const MODEL: &str = "Vkerf_bench";
-/// The file that holds an index into [`UNROLLING`], beside the bench's objects.
-const UNROLLED: &str = "unrolling";
-
+/// The file that holds a [`Translation`], beside the bench's objects.
+const NOTE: &str = "translation";
 /// The file with the C++ that runs the blocks.
 const RUNTIME: &str = "kerf_blocks.cpp";
 
-/// What a program was made with, for the next one.
-#[derive(Default)]
-pub(crate) struct Made {
+/// What came of the bench in Verilator.
+#[derive(Clone, Copy, Default)]
+struct Translation {
     /// An index into [`UNROLLING`].
     unrolling: usize,
+    /// The bytes of C++ that hold its logic.
+    logic: usize,
+}
+
+impl Translation {
+    fn read(folder: &Path) -> Option<Self> {
+        let text = fs::read_to_string(folder.join(NOTE)).ok()?;
+        let (unrolling, logic) = text.split_once(' ')?;
+        Some(Self { unrolling: unrolling.parse().ok()?, logic: logic.parse().ok()? })
+    }
+}
+
+/// What a program was made with.
+#[derive(Default)]
+pub(crate) struct Made {
+    bench: Translation,
     blocks: Vec<Block>,
+}
+
+impl Made {
+    /// If it has blocks that can sleep: the logic that never does, in the unit in which a run tells their work.
+    pub fn steady_logic(&self) -> Option<u64> {
+        (!self.blocks.is_empty()).then_some(self.bench.logic as u64)
+    }
 }
 
 /// What a tool said when it failed.
@@ -78,9 +100,8 @@ pub(super) fn build(job: &Job) -> Result<std::result::Result<Made, Complaint>> {
     if let Some(made) = in_pieces(job)? {
         return Ok(Ok(made));
     }
-    let unrolling = bench(job, &job.design.verilog, Simulator::Verilator.key(job))?;
-    match unrolling {
-        Ok(unrolling) => Ok(link(job, &[])?.map(|()| Made { unrolling, blocks: Vec::new() })),
+    match bench(job, &job.design.verilog, Simulator::Verilator.key(job))? {
+        Ok(bench) => Ok(link(job, &[])?.map(|()| Made { bench, blocks: Vec::new() })),
         Err(complaint) => Ok(Err(complaint)),
     }
 }
@@ -99,34 +120,32 @@ fn in_pieces(job: &Job) -> Result<Option<Made>> {
     let files = ["kerf_stand_ins.sv", "kerf_design.sv"].map(|name| job.build.join(name));
     files.iter().zip([&stand_ins, &rest]).try_for_each(|(file, text)| fs::write(file, text))?;
     let key = Simulator::Verilator.bench_key(job).map(|key| key.with(hash).with(stand_ins));
-    let (unrolling, are_compiled) = std::thread::scope(|scope| {
+    let (bench, are_compiled) = std::thread::scope(|scope| {
         let compiling = scope.spawn(|| blocks.compile(job));
         (bench(job, &files, key), compiling.join().expect("compiling does not panic"))
     });
-    let (Ok(unrolling), true) = (unrolling?, are_compiled?) else { return Ok(None) };
-    Ok(link(job, &blocks.all)?.ok().map(|()| Made { unrolling, blocks: blocks.all }))
+    let (Ok(bench), true) = (bench?, are_compiled?) else { return Ok(None) };
+    Ok(link(job, &blocks.all)?.ok().map(|()| Made { bench, blocks: blocks.all }))
 }
 
 fn bench_folder(job: &Job) -> PathBuf {
     job.build.join("bench")
 }
 
-/// Compiles the test bench with the files `design` into objects, unless they are cached under `key`. Returns its unrolling.
+/// Compiles the test bench with the files `design` into objects, unless they are cached under `key`.
 fn bench(
     job: &Job,
     design: &[PathBuf],
     key: Option<CacheKey>,
-) -> Result<std::result::Result<usize, Complaint>> {
+) -> Result<std::result::Result<Translation, Complaint>> {
     let (folder, optimisation) = (&bench_folder(job), Optimisation::of(job.cycles));
     fs::remove_dir_all(folder).ok();
     fs::create_dir_all(folder)?;
     let key = key.map(|key| key.with(format!("{FLAGS} {optimisation:?}")).with(wrappers::HEADER));
-    let kept = key
-        .as_ref()
-        .filter(|key| cache::fetch(key, folder))
-        .and_then(|_| fs::read(folder.join(UNROLLED)).ok());
-    if let Some(&[unrolling @ 0..3]) = kept.as_deref() {
-        return Ok(Ok(unrolling.into()));
+    if let Some(kept) =
+        key.as_ref().filter(|key| cache::fetch(key, folder)).and_then(|_| Translation::read(folder))
+    {
+        return Ok(Ok(kept));
     }
     // Only the unsplit design is run with its unknowns both ways.
     let unknowns = if job.earlier.is_some() { "0" } else { "unique" };
@@ -146,20 +165,21 @@ fn bench(
         let output = if output.status.success() { objects(job, folder, optimisation)? } else { output };
         Ok((outcome(output), unrolling))
     };
-    let (mut made, unrolling) = attempt(job.earlier.map_or(0, |program| program.made.unrolling), &[])?;
+    let (mut made, unrolling) = attempt(job.earlier.map_or(0, |program| program.made.bench.unrolling), &[])?;
     // Verilator 5.006 writes wrong C++ for a choice between unpacked structures, as in FINN's `memstream`.
     if made.as_ref().is_err_and(|complaint| complaint.contains("__struct")) {
         made = attempt(unrolling, &["--structs-packed"])?.0;
     }
-    if let Some(key) = key.filter(|_| made.is_ok()) {
-        fs::write(folder.join(UNROLLED), [unrolling as u8])?;
-        let others = [UNROLLED.to_owned(), format!("{MODEL}.mk"), format!("{MODEL}_classes.mk")];
-        cache::store(
-            &key,
-            &[make::objects_in(folder)?, others.map(|name| folder.join(name)).into()].concat(),
-        );
+    if let Err(complaint) = made {
+        return Ok(Err(complaint));
     }
-    Ok(made.map(|()| unrolling))
+    let logic = Sources::read(folder, MODEL)?.logic_bytes()?;
+    fs::write(folder.join(NOTE), format!("{unrolling} {logic}"))?;
+    let others =
+        [NOTE.to_owned(), format!("{MODEL}.mk"), format!("{MODEL}_classes.mk")].map(|name| folder.join(name));
+    let files = [make::objects_in(folder)?, others.into()].concat();
+    key.iter().for_each(|key| cache::store(key, &files));
+    Ok(Ok(Translation { unrolling, logic }))
 }
 
 /// Compiles the bench's C++, and Verilator's own library unless another program has that.

@@ -54,7 +54,7 @@ pub(super) fn translate(
     if !is_worth || !is_plain(folder, model, &sources)? {
         return Ok(None);
     }
-    sources.add(&format!("{model}_new"), &constructor(model))?;
+    sources.add(&format!("{model}_new"), &constructor(model, logic))?;
     Ok(Some(sources))
 }
 

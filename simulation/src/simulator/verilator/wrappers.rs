@@ -173,9 +173,9 @@ fn scopes(names: Vec<(&str, &str)>) -> String {
     text
 }
 
-/// The C++ that goes with `model`, which is the class that Verilator has made of a shell.
-pub(super) fn constructor(model: &str) -> String {
-    format!("#include \"{model}__Syms.h\"\nKERF_BLOCK({model})\n")
+/// The C++ that goes with `model`, which is the class that Verilator has made of a shell, and has so many bytes of `logic`.
+pub(super) fn constructor(model: &str, logic: usize) -> String {
+    format!("#include \"{model}__Syms.h\"\nKERF_BLOCK({model}, {logic})\n")
 }
 
 /// The C++ that a program needs for `blocks`, each of which is a module's name and its model's.
