@@ -9,21 +9,20 @@ const PORTS: &str = "input clk, input rst, input [71:0] in_data, input in_valid,
                      output [71:0] out_data, output out_valid, input out_ready";
 
 /// A stage that is large enough to be compiled apart. It thinks for 300 cycles before each fourth word, in which only a
-/// counter changes, and its ready follows the next one's at once. `own` is what its sums are called.
+/// counter changes, and its ready follows the next one's at once. `own` is what its ROM is called.
 fn stage(name: &str, own: &str, table: &str) -> String {
     let padding = String::from_iter((0..900).map(|at| format!("localparam UNUSED_CONSTANT_{at} = {at};\n")));
-    let sum =
-        |at: usize| format!("{own}{} <= ({own}{at} ^ in_data[15:0]) * 3 + words[{own}{at}[1:0]];\n", at + 1);
+    let sum = |at: usize| format!("sum{} <= (sum{at} ^ in_data[15:0]) * 3 + {own}[sum{at}[1:0]];\n", at + 1);
     let sums = String::from_iter((0..80).map(sum));
-    let registers = Vec::from_iter((1..=80).map(|at| format!("{own}{at} = 0"))).join(", ");
+    let registers = Vec::from_iter((1..=80).map(|at| format!("sum{at} = 0"))).join(", ");
     format!(
         "module {name} ({PORTS});
             {padding}
-            reg [15:0] words[0:3], {own}0, {registers};
+            reg [15:0] {own}[0:3], sum0, {registers};
             reg [71:0] held = 0;
             reg [8:0] pause = 0;
             reg is_full = 0;
-            initial begin #0 {own}0 = 0; $readmemh(\"{table}\", words); end
+            initial begin #0 sum0 = 0; $readmemh(\"{table}\", {own}); end
             assign in_ready = pause == 0 && (!is_full || out_ready);
             assign out_valid = is_full, out_data = held;
             always @(posedge clk) begin
@@ -31,10 +30,10 @@ fn stage(name: &str, own: &str, table: &str) -> String {
                 if (pause != 0) pause <= pause - 1;
                 if (in_valid && in_ready && !rst) begin
                     {sums}
-                    {own}0 <= {own}0 + 1;
-                    held <= {{in_data[7:0], in_data[71:8]}} + {own}80 + 7;
+                    sum0 <= sum0 + 1;
+                    held <= {{in_data[7:0], in_data[71:8]}} + sum80 + 7;
                     is_full <= 1;
-                    if ({own}0[1:0] == 3) pause <= 300;
+                    if (sum0[1:0] == 3) pause <= 300;
                 end
             end
         endmodule\n"
@@ -57,7 +56,7 @@ fn chain() -> Project {
         String::from_iter(instances)
     ));
     for (name, own, table) in
-        [("first", "sum", "one.hex"), ("second", "total", "one.hex"), ("third", "sum", "two.hex")]
+        [("first", "words", "one.hex"), ("second", "entries", "one.hex"), ("third", "words", "two.hex")]
     {
         project.write(&format!("design/{name}.v"), stage(name, own, table));
     }
@@ -128,7 +127,8 @@ fn a_module_with_more_than_its_ports_and_one_clock_edge_stays_in_the_test_bench(
         "begin\n                if (out_ready",
         "if (rst) is_full <= 0; else begin if (out_ready",
     );
-    project.write("design/first.v", stage("first", "sum", "one.hex").replace("UNUSED", &"UNUSED".repeat(9)));
+    project
+        .write("design/first.v", stage("first", "words", "one.hex").replace("UNUSED", &"UNUSED".repeat(9)));
     assert_eq!(compiled(&project, "split design --out out", 0), [1, 2]);
     checked_output(&project);
 }

@@ -61,6 +61,14 @@ struct Outcome {
 }
 
 impl Replayed<'_> {
+    /// The cycle of the reference's last result, unless more may follow after its end.
+    fn last_result(&self) -> Option<u64> {
+        let (bench, trace) = (self.bench, &self.reference.trace);
+        result_cycles(bench, trace)
+            .pop()
+            .filter(|_| !bench.is_free_running() && trace.ending != Ending::Partial)
+    }
+
     /// The design cycles that are worth their time, counted as the reference counts.
     fn affordable(&self) -> u64 {
         let clock_cycles = match self.harness.simulator {
@@ -74,10 +82,7 @@ impl Replayed<'_> {
         let most = budget::cycles(self.bench, self.harness.simulator) as f64 * self.gated.rate;
         let wanted =
             results.iter().take(FIRST_RESULTS).map(|cycle| cycle + 2).filter(|&cycle| cycle as f64 <= most);
-        let whole = results
-            .last()
-            .filter(|_| !self.bench.is_free_running())
-            .map_or(trace.last_cycle, |last| last + MARGIN);
+        let whole = self.last_result().map_or(trace.last_cycle, |last| last + MARGIN);
         let unless_set = if self.inputs.has_own_data() { whole } else { wanted.fold(usual, u64::max) };
         self.inputs.budget.or(self.inputs.max_cycles).unwrap_or(unless_set).min(whole)
     }
@@ -220,11 +225,8 @@ impl Replayed<'_> {
         let values = values(bench, &recording.trace, &full.cycles);
         let (results, reached) =
             (result_cycles(bench, &self.reference.trace), full.cycles.end.saturating_sub(recording.origin));
-        let is_whole = reached
-            >= results
-                .last()
-                .filter(|_| !bench.is_free_running())
-                .map_or(self.reference.trace.last_cycle, |last| last + 1);
+        let is_whole = self.reference.trace.ending != Ending::Partial
+            && reached >= self.last_result().map_or(self.reference.trace.last_cycle, |last| last + 1);
         let weakness = match results.first() {
             _ if !values.vary => Some("the output never changes".to_owned()),
             Some(&first) if first >= reached => Some(format!(
