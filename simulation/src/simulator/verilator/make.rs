@@ -33,7 +33,7 @@ pub(super) struct Optimisation(&'static str);
 
 impl Optimisation {
     const NONE: Self = Self("-O0");
-    const MOST: Self = Self("-O1");
+    pub const MOST: Self = Self("-O1");
 
     /// For a program that will simulate about `cycles` cycles in all.
     pub fn of(cycles: Option<u64>) -> Self {

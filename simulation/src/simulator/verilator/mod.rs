@@ -155,8 +155,10 @@ fn bench(
             command
                 .args(["--exe", "--main", "--timing", "--top-module", job.top, "--prefix", MODEL])
                 .args(further);
-            // The bridges' wide words make much code if each operation on them is written out.
-            command.args(["--expand-limit", "2"]);
+            // To write out each operation on the bridges' wide words makes much code, which only a long run repays.
+            command.args(
+                (optimisation != Optimisation::MOST).then_some(["--expand-limit", "2"]).into_iter().flatten(),
+            );
             // A ready that passes through a row of blocks may take a round for each.
             command.args(["--converge-limit", "2000", "--x-assign", unknowns, "--x-initial"]);
             command.args([if job.is_zeroed { "0" } else { unknowns }, "--Mdir"]).arg(folder);
