@@ -178,6 +178,13 @@ impl Make {
         Ok(make)
     }
 
+    /// Has it compile the C++ files that Verilator was given with the Verilog of `model`.
+    pub fn add_given(&mut self, model: &str) -> Result<()> {
+        let makefile = fs::read_to_string(self.folder.join(format!("{model}.mk")))?;
+        self.targets.extend(listed(&makefile, "VM_USER_CLASSES").into_iter().map(|name| format!("{name}.o")));
+        Ok(())
+    }
+
     /// Has it make [`LIBRARY`] too, from `text`.
     pub fn add_library(&mut self, text: &str) -> Result<()> {
         let stem = LIBRARY.trim_end_matches(".o");

@@ -195,6 +195,7 @@ fn objects(job: &Job, folder: &Path, optimisation: Optimisation) -> Result<Outpu
         .is_some_and(|earlier| fs::copy(earlier.join(LIBRARY), folder.join(LIBRARY)).is_ok())
         || key.as_ref().is_some_and(|key| cache::fetch(key, folder));
     let mut make = Make::objects(sources, optimisation)?;
+    make.add_given(MODEL)?;
     if is_known {
         return make.run();
     }
