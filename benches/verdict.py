@@ -22,7 +22,8 @@ BOARD = """format: 1
 fpgas: [{name: a, part: xcu250, host: true}, {name: b, part: xcu250}]
 links: [{between: [a, b], lanes: 4, line_rate: 25.78125 Gb/s, latency: 500 ns}]
 """
-PLAIN = "--binary -j 0 --timescale 1ns/1ps -Wno-fatal -Wno-BLKANDNBLK --unroll-count 600 --unroll-stmts 1000000"
+PLAIN = """--binary -j 0 --timescale 1ns/1ps -Wno-fatal -Wno-ZERODLY -Wno-BLKANDNBLK
+    --unroll-count 600 --unroll-stmts 1000000"""
 ENDLESS = 1 << 40
 
 
