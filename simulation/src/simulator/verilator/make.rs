@@ -140,8 +140,9 @@ pub(super) fn objects_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files.into_iter().filter(|file| file.extension() == Some("o".as_ref())).collect())
 }
 
+/// Newer versions of Verilator let a file have the headers of only one model, unless told.
 fn include(name: &str) -> String {
-    format!("#include \"{name}.cpp\"\n")
+    format!("#undef VL_PCH_INCLUDED\n#include \"{name}.cpp\"\n")
 }
 
 fn cores() -> usize {
