@@ -68,7 +68,9 @@ impl Preprocessed {
         }
         drop_zero_delays(&mut text);
         let written = written_units(&text);
-        let numbers: FxHashMap<_, _> = written.iter().map(|unit| unit.name).zip(0..).collect();
+        // A name that is defined twice has one place among the units.
+        let names = IndexSet::<_>::from_iter(written.iter().map(|unit| unit.name));
+        let numbers: FxHashMap<_, _> = names.into_iter().zip(0..).collect();
         let units: Vec<_> = written.par_iter().map(|unit| Unit::new(&text, &unit.bytes, &numbers)).collect();
         let units: IndexMap<_, _> = written.iter().map(|unit| unit.name.to_owned()).zip(units).collect();
 
@@ -281,6 +283,14 @@ mod tests {
             let signed = Preprocessed::new(text.to_owned()).excerpt(module).unwrap().signed;
             assert_eq!(["a", "b", "c"].map(|name| signed.contains(name)), [true, true, false]);
         }
+    }
+
+    #[test]
+    fn a_text_that_defines_a_module_twice_stays_whole() {
+        let text = "module top; leaf a (); endmodule module leaf; endmodule module leaf; endmodule";
+        let design = Preprocessed::new(text.to_owned());
+        assert!(design.excerpt("leaf").is_none());
+        assert_eq!(design.without(&[]).0, text);
     }
 
     #[test]
