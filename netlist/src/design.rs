@@ -7,13 +7,14 @@ use std::sync::{Arc, OnceLock};
 
 use kerf_constraints::{Diagnostic, Resources};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::basis::{Assessment, Claims, Judge, Units};
 use crate::connectivity::Insides;
 use crate::data_files::Data;
 use crate::dataflow::{Dataflow, Handshake, Role, handshakes};
 use crate::discover::SourceFiles;
+use crate::elaborate::aside::set_aside;
 use crate::elaborate::black_boxes::{Survey, survey};
 use crate::elaborate::flatten::Flat;
 use crate::elaborate::parameters;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::export::assembly::Assembly;
 use crate::export::original::Original;
 use crate::export::pruning::Pruning;
+use crate::export::shell::SHELL;
 use crate::export::{Copies, export, recursion, sharing, variants};
 use crate::flattening::{Flattening, Level};
 use crate::generator::{Generators, Promise};
@@ -63,6 +65,15 @@ pub struct Design {
     pub(crate) pruning: OnceLock<Pruning>,
 }
 
+/// A design as far as it depends on which modules can be opened.
+struct Elaborated {
+    level: Level,
+    wires: Option<Wires>,
+    unopened: FxHashMap<String, String>,
+    target: Target,
+    part: Option<String>,
+}
+
 impl fmt::Debug for Design {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut design = f.debug_struct("Design");
@@ -81,59 +92,89 @@ impl Design {
             let mut library = Library::read(place)?;
             let top = find_top(&library, reading.top.as_deref(), named.as_deref())?;
             complete(&mut library, top)?;
-            let hierarchy = library.hierarchy(top)?;
+            library.make_plain(top);
+            let mut hierarchy = library.hierarchy(top)?;
             ambiguity::check(&library, &hierarchy)?;
             library.parameters = parameters::given(&library, top, &settings)?;
-            library.copies = Copies::new(&library, top);
-            let reports = Reports::find(&library, library.name(top))?;
-            let (target, part) = (reports.target(top)?, reports.part(top)?);
-            let room = reading.room_in_part.zip(part.as_deref()).and_then(|(room, part)| room(part));
-            let reading = &ReadSettings { room: room.or(reading.room), ..reading.clone() };
-            // Yosys is asked only about the blocks that are left at the end.
-            let quick = ReadSettings { synthesise: false, ..reading.clone() };
-            let weigh = |flat: &Flat| costs(&library, flat, &reports, &quick);
-            let (level, wires, unopened) = match reading.grain {
-                Some(grain) => {
-                    let (level, wires) = Opening::new(&library, (top, &library.parameters), reading, grain)
-                        .run(&hierarchy, &weigh)?;
-                    (level, Some(wires), FxHashMap::default())
+            let mut tried = FxHashSet::default();
+            loop {
+                library.copies = Copies::new(&library, top);
+                let design = Self::elaborate(&library, &hierarchy, reading);
+                let known = warnings.len();
+                for (module, overrides) in std::mem::take(library.stuck.get_mut().expect("no reader panics"))
+                {
+                    if tried.insert(module) {
+                        warnings.extend(set_aside(&mut library, top, module, &overrides)?);
+                    }
                 }
-                None => {
-                    let mut flattening = Flattening::new(&library, &hierarchy, top, reading);
-                    (flattening.run(&weigh)?, None, flattening.unopened)
+                if warnings.len() == known {
+                    return Self::finish(library, hierarchy, design?, warnings, reading);
                 }
-            };
-            let Level { mut flat, dataflow, costs: estimates, uncosted } = level;
-            let Survey { warnings: outside, obstacles: black_boxes } =
-                survey(&library, &hierarchy, &flat, reading.allow_missing)?;
-            let mut data = Data::find(&library, &hierarchy, &mut flat, reading)?;
-            let of_data = std::mem::take(&mut data.warnings);
-            library.data.get_or_init(|| data);
-            let (costs, uncosted) = if reading.synthesise {
-                costs(&library, &flat, &reports, reading)?
-            } else {
-                (estimates, uncosted)
-            };
-            drop(reports);
-            let Flat { netlist, closed, .. } = flat;
-            warnings.extend(
-                [duplicates::warnings(&library, &hierarchy), outside, closed, uncosted, of_data].concat(),
-            );
-            warnings.extend(undriven(&netlist, &dataflow));
-            Ok(Self {
-                dataflow,
-                wires,
-                netlist,
-                costs,
-                target,
-                part,
-                warnings,
-                black_boxes,
-                library: Arc::new(library),
-                hierarchy,
-                unopened,
-                pruning: OnceLock::new(),
-            })
+                hierarchy = library.hierarchy(top)?;
+            }
+        })
+    }
+
+    fn elaborate(library: &Library, hierarchy: &[ModuleId], reading: &ReadSettings) -> Result<Elaborated> {
+        let top = hierarchy[hierarchy.len() - 1];
+        let reports = Reports::find(library, library.name(top))?;
+        let (target, part) = (reports.target(top)?, reports.part(top)?);
+        let room = reading.room_in_part.zip(part.as_deref()).and_then(|(room, part)| room(part));
+        let reading = &ReadSettings { room: room.or(reading.room), ..reading.clone() };
+        // Yosys is asked only about the blocks that are left at the end.
+        let quick = ReadSettings { synthesise: false, ..reading.clone() };
+        let weigh = |flat: &Flat| costs(library, flat, &reports, &quick);
+        let (level, wires, unopened) = match reading.grain {
+            Some(grain) => {
+                let (level, wires) = Opening::new(library, (top, &library.parameters), reading, grain)
+                    .run(hierarchy, &weigh)?;
+                (level, Some(wires), FxHashMap::default())
+            }
+            None => {
+                let mut flattening = Flattening::new(library, hierarchy, top, reading);
+                (flattening.run(&weigh)?, None, flattening.unopened)
+            }
+        };
+        Ok(Elaborated { level, wires, unopened, target, part })
+    }
+
+    fn finish(
+        library: Library,
+        hierarchy: Vec<ModuleId>,
+        found: Elaborated,
+        mut warnings: Vec<Diagnostic>,
+        reading: &ReadSettings,
+    ) -> Result<Self> {
+        let Elaborated { level, wires, unopened, target, part } = found;
+        let Level { mut flat, dataflow, costs: estimates, uncosted } = level;
+        let Survey { warnings: outside, obstacles: black_boxes } =
+            survey(&library, &hierarchy, &flat, reading.allow_missing)?;
+        let mut data = Data::find(&library, &hierarchy, &mut flat, reading)?;
+        let of_data = std::mem::take(&mut data.warnings);
+        library.data.get_or_init(|| data);
+        let (costs, uncosted) = if reading.synthesise {
+            costs(&library, &flat, &Reports::find(&library, &flat.netlist.top)?, reading)?
+        } else {
+            (estimates, uncosted)
+        };
+        let Flat { netlist, closed, .. } = flat;
+        warnings.extend(
+            [duplicates::warnings(&library, &hierarchy), outside, closed, uncosted, of_data].concat(),
+        );
+        warnings.extend(undriven(&netlist, &dataflow));
+        Ok(Self {
+            dataflow,
+            wires,
+            netlist,
+            costs,
+            target,
+            part,
+            warnings,
+            black_boxes,
+            library: Arc::new(library),
+            hierarchy,
+            unopened,
+            pruning: OnceLock::new(),
         })
     }
 
@@ -227,22 +268,28 @@ impl Design {
 
     /// The files that the instances among `blocks` need.
     pub fn sources(&self, blocks: impl IntoIterator<Item = BlockId>) -> SourceSet {
+        self.sources_in(blocks, false)
+    }
+
+    /// The same, and if `plain`, with ports for the members of interfaces.
+    pub(crate) fn sources_in(&self, blocks: impl IntoIterator<Item = BlockId>, plain: bool) -> SourceSet {
         let blocks: Vec<_> = blocks.into_iter().map(|block| &self.netlist.blocks[block]).collect();
-        self.export(blocks.iter().filter_map(|block| Some(&block.instance()?.module)), &blocks)
+        self.export(blocks.iter().filter_map(|block| Some(&block.instance()?.module)), &blocks, plain)
     }
 
     /// The Verilog of the modules `whole`, which may have been opened.
     pub fn sources_of(&self, whole: &[String]) -> SourceSet {
-        self.export(whole.iter(), &[])
+        self.export(whole.iter(), &[], false)
     }
 
     pub(crate) fn export<'a>(
         &self,
         modules: impl Iterator<Item = &'a String>,
         blocks: &[&Block],
+        plain: bool,
     ) -> SourceSet {
         let modules: Vec<_> = modules.filter_map(|module| self.library.find(module)).collect();
-        let mut set = export(&self.library, &modules, Some((&self.netlist, blocks)));
+        let mut set = export(&self.library, &modules, Some((&self.netlist, blocks)), plain);
         for module in self.modules().filter(|&module| self.exported_name(module) != module) {
             set.rename(module, &self.exported_name(module));
         }
@@ -251,12 +298,17 @@ impl Design {
 
     /// The files that the untouched design needs, for a reader that defines `SYNTHESIS`.
     pub fn all_sources(&self) -> SourceSet {
-        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], None)
+        export(&self.library, &self.hierarchy[self.hierarchy.len() - 1..], None, false)
     }
 
     /// The user's own files, for the simulator that runs the unsplit design.
     pub fn original(&self) -> Original {
-        Original::new(&self.library, self.library.needed(self.hierarchy.clone()), self.pruning())
+        let mut original =
+            Original::new(&self.library, self.library.needed(self.hierarchy.clone()), self.pruning());
+        if self.netlist.needs_shell() {
+            original.add(format!("models/{SHELL}.sv"), self.netlist.shell_of_original());
+        }
+        original
     }
 
     /// The data files that the design loads and that exist, each by the path under which its copies are opened.

@@ -110,6 +110,8 @@ pub struct Error {
     span: Option<SourceSpan>,
     /// The Verilog may be valid, but Kerf cannot look inside it.
     pub(crate) unsupported: bool,
+    /// The token of its module at which Kerf gave up, where the place alone does not tell.
+    pub(crate) token: Option<u32>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -124,6 +126,7 @@ impl Error {
             code: None,
             span: None,
             unsupported: false,
+            token: None,
         }
         .coded("bad-design")
     }
@@ -164,6 +167,10 @@ impl Error {
         Self { unsupported: true, ..error }
             .coded("unsupported-verilog")
             .help("move this into a module of its own with plain vector ports, which Kerf then keeps whole")
+    }
+
+    pub(crate) fn at_token(self, token: usize) -> Self {
+        Self { token: Some(token as u32), ..self }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {

@@ -266,6 +266,7 @@ impl<'a> Flattening<'a> {
 pub(crate) fn is_kept(library: &Library, reading: &ReadSettings, module: ModuleId) -> bool {
     let name = library.name(module);
     library.outside(module).is_some()
+        || library.is_part(module)
         || reading.resources.contains_key(name)
         || reading.whole.iter().any(|whole| whole == name)
 }

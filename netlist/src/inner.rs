@@ -79,7 +79,8 @@ impl Design {
         });
         let outer = &self.dataflow.interface;
         let clock = outer.clocks.first().map(|&pin| &self.netlist.blocks[Netlist::PORTS].pins[pin].bits);
-        pins.iter().all(|pin| pin.array.is_none() && pin.direction != Direction::Inout)
+        self.netlist.blocks[block].instance().is_some_and(|instance| instance.paths.is_empty())
+            && pins.iter().all(|pin| pin.array.is_none() && pin.direction != Direction::Inout)
             && interface.clocks.first().is_some_and(|&pin| Some(&pins[pin].bits) == clock)
             && interface.main_reset.is_some() == outer.main_reset.is_some()
             && interface.streams.iter().all(|stream| stream.skid.is_none())
@@ -92,7 +93,7 @@ impl Design {
     pub fn sources_with(&self, blocks: &[BlockId], parts: &[(BlockId, Vec<String>)]) -> SourceSet {
         let blocks: Vec<_> = blocks.iter().map(|&block| &self.netlist.blocks[block]).collect();
         let own = blocks.iter().filter_map(|block| Some(&block.instance()?.module));
-        let mut set = self.export(own.chain(parts.iter().flat_map(|part| &part.1)), &blocks);
+        let mut set = self.export(own.chain(parts.iter().flat_map(|part| &part.1)), &blocks, false);
         for block in parts.iter().map(|part| &self.netlist.blocks[part.0]) {
             let module = block.instance().and_then(|instance| self.library.find(&instance.module));
             self.library.data().export(

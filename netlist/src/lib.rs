@@ -53,7 +53,8 @@ pub use gathering::Gathering;
 pub use generator::Promise;
 pub use handles::{BlockId, ChannelId, PerBlock, PerChannel, WireId};
 pub use netlist::{
-    Bit, Block, Body, Fragment, Glue, Helper, Instance, Net, NetId, Netlist, Pin, Placed, Slot,
+    Bit, Block, Body, Fragment, Glue, Helper, Instance, InterfaceMember, InterfacePort, Net, NetId, Netlist,
+    Pin, Placed, Slot,
 };
 pub use options::ReadSettings;
 pub use resources::{Cost, Origin, Target};

@@ -5,7 +5,7 @@ use std::path::Path;
 use kerf_netlist::{BlockId, Design, Netlist, Role};
 use kerf_planner::Split;
 
-use crate::{Block, Channel, FORMAT, Graph, Inspection, Placed, Reset, Tie};
+use crate::{Block, Channel, FORMAT, Graph, Inspection, Placed, Port, Reset, Tie};
 
 impl Graph {
     /// That of `design`, with each block on the FPGA that `split` gives it.
@@ -62,6 +62,15 @@ impl Inspection {
                 resources: cost.resources,
                 source: cost.origin.to_string(),
                 group: flow.groups[id]?,
+                ports: block
+                    .pins
+                    .iter()
+                    .map(|pin| Port {
+                        name: pin.name.clone(),
+                        direction: pin.direction.keyword(),
+                        width: pin.width,
+                    })
+                    .collect(),
             })
         });
         let channels = flow.channels.iter().map(|channel| Channel {

@@ -54,6 +54,19 @@ pub struct Block {
     pub source: String,
     /// Blocks with the same number stay on one FPGA. Group 0 holds the design's ports.
     pub group: usize,
+    /// The ports of an instance. An interface has one for each member that the block knows.
+    pub ports: Vec<Port>,
+}
+
+/// A port of a block.
+#[derive(Clone, Debug, Serialize)]
+pub struct Port {
+    /// Its name.
+    pub name: String,
+    /// `input`, `output` or `inout`.
+    pub direction: &'static str,
+    /// Its bits, with all elements of an array together.
+    pub width: usize,
 }
 
 /// A connection with a handshake.

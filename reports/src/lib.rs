@@ -26,7 +26,7 @@ mod sweep;
 pub use cluster::ClusterReport;
 pub use document::{Document, folded};
 pub use graph::{Graph, Placed};
-pub use inspection::{Block, Channel, Inspection, Reset, Tie};
+pub use inspection::{Block, Channel, Inspection, Port, Reset, Tie};
 pub use report::{Checker, Clock, Cut, Exact, Failure, Faults, Fpga, Link, Report, Run, Simulation, Stripe};
 pub use structure::Structure;
 pub use sweep::{Sweep, SweepPoint};

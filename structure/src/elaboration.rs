@@ -27,6 +27,25 @@ struct Elaboration<'a> {
     shared: String,
 }
 
+/// Gives up on what Yosys reads without complaint, but not as the language defines it.
+pub(crate) fn check_language(sides: &Sides) -> Result<()> {
+    let text = &sides.original;
+    for unit in sides.flattened() {
+        let is_interface = |&at: &usize| {
+            text.word(at - 1) != "."
+                && text.unit(text.name(at)).is_some_and(|it| text.word(it.tokens.start) == "interface")
+        };
+        let is_resolved = |&at: &usize| matches!(text.word(at), "wand" | "wor");
+        let found = unit.tokens.clone().skip(1).find(is_interface).map(|at| ("an interface", at));
+        if let Some((what, at)) =
+            found.or(unit.tokens.clone().find(is_resolved).map(|at| ("a wired net", at)))
+        {
+            return Err(Finding::Unknown(format!("Yosys cannot read it: {} has {what}", text.place(at))));
+        }
+    }
+    Ok(())
+}
+
 /// The circuit of the original, and that of each FPGA.
 pub(crate) fn elaborate(yosys: &Yosys, sides: &Sides, subject: &Subject) -> Result<(Circuit, Vec<Circuit>)> {
     let (text, flattened) = (&sides.original, sides.flattened());

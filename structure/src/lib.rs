@@ -87,6 +87,7 @@ pub fn check(folder: &Path, subject: &Subject) -> Result<Equal> {
     data::compare(folder, subject, &sides)?;
 
     loop {
+        elaboration::check_language(&sides)?;
         let (original, fpgas) = elaboration::elaborate(&yosys, &sides, subject)?;
         data::find_named(folder, subject, &fpgas)?;
         let (original, mut split) = (Graph::of_original(&original)?, Graph::of_split(&fpgas)?);

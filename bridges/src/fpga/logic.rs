@@ -1,6 +1,6 @@
 //! The design's own share of an FPGA's module: instances, glue, and the nets between them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use kerf_netlist::{BlockId, Direction, Fragment, NetId, identifier};
 use kerf_verilog::{Body, Expr, Instance, Net};
@@ -83,7 +83,9 @@ impl Logic {
 
         let is_system_verilog = blocks.iter().map(|&block| &netlist.blocks[block]).any(|block| {
             block.pins.iter().any(|pin| pin.array.is_some())
-                || block.instance().is_some_and(|instance| instance.names_enum_member())
+                || block.instance().is_some_and(|instance| {
+                    instance.needs_system_verilog() || !instance.interfaces.is_empty()
+                })
                 || block.glue().is_some()
                     && block.location.path().extension().is_some_and(|found| !found.eq_ignore_ascii_case("v"))
         });
@@ -96,7 +98,11 @@ fn add_instance(body: &mut Body, signals: &mut Signals, id: BlockId, part: Optio
     let block = &signals.netlist.blocks[id];
     let Some(found) = block.instance() else { return };
     let module = identifier(&signals.system.design.exported_name(&found.module));
-    let whole = Instance::new(module, &found.identifier).parameters(&found.parameters);
+    let is_own =
+        |given: &&(String, String)| !found.interfaces.iter().any(|port| port.has_parameter(&given.0));
+    let parameters = Vec::from_iter(found.parameters.iter().filter(is_own).cloned());
+    let whole = Instance::new(module, &found.identifier).parameters(&parameters);
+    let mut members = HashMap::new();
     let mut instance = part.map_or(whole, |part| part.instance.clone()).attributes(&found.attributes);
     body.comment("");
     for (index, pin) in block.pins.iter().enumerate() {
@@ -110,7 +116,26 @@ fn add_instance(body: &mut Body, signals: &mut Signals, id: BlockId, part: Optio
             }
             connection = Expr::verbatim(signals.name(net));
         }
-        instance = instance.port(&identifier(&pin.name), connection);
+        if !found.interfaces.iter().any(|port| port.has_pin(index)) {
+            instance = instance.port(&identifier(&pin.name), connection);
+        } else if pin.array.is_some() {
+            members.insert(index, connection.to_string());
+        } else {
+            let wire = body.vector(pin.width, format!("kerf_block{}_pin{index}", id.0));
+            match pin.direction {
+                _ if connection.to_string().is_empty() => {}
+                Direction::Input => body.assign(&wire, connection),
+                _ => body.assign(connection, &wire),
+            }
+            members.insert(index, wire.to_string());
+        }
+    }
+    let directions = Vec::from_iter(block.pins.iter().map(|pin| pin.direction));
+    for (number, port) in found.interfaces.iter().enumerate() {
+        let name = format!("kerf_block{}_interface{number}", id.0);
+        let wiring = port.wiring(&name, Some(&found.parameters), &directions, &|pin| members[&pin].clone());
+        wiring.into_iter().for_each(|statement| body.verbatim(statement));
+        instance = instance.port(&port.name, Expr::verbatim(name));
     }
     body.add(instance);
 }

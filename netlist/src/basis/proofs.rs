@@ -111,7 +111,7 @@ impl<'a> Prover<'a> {
 
 /// A task that has only the Verilog: that of `blocks`, and the `wrapper` round them.
 fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, String> {
-    let set = design.sources(blocks.iter().copied());
+    let set = design.sources_in(blocks.iter().copied(), true);
     let glue = blocks
         .iter()
         .filter_map(|&block| design.netlist.blocks[block].glue())

@@ -11,6 +11,7 @@ use crate::token::{Kind, Tokens};
 
 pub(super) struct Builder<'a> {
     library: &'a Library,
+    module: ModuleId,
     pub tokens: &'a Tokens,
     pub graph: Graph,
     /// Of the statement that is being read.
@@ -20,7 +21,8 @@ pub(super) struct Builder<'a> {
 impl Graph {
     pub fn new(library: &Library, module: ModuleId) -> Self {
         let tokens = library.tokens(module);
-        let mut builder = Builder { library, tokens, graph: Self::default(), timing: Timing::Combinational };
+        let mut builder =
+            Builder { library, module, tokens, graph: Self::default(), timing: Timing::Combinational };
         for piece in &library.outline(module).pieces {
             builder.piece(piece);
         }
@@ -47,6 +49,7 @@ impl Builder<'_> {
             Part::Constant if word == "function" => self.function(all),
             Part::Constant => self.declare(listed, true),
             Part::Process => self.process(all),
+            Part::Other if word == "alias" => self.mix(all.clone(), all, None),
             Part::Other if word == "genvar" => self.declare(listed, true),
             Part::Other if is_rare_declaration(tokens, all.start, all.end) => self.declare(listed, false),
             Part::Other => self.read(all, Usage::Condition),
@@ -251,7 +254,10 @@ impl Builder<'_> {
 
     fn instance(&mut self, piece: &Piece) {
         let (tokens, all) = (self.tokens, piece.tokens.clone());
-        let module = self.library.find(tokens.name(all.start));
+        let module = self
+            .library
+            .find(tokens.name(all.start))
+            .filter(|&child| !self.library.is_mismatched(self.module, child));
         let (first, first_read) = (self.graph.connections.len(), self.graph.reads.len());
         let mut order = None;
         let library = self.library;

@@ -66,7 +66,7 @@ impl Design {
 }
 
 fn reachable(library: &Library, module: ModuleId) -> Reachable {
-    if library.outside(module).is_some() {
+    if library.outside(module).is_some() || library.is_rewritten(module) {
         return Reachable { counters: Vec::new(), instances: Vec::new() };
     }
     let (graph, tokens, pieces) =

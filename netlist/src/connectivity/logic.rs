@@ -241,6 +241,7 @@ impl<'a> Logic<'a> {
                 }
                 Expr::Slice(a, _, b, c) | Expr::Choice(a, b, c) => pending.extend([&**a, b, c]),
                 Expr::Concat(parts) | Expr::Call(_, parts) => pending.extend(parts),
+                Expr::Pattern(entries) => pending.extend(entries.iter().map(|entry| &entry.1)),
                 _ => {}
             }
         }

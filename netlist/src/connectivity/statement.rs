@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::build::Builder;
 use super::{Edge, Guard, Read, Signal, SignalId, Test, Timing, Usage};
-use crate::syntax::outline::{after_assertion, is_rare_declaration};
+use crate::syntax::outline::{after_assertion, after_enclosed, is_rare_declaration};
 use crate::token::Kind;
 
 /// What is nested deeper is taken as one statement, in which everything depends on everything.
@@ -25,8 +25,10 @@ impl Builder<'_> {
         let context = Context { guard: None, depth: 0, end: all.end };
         let (first_read, first_event) = (self.graph.reads.len(), self.graph.events.len());
         match tokens.get(all.start) {
-            "specify" => self.read(all, Usage::Condition),
-            "task" => self.mix(all.clone(), all, None),
+            "specify" | "property" | "sequence" | "covergroup" => self.read(all, Usage::Condition),
+            word if word.contains("tran") || after_enclosed(tokens, all.start, all.end).is_some() => {
+                self.mix(all.clone(), all, None)
+            }
             "initial" | "final" => {
                 self.timing = Timing::Initial;
                 self.statements(all.start + 1, context);

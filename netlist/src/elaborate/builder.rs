@@ -6,14 +6,14 @@ use kerf_verilog::Direction;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope::Shape;
 use crate::error::{Error, Location, Result};
 use crate::library::ModuleId;
-use crate::netlist::{Bit, Block, Body, Form, Net, NetId, Netlist};
+use crate::netlist::{Bit, Block, Body, Form, Glue, Net, NetId, Netlist};
+use crate::syntax::shape::Shape;
 use crate::token::keyword::identifier;
 
 /// The most bits in the nets of all opened modules together.
-const MAX_BITS: u64 = 1 << 26;
+pub(super) const MAX_BITS: u64 = 1 << 26;
 const MAX_BLOCKS: usize = 1_000_000;
 
 pub(super) struct Builder {
@@ -34,6 +34,7 @@ impl Builder {
             top: top.to_owned(),
             parameters: Vec::new(),
             overrides: Vec::new(),
+            interfaces: Vec::new(),
             port_nets: Vec::new(),
             port_blocks: Vec::new(),
             moved: FxHashMap::default(),
@@ -125,6 +126,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Result<Netlist> {
+        self.drop_overridden_values();
         self.merge_glue();
         let mut is_driven = vec![false; self.netlist.origins.len()];
         for block in &self.netlist.blocks {
@@ -159,6 +161,38 @@ impl Builder {
         }
         self.name_glue();
         Ok(self.netlist)
+    }
+
+    /// Drops each `initial` that sets only what an `assign` or an instance drives all the time, as synthesis does.
+    fn drop_overridden_values(&mut self) {
+        let netlist = &mut self.netlist;
+        let is_initial = |glue: &&Glue| glue.is_table() && !glue.variables.is_empty();
+        let set: FxHashSet<_> = netlist
+            .blocks
+            .iter()
+            .filter_map(Block::glue)
+            .filter(is_initial)
+            .flat_map(|glue| &glue.writes)
+            .collect();
+        if set.is_empty() {
+            return;
+        }
+        let outputs = netlist
+            .blocks
+            .iter()
+            .flat_map(|block| &block.pins)
+            .filter(|pin| pin.direction == Direction::Output);
+        let assigns = netlist.blocks.iter().filter_map(Block::glue).filter(|glue| glue.variables.is_empty());
+        let driven = outputs.flat_map(|pin| &pin.bits).chain(assigns.flat_map(|glue| &glue.writes));
+        let aliases = set.iter().copied().filter(|&&bit| netlist.origin(bit) != bit);
+        let driven: FxHashSet<_> = driven.filter(|bit| set.contains(bit)).chain(aliases).copied().collect();
+        let is_kept = |block: &Block| {
+            !block
+                .glue()
+                .filter(is_initial)
+                .is_some_and(|glue| glue.writes.iter().all(|bit| driven.contains(bit)))
+        };
+        netlist.blocks = std::mem::take(&mut netlist.blocks).into_iter().filter(is_kept).collect();
     }
 
     /// Joins constructs that write the same bit, such as a register's `initial` and its `always`.

@@ -4,15 +4,17 @@ use kerf_verilog::Direction;
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
+use super::defparam::reaches_inside;
 use super::expand::parameters;
 use super::glue::Target;
 use super::opened::{Opened, Port, extended};
-use super::scope::{Element, ScopeId, Shape};
+use super::scope::{Element, ScopeId};
 use crate::error::{Error, Result};
 use crate::library::ModuleId;
 use crate::netlist::{Bit, Pin};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Spanned};
+use crate::syntax::shape::Shape;
 use crate::syntax::value::{Overrides, Size};
 
 impl Opened<'_> {
@@ -30,7 +32,7 @@ impl Opened<'_> {
         let mut named = Overrides::new();
         for (position, (name, value)) in self.expansion.overrides(scope, instance)?.into_iter().enumerate() {
             let found = match &name {
-                Some(name) => known.contains(&name).then(|| name.clone()),
+                Some(name) => (known.contains(&name) || reaches_inside(name)).then(|| name.clone()),
                 None => known.get(position).copied().cloned(),
             };
             if found.is_none() {
@@ -115,6 +117,15 @@ impl Opened<'_> {
     /// The bits for an array port, or for one of an array of instances. No tool extends those or cuts them short.
     fn exact_bits(&self, scope: ScopeId, port: &Port, value: &Spanned) -> Option<Vec<Bit>> {
         let bits = match port.direction {
+            Direction::Input if let ast::Expr::Pattern(_) = value.expr => {
+                self.source_for(scope, &value.expr, &port.shape)?
+            }
+            Direction::Input
+                if let ast::Expr::Concat(_) = value.expr
+                    && port.array.is_some() =>
+            {
+                self.source_for(scope, &value.expr, &port.shape)?
+            }
             Direction::Input if let ast::Expr::Fill(_) = value.expr => {
                 self.source(scope, &value.expr, port.size.width)?
             }
@@ -144,6 +155,9 @@ impl Opened<'_> {
         let is_exact = port.array.is_some() || !instance.dimensions.is_empty();
         let direct = match port.direction {
             _ if is_exact => self.exact_bits(scope, port, value),
+            Direction::Input if let ast::Expr::Pattern(_) = value.expr => {
+                self.source_for(scope, &value.expr, &port.shape)
+            }
             Direction::Input => self.source(scope, &value.expr, width),
             _ => self.target(scope, value).filter(|bits| bits.len() as u64 == width),
         };
@@ -157,7 +171,7 @@ impl Opened<'_> {
             let size = self.expansion.evaluator(scope).size(&value.expr);
             port.array.is_none() && size.is_ok_and(|size| size.width == width)
         };
-        if is_exact && !is_shared() {
+        if is_exact && !is_shared() || matches!(value.expr, ast::Expr::Pattern(_)) {
             return Err(cannot());
         }
         let own = self.expansion.evaluator(scope).size(&value.expr).map_or(width, |size| size.width);

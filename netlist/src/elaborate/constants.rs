@@ -108,6 +108,18 @@ impl<'a> Expansion<'a> {
             Pending::Type(declaration) => {
                 (declaration, Symbol::Type(self.evaluator(scope).shape(declaration)))
             }
+            Pending::Parameter(declaration) if declaration.kind.is_type => {
+                let own = || self.evaluator(scope).named_type(&declaration.value.as_ref()?.expr);
+                let shape = given
+                    .get(declaration.name.as_str())
+                    .map_or_else(own, |value| value.as_type().cloned().map(Ok));
+                (
+                    declaration,
+                    Symbol::Type(shape.unwrap_or_else(|| {
+                        Err(format!("{} is no type that is made of plain bits", declaration.name))
+                    })),
+                )
+            }
             Pending::Parameter(declaration) => {
                 let given = given.get(declaration.name.as_str()).map(|&value| Expr::from(value.clone()));
                 (declaration, Symbol::Constant(self.constant(scope, declaration, given)))
@@ -128,28 +140,27 @@ impl<'a> Expansion<'a> {
         let expr = given.as_ref().or(declaration.value.as_ref().map(|value| &value.expr));
         let expr = expr.ok_or_else(|| format!("{} has no value", declaration.name))?;
         let kind = &declaration.kind;
-        if kind.real {
+        if kind.real && declaration.unpacked.is_empty() {
             return Ok(Value::real(evaluator.value(expr)?.to_f64()).into());
         }
         if kind.packed.is_empty() && declaration.unpacked.is_empty() && !kind.foreign {
             let value = match evaluator.size(expr)? {
-                size if kind.signed => self.value_of(scope, expr, Some(Size { signed: true, ..size }))?,
-                _ => self.value_of(scope, expr, None)?,
+                size if kind.signed => evaluator.kept(expr, Some(Size { signed: true, ..size }))?,
+                _ => evaluator.kept(expr, None)?,
             };
-            return Ok(value.into());
+            let record = evaluator
+                .place(expr)
+                .ok()
+                .map(|place| place.shape)
+                .filter(|shape| shape.own_record().is_some());
+            return Ok(
+                record.map_or_else(|| value.clone().into(), |shape| Constant { value: value.clone(), shape })
+            );
         }
         let shape = evaluator.constant_shape(declaration)?;
-        if shape.unpacked > 0 {
-            return Err(format!("{} is an array", declaration.name));
-        }
-        Ok(Constant { value: self.value_of(scope, expr, Some(shape.size()))?, shape })
-    }
-
-    /// What `expr` gives to a parameter, which has `size` or else takes that of its value.
-    pub(super) fn value_of(&self, scope: ScopeId, expr: &Expr, size: Option<Size>) -> Outcome<Value> {
-        let evaluator = self.evaluator(scope);
-        let known = size.map_or_else(|| evaluator.value(expr), |size| evaluator.assigned(expr, size));
-        known.or_else(|cause| evaluator.moved(expr, size).ok_or(cause))
+        let unknown =
+            |cause| evaluator.moved(expr, Some(shape.size())).filter(|_| shape.is_packed()).ok_or(cause);
+        Ok(Constant { value: evaluator.laid_out(expr, &shape).or_else(unknown)?, shape })
     }
 }
 
@@ -162,7 +173,7 @@ fn add_members<'a>(kind: &'a Type, pending: &mut Vec<Pending<'a>>) {
                 members.iter().zip(previous).map(|(member, previous)| Pending::Member(member, previous)),
             );
         }
-        Some(UserType::Struct(fields) | UserType::Union(fields)) => {
+        Some(UserType::Record { fields, .. }) => {
             fields.iter().for_each(|field| add_members(&field.kind, pending));
         }
         _ => {}

@@ -6,12 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::opened::Opened;
+use super::pattern::as_written;
 use super::scope::{Constant, ScopeId, Symbol};
 use super::shift::Shifts;
 use crate::error::{Error, Result};
 use crate::netlist::{Fragment, Glue, Helper};
 use crate::syntax::ast::{Expr, Function};
 use crate::syntax::expr::{qualified_name, reference};
+use crate::syntax::shape::Shape;
 use crate::token::Kind;
 
 /// One stretch of tokens being copied.
@@ -23,15 +25,25 @@ pub(super) struct Copying<'a> {
     /// Names declared inside the stretch, and what they become.
     pub locals: FxHashMap<String, String>,
     pub text: Vec<Fragment>,
+    /// Whether the left side of an `assign` is being copied.
+    pub is_target: bool,
 }
 
 impl<'a> Copying<'a> {
     pub fn new(scope: ScopeId, targets: &'a [usize]) -> Self {
-        Self { scope, targets, shifts: Shifts::default(), locals: FxHashMap::default(), text: Vec::new() }
+        Self {
+            scope,
+            targets,
+            shifts: Shifts::default(),
+            locals: FxHashMap::default(),
+            text: Vec::new(),
+            is_target: false,
+        }
     }
 
     pub fn push(&mut self, words: &str) {
         match self.text.last_mut() {
+            _ if words.is_empty() => {}
             Some(Fragment::Text(text)) => text.push_str(words),
             _ => self.text.push(Fragment::Text(words.to_owned())),
         }
@@ -61,7 +73,9 @@ impl Opened<'_> {
                     && tokens.kind(at - 2) == Kind::Name
                     && !copying.locals.contains_key(tokens.name(at - 2))
             };
-            if !tokens.is_local_name(at) {
+            if tokens.get(at) == "'" && tokens.get(at + 1) == "{" && self.has_records {
+                return Err(Error::unsupported(&self.expansion.locate(at), "an assignment pattern in glue"));
+            } else if !tokens.is_local_name(at) {
                 copying.push(tokens.get(at));
             } else if tokens.get(at - 1) == ":" && tokens.get(at - 2) == "begin" {
                 let label = builder.identifier(&self.path(copying.scope), name);
@@ -146,23 +160,55 @@ impl Opened<'_> {
             }
         }
         let name = tokens.name(last).to_owned();
-        let has_member = || tokens.get(tokens.after_selections(last + 1, range.end)) == ".";
+        let whole = reference(tokens, range.start, range.end);
+        let mut end = tokens.after_selections(last + 1, range.end);
+        let has_field = tokens.get(end) == ".";
+        while end < range.end && tokens.get(end) == "." {
+            end = tokens.after_selections(end + 2, range.end);
+        }
+        let cannot = |what: &str| Error::unsupported(&here(last), format!("{what} {name} in glue"));
+        // A flat net is a plain vector, so a field becomes a fixed selection.
+        let field = has_field.then(|| evaluator.place(&whole));
+        let field = |kind| field.transpose().map_err(|_| cannot(&format!("this member of the {kind}")));
         match evaluator.symbol(&path) {
-            Some((scope, symbol)) if !self.can_copy(scope, symbol) || has_member() => {
-                return Err(Error::unsupported(&here(last), format!("this use of {name}")));
+            Some((_, Symbol::Type(_))) => return Err(cannot("the type")),
+            Some((scope, Symbol::Function(_)))
+                if self.expansion.scopes.scopes[scope].is_shared || has_field =>
+            {
+                return Err(cannot("the function"));
             }
             Some((_, &Symbol::Net(net))) => {
-                let place = evaluator.enclosing_place(&reference(tokens, range.start, range.end));
-                let bits = place
-                    .ok()
-                    .and_then(|place| self.bits(&place))
-                    .unwrap_or_else(|| builder.bits(self.nets[net].0));
-                if copying.targets.binary_search(&range.start).is_ok() {
-                    glue.variables.push(self.nets[net].0);
+                let (id, field) = (self.nets[net].0, field("net")?);
+                let place = evaluator.enclosing_place(&whole);
+                if place.as_ref().is_ok_and(|place| place.shape.has_signed_elements) {
+                    return Err(cannot("the packed array of a signed type"));
+                }
+                let bits = place.ok().and_then(|place| self.bits(&place)).unwrap_or_else(|| builder.bits(id));
+                let is_written = copying.targets.binary_search(&range.start).is_ok();
+                let is_signed = field.as_ref().is_some_and(|field| field.shape.signed)
+                    && !is_written
+                    && !copying.is_target;
+                copying.push(if is_signed { "$signed(" } else { "" });
+                copying.text.push(Fragment::Net(id));
+                if let Some(field) = &field {
+                    let (selection, count) = builder.netlist.nets[id].select(&bits);
+                    let is_updated = is_written && !matches!(tokens.get(end), "=" | "<=");
+                    if count < bits.len() || field.shape.unpacked > 0 || field.shape.signed && is_updated {
+                        return Err(cannot("this member of the net"));
+                    }
+                    let is_whole = selection.is_empty() && builder.netlist.nets[id].signed;
+                    copying.push(&if is_whole {
+                        builder.netlist.nets[id].dimensions[0].to_string()
+                    } else {
+                        selection
+                    });
+                    copying.push(if is_signed { ")" } else { "" });
+                }
+                if is_written {
+                    glue.variables.push(id);
                     // `count += 1` and `count++` read what they write.
-                    let after = tokens.get(tokens.after_selections(last + 1, range.end));
                     if matches!(tokens.get(range.start - 1), "++" | "--")
-                        || !matches!(after, "=" | "<=" | "," | "}" | ")")
+                        || !matches!(tokens.get(end), "=" | "<=" | "," | "}" | ")")
                     {
                         glue.reads.extend(&bits);
                     }
@@ -176,7 +222,24 @@ impl Opened<'_> {
                         bits.into_iter().filter(|bit| !is_shifted || !copying.shifts.targets.contains(bit)),
                     );
                 }
-                copying.text.push(Fragment::Net(self.nets[net].0));
+                return Ok(if has_field { end - 1 } else { last });
+            }
+            // Few tools take a constant that is an array, so a fixed part of one is written as a number.
+            Some((_, Symbol::Constant(Ok(constant))))
+                if has_field
+                    || constant.shape.unpacked > 0
+                        && evaluator.place(&whole).is_ok_and(|part| part.shape.is_packed()) =>
+            {
+                field("constant")?;
+                let value = evaluator.value(&whole).map_err(|_| cannot("this part of the constant"))?;
+                let size = value.size();
+                copying.push(&format!(
+                    "{}'{}h{:x}",
+                    size.width,
+                    if size.signed { "s" } else { "" },
+                    value.bits()
+                ));
+                return Ok(end - 1);
             }
             Some((scope, Symbol::Constant(constant))) => {
                 let constant =
@@ -224,7 +287,21 @@ impl Opened<'_> {
     ) -> usize {
         let (id, _) = self.helper(builder, scope, name);
         let Constant { value, shape } = constant;
-        let is_implied = *shape == Constant::from(value.clone()).shape;
+        if let (1.., Ok(pattern)) =
+            (shape.unpacked, as_written(value, &Shape { record: None, ..shape.clone() }))
+        {
+            let (helper, kind) = (&mut builder.netlist.helpers[id], Shape { record: None, ..shape.clone() });
+            let text = format!(
+                "localparam {} {}{} = {pattern};",
+                kind.before_name(),
+                helper.identifier,
+                kind.after_name()
+            );
+            helper.text = vec![Fragment::Text(text)];
+            return id;
+        }
+        let implied = Constant::from(value.clone()).shape;
+        let is_implied = (&shape.dimensions, shape.signed) == (&implied.dimensions, implied.signed);
         let bounds: String = shape.dimensions.iter().map(|bounds| format!("{bounds} ")).collect();
         let kind = if is_implied {
             String::new()

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::place::Base;
+use super::query::TESTS;
 use super::scope::{Constant, ScopeId, Scopes, Symbol};
 use crate::syntax::ast::Expr;
 use crate::syntax::value::{MAX_WIDTH, Size, Value};
@@ -77,10 +78,14 @@ impl<'a> Evaluator<'a> {
             Expr::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
                 ("$signed" | "$unsigned", [value]) => Size { signed: name == "$signed", ..self.size(value)? },
                 ("$sformatf", _) => self.format(arguments)?.size(),
+                _ if TESTS.contains(&name.as_str()) => Size::BIT,
                 _ if name.starts_with('$') => Size::INTEGER,
                 _ => self.result_shape(name)?.size(),
             },
-            Expr::Opaque => return Err("it holds a construct that Kerf does not evaluate".to_owned()),
+            Expr::Pattern(_) => return Err("it holds a pattern whose type is not known".to_owned()),
+            Expr::Type(_) | Expr::Opaque => {
+                return Err("it holds a construct that Kerf does not evaluate".to_owned());
+            }
         };
         if size.width > MAX_WIDTH {
             Err(format!("it is over the limit of {MAX_WIDTH} bits"))
@@ -122,25 +127,23 @@ impl<'a> Evaluator<'a> {
                     Size::unsigned(total),
                 )
             }
+            Expr::Cast(kind, value) if let Some(shape) = self.named_type(kind) => {
+                self.laid_out(value, &shape?)?
+            }
             Expr::Cast(_, value) => self.assigned(value, self.size(expr)?)?,
             Expr::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
                 ("$signed" | "$unsigned", [value]) => {
                     Value::new(self.value(value)?.number(), self.size(expr)?)
                 }
-                ("$clog2", [value]) => {
-                    let below = (self.value(value)?.number() - 1u8).max(BigInt::ZERO);
-                    Value::integer(below.bits() as i64)
-                }
-                ("$bits", [kind]) if let Some(shape) = self.named_type(kind) => {
-                    Value::integer(shape?.size().width as i64)
-                }
-                ("$bits", [value]) => Value::integer(self.size(value)?.width as i64),
                 ("$sformatf", _) => self.format(arguments)?,
                 ("$rtoi", [value]) => Value::integer(self.real(value)? as i64),
+                _ if name.starts_with('$') => self.query(name, arguments)?,
                 _ => self.call(name, arguments)?,
             },
             Expr::Unknown { .. } => return Err(UNKNOWN.to_owned()),
-            Expr::Opaque => return self.size(expr).map(|_| Value::truth(false)),
+            Expr::Pattern(_) | Expr::Type(_) | Expr::Opaque => {
+                return self.size(expr).map(|_| Value::truth(false));
+            }
         };
         Ok(own.extend(size))
     }
@@ -192,7 +195,7 @@ impl<'a> Evaluator<'a> {
         Ok(Value::new(number, size))
     }
 
-    fn compare(&self, operator: &str, left: &Expr, right: &Expr) -> Outcome<bool> {
+    pub(super) fn compare(&self, operator: &str, left: &Expr, right: &Expr) -> Outcome<bool> {
         let order = if self.is_real(left) || self.is_real(right) {
             self.real(left)?.total_cmp(&self.real(right)?)
         } else {

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::defparam::reaches_inside;
 use super::eval::{Evaluator, Outcome};
-use super::scope::{DeclaredNet, Element, Scope, ScopeId, Scopes, Shape, Symbol};
+use super::scope::{DeclaredNet, Element, Scope, ScopeId, Scopes, Symbol};
 use crate::error::{Error, Location, Result};
 use crate::library::{Library, ModuleId};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Declaration, Expr, GenerateBlock, Item, Statement};
+use crate::syntax::shape::Shape;
 use crate::syntax::value::{Overrides, Size, Value};
 
 /// The most generate blocks in one instance of a module.
@@ -22,8 +24,8 @@ pub(crate) struct Expansion<'a> {
     pub items: Vec<(ScopeId, &'a Item)>,
     /// Whether it imports a package that is absent, or that Kerf could not read all of.
     pub has_gaps: bool,
-    /// Each `defparam`, by its scope and instance: the parameter and its value.
-    defparams: FxHashMap<(ScopeId, &'a str), Vec<(&'a str, &'a ast::Spanned)>>,
+    /// By the path of an instance: what each `defparam` names in it, and the value.
+    pub(super) defparams: FxHashMap<String, Vec<(String, Value)>>,
 }
 
 impl<'a> Expansion<'a> {
@@ -43,6 +45,7 @@ impl<'a> Expansion<'a> {
             given.extend(name.zip(value.as_ref()));
         }
         expansion.expand(Scopes::ROOT, &syntax.items, &given)?;
+        expansion.resolve_defparams(given.into_iter().filter(|found| reaches_inside(found.0)).collect())?;
         Ok(expansion)
     }
 
@@ -54,23 +57,32 @@ impl<'a> Expansion<'a> {
         self.library.locate(self.module, at)
     }
 
+    pub fn unsupported(&self, at: usize, what: &str) -> Error {
+        Error::unsupported(&self.locate(at), what).at_token(at)
+    }
+
     /// The error for a constant that is needed and has no value.
     pub fn no_value(&self, at: usize, what: &str, cause: &str) -> Error {
-        Error::unsupported(&self.locate(at), format!("{what} ({cause})"))
+        self.unsupported(at, &format!("{what} ({cause})"))
             .help("correct it, or write it with plain vectors and numbers")
     }
 
     /// The values that `instance` gives to its module's parameters.
     pub fn overrides(&self, scope: ScopeId, instance: &ast::Instance) -> Result<Overrides> {
-        let listed =
-            instance.parameters.iter().map(|argument| (argument.name.as_deref(), argument.value.as_ref()));
-        let late = self.defparams.get(&(scope, &instance.name)).into_iter().flatten();
-        let all = listed.chain(late.map(|&(name, value)| (Some(name), Some(value))));
         let evaluate = |value: &ast::Spanned| {
-            let outcome = self.value_of(scope, &value.expr, None);
+            let outcome = self.evaluator(scope).given(&value.expr);
             outcome.map_err(|cause| self.no_value(value.tokens.start, "this parameter's value", &cause))
         };
-        all.map(|(name, value)| Ok((name.map(String::from), value.map(evaluate).transpose()?))).collect()
+        let mut all = Overrides::new();
+        for argument in &instance.parameters {
+            all.push((argument.name.clone(), argument.value.as_ref().map(evaluate).transpose()?));
+        }
+        if !self.defparams.is_empty() {
+            let paths = self.paths_of(scope, &instance.name);
+            let late = paths.iter().filter_map(|path| self.defparams.get(path)).flatten();
+            all.extend(late.map(|(name, value)| (Some(name.clone()), Some(value.clone()))));
+        }
+        Ok(all)
     }
 
     pub(super) fn define(&mut self, scope: ScopeId, name: &str, symbol: Symbol<'a>) {
@@ -126,17 +138,6 @@ impl<'a> Expansion<'a> {
                         parts.iter().for_each(|part| self.declare_implicit(scope, part, inputs.tokens.start));
                     }
                 }
-                Item::Defparam { target, value } => match &target.expr {
-                    Expr::Member(instance, parameter) if let Expr::Name(instance) = &**instance => {
-                        self.defparams.entry((scope, instance)).or_default().push((parameter, value));
-                    }
-                    _ => {
-                        return Err(Error::unsupported(
-                            &self.locate(target.tokens.start),
-                            "a defparam through several levels",
-                        ));
-                    }
-                },
                 _ => {}
             }
         }
@@ -146,7 +147,7 @@ impl<'a> Expansion<'a> {
     /// Lists `item` once for each instance in its array, in a scope that says which.
     fn add_array(&mut self, scope: ScopeId, item: &'a Item, instance: &ast::Instance) -> Result<()> {
         let [dimension] = &instance.dimensions[..] else {
-            return Err(Error::unsupported(&self.locate(instance.at), "an array of arrays of instances"));
+            return Err(self.unsupported(instance.at, "an array of arrays of instances"));
         };
         let bounds = self.evaluator(scope).bounds(dimension);
         let bounds = bounds.map_err(|cause| self.no_value(instance.at, "this array's bounds", &cause))?;
@@ -188,13 +189,9 @@ impl<'a> Expansion<'a> {
             && !name.contains("::")
             && self.scopes.lookup(scope, name).is_none()
         {
-            self.add_net(DeclaredNet {
-                scope,
-                name,
-                at,
-                declarations: Vec::new(),
-                shape: Ok(Shape::default()),
-            });
+            let doubt = "it may come from a package that is absent, or that Kerf cannot read";
+            let shape = if self.has_gaps { Err(doubt.to_owned()) } else { Ok(Shape::default()) };
+            self.add_net(DeclaredNet { scope, name, at, declarations: Vec::new(), shape });
         }
     }
 

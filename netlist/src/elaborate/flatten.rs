@@ -9,18 +9,22 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
+use super::defparam::reaches_inside;
 use super::expand::{Expansion, parameters};
 use super::glue::Target;
-use super::opened::{Opened, Port, ports};
+use super::members::{check_members, interface_ports, shared_member};
+use super::opened::{Opened, Port, obstacles, ports};
 use super::placed::placed;
 use super::scope::{ScopeId, Scopes, Symbol};
 use super::unsized_ports::settle_directions;
 use crate::error::{Error, Result};
+use crate::export::shell::CORE;
 use crate::library::{Library, ModuleId};
-use crate::netlist::{Block, Body, Instance, Netlist, Pin};
+use crate::netlist::{Block, Body, Instance, InterfacePort, Netlist, Pin};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Item};
-use crate::syntax::value::{Overrides, Value};
+use crate::syntax::shape::Shape;
+use crate::syntax::value::{Overrides, Size, Value};
 use crate::token::keyword::identifier;
 
 /// Where an instance block came from.
@@ -60,33 +64,59 @@ pub(crate) fn flatten(
         library.parse(module, if whole { Detail::Whole } else { Detail::Interface }).ok();
     });
 
-    let mut closed = Vec::new();
+    let (mut closed, mut stuck) = (Vec::new(), FxHashSet::default());
     loop {
-        let builder = Builder::new(library.name(top), library.location(top), slices);
-        let mut flattening = Flattening {
-            library,
-            open: &open,
-            builder,
-            interfaces: FxHashMap::default(),
-            leaves: FxHashMap::default(),
-            regions: FxHashMap::default(),
-            inside: Vec::new(),
-        };
-        match (flattening.top(top, overrides), flattening.inside.pop()) {
-            (Ok(()), _) => {
-                let Flattening { builder, leaves, regions, .. } = flattening;
-                let netlist = settle_directions(library, builder.finish()?);
+        let mut flattening = Flattening::new(library, top, &open, &stuck, slices);
+        let outcome = flattening.top(top, overrides);
+        let Flattening { builder, leaves, regions, mut inside, .. } = flattening;
+        match (outcome.and_then(|()| builder.finish()).and_then(check_members), inside.pop()) {
+            (Ok(netlist), _) => {
+                let netlist = settle_directions(library, netlist);
                 return Ok(Flat { netlist, leaves, open, regions, closed });
             }
-            (Err(error), Some(module)) if error.unsupported => {
+            (Err(error), Some((module, overrides))) if error.unsupported => {
+                library.stuck.lock().expect("no reader panics").push((module, overrides));
                 let message = format!("module {} is kept whole: {error}", library.name(module));
                 let note = Diagnostic::note("kept-whole", message, "move that part into a module of its own");
                 closed.push(note.about(error.place().unwrap_or(library.name(module))));
                 open.remove(&module);
+                stuck.insert(module);
             }
-            (Err(error), _) => return Err(error),
+            (Err(error), _) => {
+                library
+                    .stuck
+                    .lock()
+                    .expect("no reader panics")
+                    .extend(error.unsupported.then(|| (top, overrides.clone())));
+                return Err(error);
+            }
         }
     }
+}
+
+/// All that can be found at once to keep `module` from being opened, each with a token of its file.
+pub(super) fn faults(library: &Library, module: ModuleId, overrides: &Overrides) -> Vec<(usize, Error)> {
+    let none = FxHashSet::default();
+    let mut flattening = Flattening::new(library, module, &none, &none, false);
+    let mut found = Vec::new();
+    let outcome = Expansion::new(library, module, Detail::Whole, overrides).and_then(|expansion| {
+        found.extend(obstacles(&expansion));
+        let mut opened = Opened::new(&mut flattening.builder, expansion, String::new(), None)?;
+        for (scope, item) in opened.expansion.items.clone() {
+            let outcome = flattening.item(&mut opened, scope, item);
+            found.extend(item.start().zip(outcome.err()));
+        }
+        let nets = std::mem::take(&mut opened.expansion.scopes.nets);
+        let shared = flattening
+            .builder
+            .finish()
+            .ok()
+            .and_then(|netlist| shared_member(&netlist).map(|net| (net, check_members(netlist))));
+        found.extend(shared.and_then(|(net, outcome)| Some((nets.get(net)?.at, outcome.err()?))));
+        Ok(())
+    });
+    found.extend(outcome.err().and_then(|error| Some((error.token? as usize, error))));
+    found.into_iter().map(|(at, error)| (library.origin(module, at), error)).collect()
 }
 
 /// A module with given parameters, from outside.
@@ -96,6 +126,8 @@ struct Interface {
     numbers: Arc<[(String, u64)]>,
     /// The parameters that it is given, as Verilog.
     given: Vec<(String, String)>,
+    buses: Arc<[InterfacePort]>,
+    paths: Arc<FxHashMap<String, Option<String>>>,
 }
 
 fn spelled(expansion: &Expansion, overrides: &Overrides) -> Vec<(String, String)> {
@@ -116,15 +148,29 @@ fn values<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (&'a str, &'a Va
 struct Flattening<'a> {
     library: &'a Library,
     open: &'a FxHashSet<ModuleId>,
+    /// The modules that could not be opened.
+    stuck: &'a FxHashSet<ModuleId>,
     builder: Builder,
     interfaces: FxHashMap<(ModuleId, Overrides), Rc<Interface>>,
     regions: FxHashMap<String, ModuleId>,
     leaves: FxHashMap<String, Leaf>,
     /// The modules below the top that are being opened.
-    inside: Vec<ModuleId>,
+    inside: Vec<(ModuleId, Overrides)>,
 }
 
 impl<'a> Flattening<'a> {
+    fn new(
+        library: &'a Library,
+        top: ModuleId,
+        open: &'a FxHashSet<ModuleId>,
+        stuck: &'a FxHashSet<ModuleId>,
+        slices: bool,
+    ) -> Self {
+        let builder = Builder::new(library.name(top), library.location(top), slices);
+        let (interfaces, regions, leaves, inside) = Default::default();
+        Self { library, open, stuck, builder, interfaces, regions, leaves, inside }
+    }
+
     fn top(&mut self, top: ModuleId, overrides: &Overrides) -> Result<()> {
         let expansion = Expansion::new(self.library, top, Detail::Whole, overrides)?;
         let ports = ports(&expansion)?;
@@ -133,9 +179,25 @@ impl<'a> Flattening<'a> {
             values(&expansion).map(|(name, value)| (identifier(name), value.to_string())).collect();
         netlist.overrides = spelled(&expansion, overrides);
         netlist.placed.extend(placed(self.library, top, self.library.outline(top).tokens.start, "")?);
-        let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(String::new()))?;
+        netlist.interfaces = interface_ports(self.library, top, &ports);
+        let has_shell = !netlist.interfaces.is_empty() || ports.iter().any(|port| port.array.is_some());
+        // An FPGA has a vector for a port that is an array, and that gets the port's name.
+        let mut vectors = FxHashMap::default();
+        for port in ports.iter().filter(|port| port.array.is_some()) {
+            let (shape, at) =
+                (Shape::vector(Size::unsigned(port.size.width)), expansion.scopes.nets[port.net].at);
+            vectors.insert(port.net, self.builder.add_net("", &port.name, shape, expansion.locate(at))?);
+        }
+        let probe = if has_shell { format!("{CORE}.") } else { String::new() };
+        let opened = Opened::new(&mut self.builder, expansion, String::new(), Some(probe))?;
         for port in ports {
-            let net = opened.nets[port.net].0;
+            let inner = opened.nets[port.net].0;
+            let net = vectors.get(&port.net).copied().unwrap_or(inner);
+            if net != inner {
+                let [target, source] =
+                    if port.direction == Direction::Output { [net, inner] } else { [inner, net] };
+                self.builder.alias(&self.builder.bits(target), &self.builder.bits(source))?;
+            }
             let location = self.builder.netlist.nets[net].location.clone();
             if port.name.starts_with("kerf_") {
                 return Err(Error::at(
@@ -151,7 +213,7 @@ impl<'a> Flattening<'a> {
                 width: bits.len(),
                 bits,
                 is_read: true,
-                array: None,
+                array: (net != inner).then_some(inner),
                 location,
             };
             self.builder.netlist.blocks[Netlist::PORTS].pins.push(pin);
@@ -161,39 +223,65 @@ impl<'a> Flattening<'a> {
     }
 
     fn body(&mut self, mut opened: Opened<'a>) -> Result<()> {
-        for (scope, item) in opened.expansion.items.clone() {
-            match item {
-                Item::Assign { target, value } => {
-                    let targets = opened.target(scope, target);
-                    let sources = targets
-                        .as_ref()
-                        .and_then(|bits| opened.source(scope, &value.expr, bits.len() as u64));
-                    match targets.zip(sources) {
-                        Some((targets, sources)) => self.builder.alias(&targets, &sources)?,
-                        None => {
-                            opened.add_assign(&mut self.builder, scope, Target::Written(target), value)?
+        opened
+            .expansion
+            .items
+            .clone()
+            .into_iter()
+            .try_for_each(|(scope, item)| self.item(&mut opened, scope, item))
+    }
+
+    fn item(&mut self, opened: &mut Opened<'a>, scope: ScopeId, item: &Item) -> Result<()> {
+        match item {
+            Item::Assign { target, value } => {
+                let targets = opened.target(scope, target);
+                let sources = targets.as_ref().and_then(|bits| {
+                    match opened.expansion.evaluator(scope).place(&target.expr) {
+                        Ok(place)
+                            if !place.shape.is_packed() || matches!(value.expr, ast::Expr::Pattern(_)) =>
+                        {
+                            opened.source_for(scope, &value.expr, &place.shape)
                         }
+                        _ => opened.source(scope, &value.expr, bits.len() as u64),
                     }
+                });
+                match targets.zip(sources) {
+                    Some((targets, sources)) => self.builder.alias(&targets, &sources),
+                    None => opened.add_assign(&mut self.builder, scope, Target::Written(target), value),
                 }
-                Item::Gate(gate) => opened.add_gate(&mut self.builder, scope, gate)?,
-                Item::Process(process) => opened.add_process(&mut self.builder, scope, process)?,
-                Item::Instance(instance) => self.instance(&mut opened, scope, instance)?,
-                _ => {}
             }
+            Item::Gate(gate) => opened.add_gate(&mut self.builder, scope, gate),
+            Item::Process(process) => opened.add_process(&mut self.builder, scope, process),
+            Item::Instance(instance) => self.instance(opened, scope, instance),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn instance(&mut self, parent: &mut Opened<'a>, scope: ScopeId, instance: &ast::Instance) -> Result<()> {
         let library = self.library;
         let location = parent.expansion.locate(instance.at);
         let module = library.instantiated(parent.expansion.module, instance.module)?;
+        if library.is_mismatched(parent.expansion.module, module) {
+            return Err(Error::unsupported(&location, "all that this module does with its interfaces"));
+        }
         let detail = if self.open.contains(&module) { Detail::Whole } else { Detail::Interface };
         let overrides = parent.named_overrides(scope, instance, module, detail)?;
+        // Tools differ on a `defparam` through several levels, so it becomes a parameter of the instance that it is for.
+        let is_reached_into = overrides.iter().any(|(name, _)| name.as_deref().is_some_and(reaches_inside));
+        if is_reached_into && (self.stuck.contains(&module) || library.outside(module).is_some()) {
+            let what = format!("a defparam into {}, which it cannot flatten", library.name(module));
+            return Err(Error::unsupported(&location, what));
+        }
         let index = parent.index(scope);
         let name = format!("{}{}{index}", parent.path(scope), instance.name);
         let block_scope = &parent.expansion.scopes.scopes[scope];
-        let outer = parent.probe.as_ref().filter(|_| !block_scope.unlabelled);
+        let outer = parent.probe.as_ref().filter(|_| {
+            !block_scope.unlabelled
+                && !library.is_part(module)
+                && library
+                    .path_of(parent.expansion.module, &instance.name)
+                    .is_some_and(|path| !path.contains('.'))
+        });
         let probe =
             outer.map(|outer| format!("{outer}{}{}{index}", block_scope.prefix, identifier(&instance.name)));
 
@@ -202,11 +290,11 @@ impl<'a> Flattening<'a> {
         {
             self.builder.netlist.placed.extend(placed(library, owner, at, &name)?);
         }
-        if self.open.contains(&module) {
+        if self.open.contains(&module) || is_reached_into {
             self.regions.insert(name.clone(), module);
             self.builder.netlist.regions.insert(name.clone(), module);
             library.check_depth(module, self.inside.len() + 1)?;
-            self.inside.push(module);
+            self.inside.push((module, overrides.clone()));
             let expansion = Expansion::new(library, module, Detail::Whole, &overrides)?;
             let ports = ports(&expansion)?;
             if ports.iter().any(|port| port.direction == Direction::Inout) {
@@ -239,10 +327,21 @@ impl<'a> Flattening<'a> {
             let numbers = values(&expansion)
                 .filter_map(|(name, value)| Some((name.to_owned(), value.number().try_into().ok()?)));
             let (ports, given) = (ports(&expansion)?, spelled(&expansion, &overrides));
-            self.interfaces
-                .insert(key.clone(), Rc::new(Interface { ports, numbers: numbers.collect(), given }));
+            expansion.check_whole(&ports, &overrides)?;
+            self.interfaces.insert(
+                key.clone(),
+                Rc::new(Interface {
+                    buses: interface_ports(library, module, &ports).into(),
+                    ports,
+                    numbers: numbers.collect(),
+                    given,
+                    paths: Arc::new(
+                        library.plain(module).map(|plain| plain.paths.clone()).unwrap_or_default(),
+                    ),
+                }),
+            );
         }
-        let Interface { ports, numbers, given } = &*self.interfaces[&key].clone();
+        let Interface { ports, numbers, given, buses, paths } = &*self.interfaces[&key].clone();
         let sized = library.outside(module).filter(|outside| !outside.has_widths);
         let sized = sized.map(|outside| parent.sized_ports(scope, instance, ports, outside)).transpose()?;
         let pins =
@@ -256,6 +355,8 @@ impl<'a> Flattening<'a> {
             attributes: library.tokens(parent.expansion.module).attributes(instance.module),
             parameters: given.clone(),
             probe,
+            interfaces: buses.clone(),
+            paths: paths.clone(),
             numbers: numbers.clone(),
             overrides: overrides.clone(),
         });

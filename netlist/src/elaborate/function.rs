@@ -3,8 +3,9 @@
 use num_bigint::BigInt;
 
 use super::eval::{Evaluator, Outcome};
-use super::scope::{Constant, ScopeId, Shape, Symbol};
+use super::scope::{Constant, ScopeId, Symbol};
 use crate::syntax::ast::{Expr, Function, Statement};
+use crate::syntax::shape::Shape;
 use crate::syntax::value::Value;
 
 const MAX_CALLS: u32 = 100;
@@ -39,8 +40,8 @@ impl<'a> Evaluator<'a> {
         {
             let shape = frame.constant_shape(declaration)?;
             let value = match (argument, &declaration.value) {
-                (Some(argument), _) => self.assigned(argument, shape.size())?,
-                (None, Some(first)) => frame.assigned(&first.expr, shape.size())?,
+                (Some(argument), _) => self.laid_out(argument, &shape)?,
+                (None, Some(first)) => frame.laid_out(&first.expr, &shape)?,
                 (None, None) => Value::new(0, shape.size()),
             };
             frame.locals.entry(declaration.name.clone()).or_insert(Constant { value, shape });
@@ -91,9 +92,9 @@ impl<'a> Evaluator<'a> {
     fn store(&mut self, target: &Expr, value: &Expr) -> Outcome<()> {
         let place = self.place(target)?;
         let (offset, size) = (place.offset, place.size());
-        let new = BigInt::from(self.assigned(value, size)?.bits().clone());
+        let new = BigInt::from(self.laid_out(value, &place.shape)?.bits().clone());
         let mut root = target;
-        while let Expr::Index(base, _) | Expr::Slice(base, ..) = root {
+        while let Expr::Index(base, _) | Expr::Slice(base, ..) | Expr::Member(base, _) = root {
             root = base;
         }
         let local = if let Expr::Name(name) = root { self.locals.get_mut(name) } else { None };

@@ -39,7 +39,9 @@ impl Opened<'_> {
                 glue.writes = self
                     .target(scope, target)
                     .ok_or_else(|| Error::unsupported(&here, "this assignment's target"))?;
+                copying.is_target = true;
                 self.copy(builder, &mut copying, target.tokens.clone(), &mut Glue::default())?;
+                copying.is_target = false;
             }
         }
         copying.push(" = ");

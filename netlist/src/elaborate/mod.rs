@@ -1,11 +1,13 @@
 //! From syntax trees to one flat netlist.
 
+pub(crate) mod aside;
 pub(crate) mod black_boxes;
 mod builder;
 mod connect;
 mod constants;
 mod copy;
 mod counters;
+pub(crate) mod defparam;
 pub(crate) mod eval;
 pub(crate) mod expand;
 pub(crate) mod flatten;
@@ -13,10 +15,13 @@ mod form;
 mod format;
 mod function;
 mod glue;
+mod members;
 mod opened;
 pub(crate) mod parameters;
+mod pattern;
 mod place;
 pub(crate) mod placed;
+mod query;
 pub(crate) mod reach;
 pub(crate) mod scope;
 mod shape;

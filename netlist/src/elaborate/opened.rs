@@ -3,15 +3,16 @@
 use kerf_verilog::Direction;
 use rustc_hash::FxHashMap;
 
-use super::builder::Builder;
+use super::builder::{Builder, MAX_BITS};
 use super::expand::Expansion;
+use super::pattern::{Leaf, as_written};
 use super::place::{Base, Place};
-use super::scope::{DeclaredNet, ScopeId, Scopes, Shape, Symbol};
+use super::scope::{DeclaredNet, ScopeId, Scopes, Symbol};
 use crate::error::{Error, Result};
 use crate::netlist::{Bit, NetId};
 use crate::syntax::ast::{Expr, Gate, Item, Spanned};
+use crate::syntax::shape::Shape;
 use crate::syntax::value::{Size, Value};
-use crate::token::keyword::identifier;
 
 pub(super) struct Opened<'a> {
     pub expansion: Expansion<'a>,
@@ -23,6 +24,8 @@ pub(super) struct Opened<'a> {
     pub nets: Vec<(NetId, Bit)>,
     /// The parameters and functions that glue has used so far.
     pub helpers: FxHashMap<(ScopeId, String), usize>,
+    /// Whether any of its nets is a struct, which a pattern in glue could be meant for.
+    pub has_records: bool,
 }
 
 /// A port of a module with given parameters.
@@ -31,6 +34,7 @@ pub(super) struct Port {
     pub name: String,
     pub direction: Direction,
     pub size: Size,
+    pub shape: Shape,
     /// Its bounds, if it is an unpacked array.
     pub array: Option<Shape>,
     /// An index into the expansion's nets.
@@ -58,7 +62,7 @@ pub(super) fn ports(expansion: &Expansion) -> Result<Vec<Port>> {
         })?;
         let default = declared.declarations.iter().find_map(|declaration| declaration.value.as_ref());
         let default = default.filter(|_| direction == Direction::Input).map(|default| {
-            let value = expansion.evaluator(Scopes::ROOT).assigned(&default.expr, shape.size());
+            let value = expansion.evaluator(Scopes::ROOT).laid_out(&default.expr, &shape);
             let unknown =
                 |cause: String| expansion.no_value(default.tokens.start, "this port's default", &cause);
             Ok(constant(&value.map_err(unknown)?).collect())
@@ -68,7 +72,8 @@ pub(super) fn ports(expansion: &Expansion) -> Result<Vec<Port>> {
             name: name.clone(),
             direction,
             size: shape.size(),
-            array: (shape.unpacked > 0).then_some(shape),
+            array: (shape.unpacked > 0).then(|| shape.clone()),
+            shape,
             net,
         })
     };
@@ -81,6 +86,34 @@ fn shape_of(expansion: &Expansion, net: &DeclaredNet) -> Result<Shape> {
         .map_err(|cause| expansion.no_value(net.at, &format!("the declaration of {}", net.name), &cause))
 }
 
+/// The items and declarations that keep a module from being opened, each with its token.
+pub(super) fn obstacles<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (usize, Error)> + 'a {
+    let items = expansion.items.iter().filter_map(|(_, item)| match item {
+        Item::Unsupported { at, what } => Some((*at, Error::unsupported(&expansion.locate(*at), what))),
+        Item::Skipped(tokens) => {
+            Some((tokens.start, Error::unsupported(&expansion.locate(tokens.start), "this construct")))
+        }
+        _ => None,
+    });
+    let nets = expansion.scopes.nets.iter().filter_map(|net| {
+        let shape = match shape_of(expansion, net) {
+            Ok(shape) if shape.size().width > MAX_BITS => {
+                let cause = format!("{}, which takes the nets over the limit of {MAX_BITS} bits", net.name);
+                return Some((net.at, Error::unsupported(&expansion.locate(net.at), cause)));
+            }
+            Ok(shape) => shape,
+            Err(error) => return Some((net.at, error)),
+        };
+        // A variable starts as x in any case.
+        let values = net.declarations.iter().filter_map(|declaration| declaration.value.as_ref());
+        values.filter(|first| !matches!(first.expr, Expr::Unknown { .. })).find_map(|first| {
+            let cause = expansion.evaluator(net.scope).laid_out(&first.expr, &shape).err()?;
+            Some((first.tokens.start, expansion.no_value(first.tokens.start, "this initial value", &cause)))
+        })
+    });
+    items.chain(nets)
+}
+
 impl<'a> Opened<'a> {
     pub fn new(
         builder: &mut Builder,
@@ -88,67 +121,41 @@ impl<'a> Opened<'a> {
         prefix: String,
         probe: Option<String>,
     ) -> Result<Self> {
-        for (_, item) in &expansion.items {
-            match item {
-                Item::Unsupported { at, what } => {
-                    return Err(Error::unsupported(&expansion.locate(*at), what));
-                }
-                Item::Skipped(tokens) => {
-                    return Err(Error::unsupported(&expansion.locate(tokens.start), "this construct"));
-                }
-                _ => {}
-            }
-        }
-        if expansion.has_gaps {
-            let module = expansion.library.location(expansion.module);
-            return Err(Error::unsupported(&module, "a package or declaration that this module imports")
-                .help("add the package to the design if it is absent"));
+        if let Some((_, obstacle)) = obstacles(&expansion).next() {
+            return Err(obstacle);
         }
         let tokens = expansion.library.tokens(expansion.module);
         let mut nets = Vec::new();
         for declared in &expansion.scopes.nets {
             let shape = shape_of(&expansion, declared)?;
-            if prefix.is_empty()
-                && shape.unpacked > 0
-                && declared.declarations.iter().any(|it| it.direction.is_some())
-            {
-                return Err(Error::unsupported(
-                    &expansion.locate(declared.at),
-                    format!("the top's array port {}", declared.name),
-                )
-                .help("wrap the design in a top whose ports are plain vectors"));
-            }
-            let size = shape.size();
             let scope = format!("{prefix}{}", expansion.scopes.scopes[declared.scope].prefix);
-            let id = builder.add_net(&scope, declared.name, shape, expansion.locate(declared.at))?;
+            let id = builder.add_net(&scope, declared.name, shape.clone(), expansion.locate(declared.at))?;
             let inner = &expansion.scopes.scopes[declared.scope];
             let outer = probe.as_ref().filter(|_| !inner.unlabelled);
-            builder.netlist.nets[id].probe =
-                outer.map(|outer| format!("{outer}{}{}", inner.prefix, identifier(declared.name)));
+            builder.netlist.nets[id].probe = outer
+                .zip(expansion.library.path_of(expansion.module, declared.name))
+                .map(|(outer, name)| format!("{outer}{}{name}", inner.prefix));
             for declaration in &declared.declarations {
                 builder.netlist.nets[id].attributes += &tokens.attributes(declaration.start);
                 let Some(first) = &declaration.value else { continue };
-                let value = expansion.evaluator(declared.scope).assigned(&first.expr, size);
-                // A variable starts as x in any case.
-                let is_x = matches!(first.expr, Expr::Unknown { .. });
-                match value {
-                    Ok(value) => {
-                        builder.netlist.nets[id].initial = Some(value.to_string());
-                        builder
-                            .bits(id)
-                            .into_iter()
-                            .zip(constant(&value))
-                            .for_each(|(bit, to)| builder.set_default(bit, to));
-                    }
-                    Err(_) if is_x => {}
-                    Err(cause) => {
-                        return Err(expansion.no_value(first.tokens.start, "this initial value", &cause));
-                    }
+                let Ok(value) = expansion.evaluator(declared.scope).laid_out(&first.expr, &shape) else {
+                    continue;
+                };
+                let written = as_written(&value, &Shape { record: None, ..shape.clone() });
+                builder.netlist.nets[id].initial =
+                    Some(written.unwrap_or_else(|_| value.clone()).to_string());
+                for (bit, to) in builder.bits(id).into_iter().zip(constant(&value)) {
+                    builder.set_default(bit, to);
                 }
             }
             nets.push((id, Bit(builder.netlist.nets[id].range.start)));
         }
-        Ok(Self { expansion, prefix, probe, nets, helpers: FxHashMap::default() })
+        let has_records = expansion
+            .scopes
+            .nets
+            .iter()
+            .any(|net| net.shape.as_ref().is_ok_and(|shape| shape.record.is_some()));
+        Ok(Self { expansion, prefix, probe, nets, helpers: FxHashMap::default(), has_records })
     }
 
     /// The path of `scope` below the top, with a dot at its end.
@@ -162,14 +169,6 @@ impl<'a> Opened<'a> {
             .element
             .map(|element| format!("[{}]", element.index))
             .unwrap_or_default()
-    }
-
-    /// Whether glue that names `symbol` can take it along. A type or a package's function it cannot.
-    pub fn can_copy(&self, scope: ScopeId, symbol: &Symbol) -> bool {
-        match symbol {
-            Symbol::Function(_) => !self.expansion.scopes.scopes[scope].is_shared,
-            symbol => !matches!(symbol, Symbol::Type(_)),
-        }
     }
 
     /// The bits of a place in a net.
@@ -195,6 +194,9 @@ impl<'a> Opened<'a> {
             Expr::Call(name, arguments) if name.ends_with("signed") && name.starts_with('$') => {
                 Some((self.wiring(scope, arguments.first()?)?.0, name == "$signed"))
             }
+            Expr::Cast(kind, value) if let Some(Ok(shape)) = evaluator.named_type(kind) => {
+                self.source_for(scope, value, &shape).map(|bits| (bits, shape.signed))
+            }
             _ => evaluator.place(expr).ok().and_then(|place| Some((self.bits(&place)?, place.size().signed))),
         };
         own.or_else(|| {
@@ -216,6 +218,16 @@ impl<'a> Opened<'a> {
         }
         let (bits, signed) = self.wiring(scope, expr)?;
         Some(extended(bits, signed, width))
+    }
+
+    /// The same for a target of `shape`, which may be given a pattern.
+    pub fn source_for(&self, scope: ScopeId, expr: &Expr, shape: &Shape) -> Option<Vec<Bit>> {
+        let mut bits = vec![Bit::ZERO; shape.size().width as usize];
+        for Leaf { offset, shape, value } in self.expansion.evaluator(scope).spread(expr, shape).ok()? {
+            let part = self.source(scope, value, shape.size().width)?;
+            bits[offset as usize..][..part.len()].copy_from_slice(&part);
+        }
+        Some(bits)
     }
 
     /// The bit that `gate` drives. Each of its terminals must be one bit wide.

@@ -3,6 +3,7 @@
 use kerf_constraints::nearest;
 
 use super::expand::{Expansion, parameters};
+use super::opened::Port;
 use super::scope::{ScopeId, Scopes, Symbol};
 use crate::error::{Error, Result};
 use crate::library::{Library, ModuleId};
@@ -75,7 +76,30 @@ impl Expansion<'_> {
         // Another parameter may not keep its default.
         let is_parameter = |name: &str| parameters(self.syntax).any(|parameter| parameter.name == name);
         let is_constant = tokens.len() > 0 && !tokens.names(0..tokens.len()).any(is_parameter);
-        is_constant.then(|| self.value_of(Scopes::ROOT, &expression(&tokens, 0..tokens.len()), None).ok())?
+        is_constant.then(|| self.evaluator(Scopes::ROOT).given(&expression(&tokens, 0..tokens.len())).ok())?
+    }
+
+    /// Refuses what an instance of this module, kept whole, could not be written with.
+    pub(super) fn check_whole(&self, ports: &[Port], overrides: &Overrides) -> Result<()> {
+        let refuse = |at, what: String| Err(Error::unsupported(&self.locate(at), what));
+        if let Some(port) =
+            ports.iter().find(|port| port.shape.record.as_ref().is_some_and(|it| !it.is_packed))
+        {
+            return refuse(
+                self.scopes.nets[port.net].at,
+                format!("port {}, which is an unpacked struct", port.name),
+            );
+        }
+        for parameter in parameters(self.syntax).filter(|parameter| !parameter.unpacked.is_empty()) {
+            let given = overrides.iter().find(|given| given.0.as_ref() == Some(&parameter.name));
+            if given.and_then(|given| given.1.as_ref()).is_some_and(|value| !value.is_pattern()) {
+                return refuse(
+                    parameter.at,
+                    format!("the value for {}, which is no pattern", parameter.name),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// `value` as Verilog for the parameter `name`. A strict tool takes only a member's name for an enum.

@@ -1,9 +1,9 @@
 //! What a name with selections, such as `stage[2].data[7:0]`, refers to.
 
 use super::eval::{Evaluator, Outcome};
-use super::scope::{Constant, ScopeId, Shape, Symbol, bits_in};
-use crate::netlist::Bounds;
+use super::scope::{Constant, ScopeId, Symbol};
 use crate::syntax::ast::{Expr, Slice};
+use crate::syntax::shape::{Bounds, Shape};
 use crate::syntax::value::Size;
 
 #[derive(Clone, Copy)]
@@ -28,21 +28,31 @@ impl Place<'_> {
     /// The elements from `left` to `right` of the outermost dimension. `keep` says whether it remains one.
     fn select(mut self, left: i64, right: i64, keep: bool) -> Outcome<Self> {
         let scalar = Bounds { left: 0, right: 0 };
-        let bounds = if self.shape.dimensions.is_empty() { scalar } else { self.shape.dimensions.remove(0) };
+        let bounds = self.shape.dimensions.first().copied().unwrap_or(scalar);
+        if self.shape.has_signed_elements && self.shape.unpacked == 0 {
+            return Err("it is a packed array of a signed type".to_owned());
+        }
         let (Some(high), Some(low)) = (bounds.position(left), bounds.position(right)) else {
             return Err(format!("[{left}:{right}] is outside [{}:{}]", bounds.left, bounds.right));
         };
         if high < low {
             return Err(format!("[{left}:{right}] runs the wrong way"));
         }
-        self.offset += low * bits_in(&self.shape.dimensions);
-        self.shape.signed &= self.shape.unpacked > 0;
+        let (element, unpacked) = (self.shape.element(), self.shape.unpacked);
+        self.offset += low * element.size().width;
+        self.shape = element;
         if keep {
             self.shape.dimensions.insert(0, Bounds { left, right });
-        } else {
-            self.shape.unpacked = self.shape.unpacked.saturating_sub(1);
+            self.shape.unpacked = unpacked;
         }
         Ok(self)
+    }
+
+    fn field(self, name: &str) -> Outcome<Self> {
+        let mut fields = self.shape.own_record().into_iter().flat_map(|record| &record.fields);
+        let field =
+            fields.find(|field| field.name == name).ok_or_else(|| format!("it has no field {name}"))?;
+        Ok(Self { offset: self.offset + field.offset, shape: field.shape.clone(), base: self.base })
     }
 }
 
@@ -69,6 +79,9 @@ impl<'a> Evaluator<'a> {
 
     pub fn place(&self, expr: &Expr) -> Outcome<Place<'_>> {
         match expr {
+            Expr::Member(whole, name) if !matches!(self.symbol(whole), Some((_, Symbol::Block(_)))) => {
+                self.place(whole)?.field(name)
+            }
             Expr::Name(name) | Expr::Member(_, name) => {
                 let local = self.locals.get(name).filter(|_| matches!(expr, Expr::Name(_)));
                 let constant = match (local, self.symbol(expr)) {
@@ -109,7 +122,9 @@ impl<'a> Evaluator<'a> {
     /// The least place that holds all that `expr` may select, whatever the values of its indices.
     pub fn enclosing_place(&self, expr: &Expr) -> Outcome<Place<'_>> {
         self.place(expr).or_else(|cause| match expr {
-            Expr::Index(base, _) | Expr::Slice(base, ..) => self.enclosing_place(base),
+            Expr::Index(base, _) | Expr::Slice(base, ..) | Expr::Member(base, _) => {
+                self.enclosing_place(base)
+            }
             _ => Err(cause),
         })
     }

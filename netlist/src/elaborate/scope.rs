@@ -2,38 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::netlist::Bounds;
 use crate::syntax::ast::{Declaration, Function};
-use crate::syntax::value::{Size, Value};
+use crate::syntax::shape::{Bounds, Shape};
+use crate::syntax::value::Value;
 
 pub(crate) type ScopeId = usize;
-
-/// The bounds of a vector or array, outermost first.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shape {
-    pub dimensions: Vec<Bounds>,
-    /// How many of the first dimensions are unpacked.
-    pub unpacked: usize,
-    pub signed: bool,
-}
-
-impl Shape {
-    pub fn vector(size: Size) -> Self {
-        Self {
-            dimensions: vec![Bounds { left: size.width as i64 - 1, right: 0 }],
-            unpacked: 0,
-            signed: size.signed,
-        }
-    }
-
-    pub fn size(&self) -> Size {
-        Size { width: bits_in(&self.dimensions), signed: self.signed }
-    }
-}
-
-pub(crate) fn bits_in(dimensions: &[Bounds]) -> u64 {
-    dimensions.iter().fold(1, |bits, bounds| bits.saturating_mul(bounds.len()))
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {

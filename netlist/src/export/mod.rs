@@ -8,6 +8,7 @@ pub(crate) mod pruning;
 pub(crate) mod recursion;
 pub(crate) mod renaming;
 pub(crate) mod sharing;
+pub(crate) mod shell;
 pub(crate) mod variants;
 
 use std::collections::BTreeSet;
@@ -103,20 +104,32 @@ impl SourceSet {
 
 /// The files for `roots` and all below them. Modules keep their text; those that are not needed are left out.
 /// With the `blocks` that `roots` are the modules of, the files are for an FPGA, and every tool reads them alike.
-/// Without, they are to be read with `SYNTHESIS` defined, and every data file is taken.
+/// Without, they are to be read with `SYNTHESIS` defined, and every data file is taken. For Yosys they are `plain`.
 pub(crate) fn export(
     library: &Library,
     roots: &[ModuleId],
     blocks: Option<(&Netlist, &[&Block])>,
+    plain: bool,
 ) -> SourceSet {
     let modules = library.needed(roots.to_vec());
+    let is_replaced =
+        |module: ModuleId| plain && (library.plain(module).is_some() || library.is_interface(module));
+    let kept = BTreeSet::from_iter(modules.iter().copied().filter(|&module| !is_replaced(module)));
+    let is_added = |&&module: &&ModuleId| match plain {
+        true => library.plain(module).is_some() || library.is_part(module),
+        false => library.is_part(module) && roots.contains(&module),
+    };
     let mut set = SourceSet::beside_verilog(library, &modules, blocks);
     for index in library.sources_for(&modules) {
         let (source, copies) = (&library.sources[index], &library.copies);
         let whole = &source.expanded.text;
         let head =
             source.macros.prologue(&copies.contested) + &library.given.verilog(|name| whole.contains(name));
-        let mut text = head + &for_every_tool(library, source, with_only(library, index, &modules));
+        let mut text = with_only(library, index, &kept);
+        for &module in modules.iter().filter(is_added).filter(|&&module| library.source_of(module) == index) {
+            text = text + "\n" + &if plain { library.tokens(module) } else { library.written(module).0 }.text;
+        }
+        let mut text = head + &for_every_tool(library, source, text);
         if blocks.is_some() {
             text = as_for_synthesis(&text, whole, &library.given);
         }
@@ -134,7 +147,8 @@ fn with_only(library: &Library, index: usize, needed: &BTreeSet<ModuleId>) -> St
     }
     let is_chosen = |module| library.find(library.name(module)) == Some(module);
     let twins = library.definitions(|other| other == index).filter(|&module| !is_chosen(module));
-    let twins: Vec<_> = twins.map(|module| source.offset(library.outline(module).tokens.start)).collect();
+    let twins: Vec<_> =
+        twins.map(|module| source.offset(library.source_text(module).1.tokens.start)).collect();
     for unit in
         written_units(&source.expanded.text).iter().rev().filter(|unit| unit.is_module && unit.removable)
     {

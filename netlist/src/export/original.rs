@@ -100,9 +100,14 @@ impl Original {
 
     fn add_macros(&mut self, text: String) {
         if !text.is_empty() {
-            self.listed.push(format!("macros/{}.v", self.listed.len()));
-            self.texts.extend(self.listed.last().map(|name| (name.clone(), text)));
+            self.add(format!("macros/{}.v", self.listed.len()), text);
         }
+    }
+
+    /// Adds a file of Kerf's own to the end of the list.
+    pub(crate) fn add(&mut self, name: String, text: String) {
+        self.listed.push(name.clone());
+        self.texts.push((name, text));
     }
 }
 

@@ -48,7 +48,9 @@ impl Design {
 
     fn pinout(&self, blocks: &[BlockId]) -> Option<Pinout> {
         let instances = || blocks.iter().filter_map(|&block| self.netlist.blocks[block].instance());
-        instances().all(|instance| instance.parameters.is_empty()).then_some(())?;
+        instances()
+            .all(|instance| instance.parameters.is_empty() && instance.paths.is_empty())
+            .then_some(())?;
         let [(clock, Clocking::Rising)] = &self.insides().clocks(blocks[0], &|_| false)[..] else {
             return None;
         };

@@ -64,7 +64,10 @@ fn written_at(library: &Library, module: ModuleId, at: usize) -> Option<Range<us
 pub(crate) fn pruning(library: &Library, hierarchy: &[ModuleId]) -> Pruning {
     let is_conditional =
         |piece: &Piece| piece.depth > 0 && matches!(piece.part, Part::Instance | Part::Other);
-    if !hierarchy.iter().any(|&module| library.outline(module).pieces.iter().any(is_conditional)) {
+    // The choices are made in the files' text, and a module that was rewritten has other instances than that.
+    if !hierarchy.iter().any(|&module| library.outline(module).pieces.iter().any(is_conditional))
+        || hierarchy.iter().any(|&module| library.is_rewritten(module))
+    {
         return Pruning::default();
     }
     let sources = BTreeSet::from_iter(hierarchy.iter().map(|&module| library.source_of(module)));

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Library, ModuleId};
 use crate::error::{Error, Result, shown};
+use crate::syntax::outline::{Part, Piece};
 use crate::syntax::{Detail, suspect};
 
 const MAX_HIERARCHY_DEPTH: usize = 64;
@@ -40,7 +41,7 @@ impl Library {
         let mut needed = BTreeSet::new();
         while let Some(module) = roots.pop() {
             if needed.insert(module) {
-                roots.extend(self.children(module).chain(self.interfaces(module)));
+                roots.extend(self.written_children(module).chain(self.interfaces(module)));
             }
         }
         needed
@@ -69,13 +70,18 @@ impl Library {
         order
     }
 
-    /// The interfaces that `module` has ports of.
+    /// The interfaces that `module` has ports or variables of.
     fn interfaces(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
-        let tokens = self.tokens(module);
-        let names = tokens.names(self.outline(module).pieces[0].tokens.clone());
-        let is_interface =
-            |&other: &ModuleId| self.tokens(other).get(self.outline(other).tokens.start) == "interface";
-        names.filter_map(|name| self.find(name)).filter(is_interface).filter(move |&other| other != module)
+        let (tokens, outline) = self.written(module);
+        let is_logic = |piece: &&Piece| {
+            matches!(piece.part, Part::Assign | Part::Instance | Part::Declaration | Part::Port)
+        };
+        let pieces = outline.pieces.iter().filter(move |piece| self.has_interfaces && !is_logic(piece));
+        let named =
+            pieces.flat_map(|piece| tokens.names(piece.tokens.clone())).filter_map(|name| self.find(name));
+        named
+            .filter(|&other| self.is_interface(other))
+            .chain(self.bus_ports(module).iter().map(|port| port.interface))
     }
 
     /// The module that token `at` of `parent` names.
@@ -122,10 +128,14 @@ impl Library {
         if let Some(fault) = &source.fault {
             return Err(fault.clone());
         }
-        if suspect::looks_broken(&source.tokens, self.outline(module)) {
+        if self.is_part(module) {
+            return Ok(());
+        }
+        let (tokens, outline) = self.source_text(module);
+        if suspect::looks_broken(tokens, outline) {
             self.parse(module, Detail::Whole)?;
         }
-        if let Some(at) = suspect::stray_neighbour(&source.tokens, self.outline(module)) {
+        if let Some(at) = suspect::stray_neighbour(tokens, outline) {
             return Err(Error::at(
                 &source.locate(at),
                 format!("syntax error at `{}`", source.tokens.get(at)),

@@ -5,10 +5,11 @@ pub(crate) mod black_box;
 pub(crate) mod duplicates;
 pub(crate) mod hierarchy;
 pub(crate) mod package;
+pub(crate) mod rewrite;
 pub(crate) mod top;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,27 +32,32 @@ use crate::vendor::{Core, amd};
 use black_box::{Nature, Outside};
 use duplicates::{Chooser, Definitions};
 use package::Packages;
+use rewrite::{Plain, Text};
 
 pub(crate) type ModuleId = usize;
 
 struct Module {
     source: usize,
+    /// In that source.
     outline: Outline,
+    /// What is left of it once its parts are set aside, or the text of such a part.
+    divided: Option<Text>,
+    /// The module that it is a part of.
+    whole: Option<ModuleId>,
+    plain: Option<Plain>,
     graph: OnceLock<Graph>,
     live_ports: OnceLock<FxHashSet<String>>,
     parsed: [OnceLock<Result<ast::Module>>; 3],
 }
 
 impl Module {
+    fn new(source: usize, outline: Outline) -> Self {
+        let (divided, whole, plain, graph, live_ports, parsed) = Default::default();
+        Self { source, outline, divided, whole, plain, graph, live_ports, parsed }
+    }
+
     fn all_in(index: usize, source: &Source) -> impl Iterator<Item = Self> + use<> {
-        let new = move |outline| Self {
-            source: index,
-            outline,
-            graph: OnceLock::new(),
-            live_ports: OnceLock::new(),
-            parsed: Default::default(),
-        };
-        outlines(&source.tokens).into_iter().map(new)
+        outlines(&source.tokens).into_iter().map(move |outline| Self::new(index, outline))
     }
 }
 
@@ -76,6 +82,9 @@ pub(crate) struct Library {
     pub copies: Copies,
     /// Known once the design has been flattened.
     pub data: OnceLock<Data>,
+    /// The modules that could not be opened, each with the parameters that it had.
+    pub stuck: Mutex<Vec<(ModuleId, Overrides)>>,
+    has_interfaces: bool,
     modules: Vec<Module>,
     pub(crate) by_name: FxHashMap<String, Definitions>,
     outside: FxHashMap<ModuleId, Outside>,
@@ -121,6 +130,7 @@ impl Library {
         let chooser = Chooser::new(self);
         self.by_name =
             namesakes.into_iter().map(|(name, all)| (name.to_owned(), chooser.choose(all))).collect();
+        self.has_interfaces = (0..self.modules.len()).any(|module| self.is_interface(module));
         Ok(())
     }
 
@@ -183,7 +193,8 @@ impl Library {
 
     /// Every definition, used or not, in the sources for which `is_wanted`.
     pub(crate) fn definitions(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = ModuleId> {
-        (0..self.modules.len()).filter(move |&module| is_wanted(self.source_of(module)))
+        (0..self.modules.len())
+            .filter(move |&module| is_wanted(self.source_of(module)) && !self.is_part(module))
     }
 
     /// One module for each name, in file order.
@@ -199,12 +210,27 @@ impl Library {
         self.modules[module].source
     }
 
+    /// The text of `module` in its file.
+    pub fn source_text(&self, module: ModuleId) -> (&Tokens, &Outline) {
+        (&self.sources[self.source_of(module)].tokens, &self.modules[module].outline)
+    }
+
     pub fn tokens(&self, module: ModuleId) -> &Tokens {
-        &self.sources[self.source_of(module)].tokens
+        self.modules[module].text().map_or(self.source_text(module).0, |text| &text.tokens)
     }
 
     pub fn outline(&self, module: ModuleId) -> &Outline {
-        &self.modules[module].outline
+        self.modules[module].text().map_or(self.source_text(module).1, |text| &text.outline)
+    }
+
+    /// The token in the file of `module` that its token `at` stands for.
+    pub fn origin(&self, module: ModuleId, at: usize) -> usize {
+        self.modules[module].text().map_or(at, |text| text.origins[at.min(text.origins.len() - 1)])
+    }
+
+    /// Whether the part `module` has the token `at` of its file.
+    pub fn has_token(&self, module: ModuleId, at: usize) -> bool {
+        self.modules[module].divided.as_ref().is_some_and(|text| text.origins.contains(&at))
     }
 
     pub fn graph(&self, module: ModuleId) -> &Graph {
@@ -221,12 +247,13 @@ impl Library {
     }
 
     pub fn locate(&self, module: ModuleId, token: usize) -> Location {
-        self.sources[self.source_of(module)].locate(token)
+        self.sources[self.source_of(module)].locate(self.origin(module, token))
     }
 
     /// The names that `module` has under an `ifdef`, where a vendor's tool may take another branch.
     pub fn conditional_names(&self, module: ModuleId) -> Vec<&str> {
-        self.sources[self.source_of(module)].conditional_names(self.outline(module).tokens.clone())
+        let whole = self.modules[module].whole.unwrap_or(module);
+        self.sources[self.source_of(module)].conditional_names(self.source_text(whole).1.tokens.clone())
     }
 
     pub fn location(&self, module: ModuleId) -> Location {
@@ -256,7 +283,9 @@ impl Library {
 
     pub fn parse(&self, module: ModuleId, detail: Detail) -> Result<&ast::Module> {
         let entry = &self.modules[module];
-        let parse = || syntax::parse(&self.sources[entry.source], &entry.outline, detail);
+        let parse = || {
+            syntax::parse(self.tokens(module), self.outline(module), detail, &|at| self.locate(module, at))
+        };
         entry.parsed[detail as usize].get_or_init(parse).as_ref().map_err(Error::clone)
     }
 

@@ -92,6 +92,20 @@ impl Packages {
         Some(self.loose.get(&source)?.syntax(sources))
     }
 
+    /// The sources that hold a package, or anything outside their modules.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.named.values().map(|all| all[0].source).chain(self.loose.keys().copied())
+    }
+
+    /// The constants, types and functions of the package `name`.
+    pub fn declared_in<'a>(
+        &'a self,
+        sources: &[Source],
+        name: &str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.named(sources, name).into_iter().flat_map(|package| &package.items).flat_map(declared_names)
+    }
+
     pub fn is_primitive(&self, name: &str) -> bool {
         self.primitives.contains_key(name)
     }
@@ -141,7 +155,7 @@ impl Packages {
         // A module that defines macros stays in a copy, needed or not.
         let unneeded = library.definitions(|other| other == user && !source.has_macros());
         let unneeded = unneeded.filter(|module| !modules.contains(module));
-        let dropped: Vec<_> = unneeded.map(|module| &library.outline(module).tokens).collect();
+        let dropped: Vec<_> = unneeded.map(|module| &library.source_text(module).1.tokens).collect();
         let mut assigned = FxHashSet::default();
         for at in (0..tokens.len()).filter(|&at| tokens.is_local_name(at)) {
             let name = tokens.name(at);

@@ -1,6 +1,7 @@
 //! The design as one flat level: blocks, and the bits that join them.
 
 mod glue;
+mod interface;
 mod net;
 
 use std::sync::Arc;
@@ -12,9 +13,10 @@ use crate::error::Location;
 use crate::handles::{BlockId, PerBlock};
 use crate::library::ModuleId;
 use crate::syntax::value::Overrides;
+use crate::token::keyword::identifier;
 pub(crate) use glue::Form;
 pub use glue::{Fragment, Glue, Helper};
-pub(crate) use net::Bounds;
+pub use interface::{InterfaceMember, InterfacePort};
 pub use net::{Bit, Net};
 
 /// An index into [`Netlist::nets`].
@@ -31,7 +33,7 @@ pub struct Pin {
     pub width: usize,
     /// False for an input whose value never matters to the block.
     pub is_read: bool,
-    /// For an instance's port that is an unpacked array: a spare net of its shape, through which to connect it.
+    /// For a port that is an unpacked array: a net of its shape. An instance is connected through that.
     pub array: Option<NetId>,
     pub location: Location,
 }
@@ -47,17 +49,30 @@ pub struct Instance {
     pub parameters: Vec<(String, String)>,
     /// Its hierarchical name below the top, where every simulator agrees on one.
     pub probe: Option<String>,
+    /// Its ports that are interfaces. Their members are among the pins, and their parameters among the others.
+    pub interfaces: Arc<[InterfacePort]>,
+    /// The pins that have another name inside, each with that name if there is one.
+    pub(crate) paths: Arc<FxHashMap<String, Option<String>>>,
     /// The value of each of its module's parameters that is a count.
     pub(crate) numbers: Arc<[(String, u64)]>,
     pub(crate) overrides: Overrides,
 }
 
 impl Instance {
-    /// Whether a parameter's value is a member of an enum, which only SystemVerilog can name.
-    pub fn names_enum_member(&self) -> bool {
+    /// The hierarchical name of `pin` below the instance, if it has one.
+    pub fn path_of(&self, pin: &Pin) -> Option<String> {
+        self.paths
+            .get(&pin.name)
+            .cloned()
+            .unwrap_or_else(|| Some(identifier(&pin.name)))
+            .filter(|_| pin.array.is_none())
+    }
+
+    /// Whether a parameter's value is a type, a pattern or a member of an enum.
+    pub fn needs_system_verilog(&self) -> bool {
         self.parameters
             .iter()
-            .any(|(_, value)| value.starts_with(|c: char| c.is_ascii_alphabetic() || "_\\".contains(c)))
+            .any(|(_, value)| value.starts_with(|c: char| c.is_ascii_alphabetic() || "_\\'".contains(c)))
     }
 
     /// The value of one of its module's parameters, if that is a count.
@@ -104,6 +119,8 @@ pub struct Netlist {
     pub parameters: Vec<(String, String)>,
     /// Those that an instance of the top must be given, since the user has set them.
     pub overrides: Vec<(String, String)>,
+    /// The top's ports that are interfaces. Their members are among the pins of [`Self::PORTS`].
+    pub interfaces: Vec<InterfacePort>,
     /// The net behind each pin of [`Self::PORTS`].
     pub port_nets: Vec<NetId>,
     /// The block that has each of those pins' bits. Ports on another FPGA than the host are in a block of their

@@ -1,9 +1,9 @@
 //! Nets and their bits, and how Verilog selects them.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::error::Location;
+use crate::syntax::shape::Bounds;
 
 /// One bit of one net, or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,36 +19,6 @@ impl Bit {
 
     pub(crate) fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// `[left:right]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    pub left: i64,
-    pub right: i64,
-}
-
-impl Bounds {
-    pub fn len(self) -> u64 {
-        self.left.abs_diff(self.right) + 1
-    }
-
-    /// How far `index` is from the least significant end.
-    pub fn position(self, index: i64) -> Option<u64> {
-        (self.left.min(self.right)..=self.left.max(self.right))
-            .contains(&index)
-            .then(|| index.abs_diff(self.right))
-    }
-
-    fn index(self, position: u64) -> i64 {
-        if self.left < self.right { self.right - position as i64 } else { self.right + position as i64 }
-    }
-}
-
-impl fmt::Display for Bounds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}:{}]", self.left, self.right)
     }
 }
 

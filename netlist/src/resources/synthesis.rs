@@ -61,7 +61,7 @@ impl Yosys {
 /// Every file that Yosys reads, by its relative path.
 fn inputs(library: &Library, module: ModuleId, overrides: &Overrides) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
     let values = overrides.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    let set = export(library, &[module], None);
+    let set = export(library, &[module], None, true);
     let parameters: Vec<_> = values
         .map(|(name, value)| {
             name.as_ref().map_or(value.to_string(), |name| format!(".{}({value})", identifier(name)))

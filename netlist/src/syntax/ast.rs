@@ -28,17 +28,18 @@ pub(crate) enum Expr {
     Concat(Vec<Expr>),
     Repeat(Box<Expr>, Box<Expr>),
     Call(String, Vec<Expr>),
-    /// `width'(value)`.
+    /// `width'(value)`, `type'(value)` or `type'{...}`.
     Cast(Box<Expr>, Box<Expr>),
-    /// Valid Verilog that Kerf does not evaluate, such as an assignment pattern.
+    /// `'{...}`: each value with its key, if it has one. `'{n{...}}` is one concatenation, whose key is the repetition.
+    Pattern(Vec<(Option<Expr>, Expr)>),
+    /// A type that is more than a name.
+    Type(Box<Type>),
+    /// Valid Verilog that Kerf does not evaluate, such as a streaming concatenation.
     Opaque,
 }
 
-impl From<Value> for Expr {
-    fn from(value: Value) -> Self {
-        if value.is_unknown() { Self::Unknown { value, is_sized: true } } else { Self::Literal(value) }
-    }
-}
+/// `a inside {b, [c:d]}` is a call of this with `a`, `b`, and a call with no name of `c` and `d`.
+pub(crate) const INSIDE: &str = "$ inside";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Slice {
@@ -65,6 +66,11 @@ pub(crate) struct Type {
     pub packed: Vec<Dimension>,
     pub signed: bool,
     pub real: bool,
+    pub is_two_state: bool,
+    /// Whether it is `string`.
+    pub is_text: bool,
+    /// Whether it is `type`, which a parameter may have.
+    pub is_type: bool,
     /// Whether this is more than a plain vector. Kerf can then lay it out as bits only if it has `user`.
     pub foreign: bool,
     /// The type of each element of `packed`.
@@ -76,8 +82,12 @@ pub(crate) enum UserType {
     Named(String),
     /// Each member has the enum's base type.
     Enum(Vec<Declaration>),
-    Struct(Vec<Declaration>),
-    Union(Vec<Declaration>),
+    Record {
+        fields: Vec<Declaration>,
+        is_union: bool,
+        is_packed: bool,
+        signed: bool,
+    },
 }
 
 /// One name of a port, net, variable or parameter declaration.
@@ -208,6 +218,19 @@ pub(crate) enum Item {
         at: usize,
         what: &'static str,
     },
+}
+
+impl Item {
+    /// One of its first tokens, if it is logic or an instance.
+    pub fn start(&self) -> Option<usize> {
+        match self {
+            Self::Assign { value, .. } => Some(value.tokens.start),
+            Self::Gate(gate) => Some(gate.output.tokens.start),
+            Self::Process(process) => Some(process.tokens.start),
+            Self::Instance(instance) => Some(instance.at),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Default)]

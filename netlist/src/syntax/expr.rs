@@ -4,9 +4,13 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::ast::{Expr, Slice};
+use super::ast::{Expr, INSIDE, Slice};
+use super::declaration::data_type;
 use super::value::Value;
 use crate::token::{Kind, Tokens};
+
+/// How tightly `<` and `inside` bind.
+const COMPARING: usize = 6;
 
 /// The operator that `word` is, and how tightly it binds.
 pub(super) fn binary_operator(word: &str) -> Option<(&'static str, usize)> {
@@ -17,7 +21,7 @@ pub(super) fn binary_operator(word: &str) -> Option<(&'static str, usize)> {
         b'^' | b'~' => (3, &["^", "~^", "^~"]),
         b'&' => (4, &["&"]),
         b'=' | b'!' => (5, &["==", "!=", "===", "!=="]),
-        b'<' | b'>' if !matches!(word, "<<" | ">>" | "<<<" | ">>>") => (6, &["<", "<=", ">", ">="]),
+        b'<' | b'>' if !matches!(word, "<<" | ">>" | "<<<" | ">>>") => (COMPARING, &["<", "<=", ">", ">="]),
         b'<' | b'>' => (7, &["<<", ">>", "<<<", ">>>"]),
         b'+' | b'-' => (8, &["+", "-"]),
         b'*' if word == "**" => (10, &["**"]),
@@ -108,6 +112,10 @@ impl<'a> Reader<'a> {
     fn binary(&mut self, loosest: usize) -> Option<Expr> {
         let mut left = self.unary()?;
         for length in 1.. {
+            if self.peek() == "inside" && loosest <= COMPARING {
+                left = self.deeper(length, |reader| reader.set(left))?;
+                continue;
+            }
             let found = binary_operator(self.peek()).filter(|found| found.1 >= loosest);
             let Some((operator, level)) = found else { break };
             self.at += 1;
@@ -122,14 +130,57 @@ impl<'a> Reader<'a> {
             self.at += 1;
             return Some(Expr::Unary(operator, Box::new(self.deeper(1, Self::unary)?)));
         }
-        let primary = self.primary()?;
-        if self.take("'").is_none() {
-            return Some(primary);
+        if self.peek() == "'" {
+            return self.pattern();
         }
-        self.take("(")?;
-        let value = self.boxed()?;
-        self.take(")")?;
-        Some(Expr::Cast(Box::new(primary), value))
+        let sign = ["signed", "unsigned"].into_iter().find(|sign| self.take(sign).is_some());
+        let primary = if sign.is_some() { Expr::Opaque } else { self.primary()? };
+        let value = match (self.peek(), self.tokens.get(self.at + 1)) {
+            ("'", "{") => Box::new(self.pattern()?),
+            ("'", "(") => {
+                self.at += 2;
+                let value = self.boxed()?;
+                self.take(")").map(|()| value)?
+            }
+            _ => return sign.is_none().then_some(primary),
+        };
+        Some(match sign {
+            Some(sign) => Expr::Call(format!("${sign}"), vec![*value]),
+            None => Expr::Cast(Box::new(primary), value),
+        })
+    }
+
+    /// From `inside` to the closing brace.
+    fn set(&mut self, subject: Expr) -> Option<Expr> {
+        self.at += 1;
+        self.take("{")?;
+        let members = self.list_of("}", |reader| {
+            if reader.take("[").is_none() {
+                return reader.boxed().map(|member| *member);
+            }
+            let low = reader.boxed()?;
+            reader.take(":")?;
+            let high = reader.boxed()?;
+            reader.take("]").map(|()| Expr::Call(String::new(), vec![*low, *high]))
+        })?;
+        Some(Expr::Call(INSIDE.to_owned(), [subject].into_iter().chain(members).collect()))
+    }
+
+    fn pattern(&mut self) -> Option<Expr> {
+        self.at += 1;
+        self.take("{")?;
+        let entries = self.list_of("}", |reader| {
+            let default = reader.take("default").map(|()| Box::new(Expr::Name("default".to_owned())));
+            let first = default.or_else(|| reader.boxed())?;
+            Some(if reader.take(":").is_some() {
+                (Some(*first), *reader.boxed()?)
+            } else if reader.take("{").is_some() {
+                (Some(Expr::Repeat(first, Box::new(Expr::Opaque))), Expr::Concat(reader.list("}")?))
+            } else {
+                (None, *first)
+            })
+        });
+        entries.map(Expr::Pattern)
     }
 
     fn primary(&mut self) -> Option<Expr> {
@@ -145,6 +196,14 @@ impl<'a> Reader<'a> {
                 Some(Expr::Call(qualified_name(self.tokens, at), self.list(")")?))
             }
             (Kind::Name, _) => self.selections(Expr::Name(qualified_name(self.tokens, at))),
+            (Kind::Keyword, "type") if self.peek() == "(" => {
+                self.primary().map(|inner| Expr::Call("type".to_owned(), vec![inner]))
+            }
+            (Kind::Keyword, _) => {
+                let (kind, end) = data_type(self.tokens, at..self.end).filter(|found| found.1 > at)?;
+                self.at = end;
+                Some(Expr::Type(Box::new(kind)))
+            }
             (_, "(") => {
                 let inner = self.boxed()?;
                 self.take(")").map(|()| *inner)
@@ -165,9 +224,13 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, close: &str) -> Option<Vec<Expr>> {
+        self.list_of(close, |reader| reader.boxed().map(|item| *item))
+    }
+
+    fn list_of<T>(&mut self, close: &str, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let mut items = Vec::new();
         while self.take(close).is_none() {
-            items.push(*self.boxed()?);
+            items.push(read(self)?);
             if self.peek() != close {
                 self.take(",")?;
             }

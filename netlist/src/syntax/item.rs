@@ -9,7 +9,7 @@ use super::ast::{
 };
 use super::declaration::{declarations, dimension, spanned};
 use super::expr::{expression, mentioned};
-use super::outline::{after_assertion, after_imports, header_end};
+use super::outline::{after_assertion, after_imports, header_end, is_gate};
 use super::procedure;
 use super::tree::{Node, Tag};
 use crate::token::{Kind, Tokens};
@@ -74,6 +74,25 @@ fn gate_operator(word: &str) -> Option<&'static str> {
     })
 }
 
+/// What the item is called that starts with `word`, if it is of a kind that Kerf does not follow.
+fn unfollowed(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "task" => "a task",
+        "class" => "a class",
+        "virtual" => "a virtual interface or class",
+        "covergroup" => "a covergroup",
+        "checker" => "a checker",
+        "clocking" | "default" | "global" => "a clocking block or a default",
+        "alias" => "an alias",
+        "bind" => "a `bind`",
+        "let" => "a `let`",
+        "nettype" => "a net type",
+        "pullup" | "pulldown" => "a pull-up or pull-down",
+        _ if is_gate(word) && gate_operator(word).is_none() => "a tristate gate or a switch",
+        _ => return None,
+    })
+}
+
 fn imports(tokens: &Tokens, range: Range<usize>) -> Vec<Item> {
     let import = |at: usize| Item::Import {
         package: tokens.name(at - 1).to_owned(),
@@ -90,16 +109,19 @@ impl Lowering<'_> {
         match first {
             // Synthesis leaves assertions out.
             _ if after_assertion(self.tokens, at, node.tokens.end) == Some(node.tokens.end) => Vec::new(),
+            "property" | "sequence" | "specify" | "final" | "timeunit" | "timeprecision" | "modport" => {
+                Vec::new()
+            }
             _ if let Some(operator) = gate_operator(first)
                 && !node.children.is_empty() =>
             {
                 self.gates(operator, node).unwrap_or_else(|| unsupported("this form of gate"))
             }
+            _ if let Some(what) = unfollowed(first) => unsupported(what),
             _ if node.children.is_empty() && node.tokens.len() > 1 && self.is_logic(at) => {
                 vec![Item::Skipped(node.tokens.clone())]
             }
             ";" | "genvar" => Vec::new(),
-            "task" => unsupported("a task"),
             "typedef" => match node.first(Tag::Declaration) {
                 Some(declared) => {
                     declarations(self.tokens, declared, None).into_iter().map(Item::Typedef).collect()
@@ -107,6 +129,7 @@ impl Lowering<'_> {
                 None => unsupported("this kind of type"),
             },
             "import" if self.tokens.kind(at + 1) == Kind::Name => imports(self.tokens, node.tokens.clone()),
+            "import" => unsupported("a function that is imported from C"),
             _ if first.starts_with('$') => Vec::new(),
             _ => {
                 let parts: Option<Vec<_>> = node.children.iter().map(|child| self.contents(child)).collect();

@@ -4,21 +4,23 @@
 
 pub(crate) mod ast;
 mod declaration;
+pub(crate) mod declarator;
 mod excerpt;
 pub(crate) mod expr;
 mod item;
 pub(crate) mod outline;
 mod procedure;
 mod quick;
+pub(crate) mod shape;
 pub(crate) mod suspect;
 mod tree;
 pub(crate) mod value;
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::preprocess::Source;
+use crate::error::{Error, Location, Result};
 use crate::token::Tokens;
+pub(crate) use declaration::colon;
 pub(crate) use excerpt::plain_declaration;
 use excerpt::{Excerpt, MAX_NESTING};
 use expr::mentioned;
@@ -35,11 +37,16 @@ pub(crate) enum Detail {
     Whole,
 }
 
-pub(crate) fn parse(source: &Source, outline: &Outline, detail: Detail) -> Result<ast::Module> {
-    let skipped = excerpt::skipped(&source.tokens, outline, detail);
-    let root = quick::parse(&source.tokens, outline, &skipped)
-        .or_else(|fault| parse_thoroughly(source, outline, &skipped, fault))?;
-    Ok(item::module(&source.tokens, &root))
+pub(crate) fn parse(
+    tokens: &Tokens,
+    outline: &Outline,
+    detail: Detail,
+    locate: &dyn Fn(usize) -> Location,
+) -> Result<ast::Module> {
+    let skipped = excerpt::skipped(tokens, outline, detail);
+    let root = quick::parse(tokens, outline, &skipped)
+        .or_else(|fault| parse_thoroughly(tokens, outline, &skipped, fault, locate))?;
+    Ok(item::module(tokens, &root))
 }
 
 /// The constants, types and imports in `stretches`, which are a package or lie outside any module.
@@ -72,14 +79,14 @@ fn alone(tokens: &Tokens, piece: &Piece) -> Option<Node> {
 /// Gives a whole module to `sv-parser`. It blames the start of a generate construct for an error inside, so
 /// `fault`, where the quick reader gave up, may be nearer.
 fn parse_thoroughly(
-    source: &Source,
+    tokens: &Tokens,
     outline: &Outline,
     skipped: &[Range<usize>],
     fault: usize,
+    locate: &dyn Fn(usize) -> Location,
 ) -> Result<Node> {
-    let tokens = &source.tokens;
     let excerpt = Excerpt::new(tokens, outline, skipped).map_err(|at| {
-        Error::at(&source.locate(at), format!("brackets and blocks nest over {MAX_NESTING} deep"))
+        Error::at(&locate(at), format!("brackets and blocks nest over {MAX_NESTING} deep"))
             .help("give the inner parts names of their own")
     })?;
     tree::parse(&excerpt).map_err(|at| {
@@ -92,7 +99,7 @@ fn parse_thoroughly(
                 (at.min(outline.tokens.end - 1), "this module has no `endmodule`; the file may be cut short")
             }
         };
-        Error::at(&source.locate(place), format!("syntax error at `{}`", tokens.get(place)))
+        Error::at(&locate(place), format!("syntax error at `{}`", tokens.get(place)))
             .coded("syntax-error")
             .help(help)
     })

@@ -91,9 +91,8 @@ pub(crate) fn body(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
             "always" | "always_ff" | "always_comb" | "always_latch" | "initial" | "final" => {
                 (Part::Process, after_statement(tokens, at + 1, end))
             }
-            "task" => (Part::Process, after_label(tokens, tokens.after("endtask", at..end))),
-            "specify" => (Part::Process, tokens.after("endspecify", at..end)),
-            "and" | "or" | "not" | "buf" | "xor" | "nand" | "nor" | "xnor" => (Part::Process, semicolon()),
+            _ if let Some(next) = after_enclosed(tokens, at, end) => (Part::Process, next),
+            _ if is_gate(word) => (Part::Process, semicolon()),
             "if" | "for" | "case" => (Part::Other, tokens.after_group(at + 1, end)),
             "begin" | "end" => (Part::Other, after_label(tokens, at + 1)),
             "genvar" | "defparam" | "typedef" | "import" | "modport" => (Part::Other, semicolon()),
@@ -106,6 +105,8 @@ pub(crate) fn body(tokens: &Tokens, range: Range<usize>) -> Vec<Piece> {
             {
                 (Part::Other, semicolon())
             }
+            "generate" | "endgenerate" | "else" | "endcase" => (Part::Other, at + 1),
+            _ if is_rare_item(tokens, at, depth) => (Part::Other, semicolon()),
             _ => (Part::Other, at + 1),
         };
         match word {
@@ -135,10 +136,75 @@ pub(crate) fn header_end(tokens: &Tokens, range: Range<usize>) -> usize {
     tokens.after(";", after_imports(tokens, range.clone())..range.end)
 }
 
+pub(crate) fn is_gate(word: &str) -> bool {
+    matches!(word, "and" | "or" | "not" | "buf" | "xor" | "nand" | "nor" | "xnor" | "pullup" | "pulldown")
+        || matches!(
+            word,
+            "bufif0"
+                | "bufif1"
+                | "notif0"
+                | "notif1"
+                | "nmos"
+                | "pmos"
+                | "cmos"
+                | "rnmos"
+                | "rpmos"
+                | "rcmos"
+        )
+        || matches!(word, "tran" | "tranif0" | "tranif1" | "rtran" | "rtranif0" | "rtranif1")
+}
+
+/// The index after the task, class, property or the like that starts at `at`, if one does.
+pub(crate) fn after_enclosed(tokens: &Tokens, at: usize, end: usize) -> Option<usize> {
+    let has_prefix = matches!(tokens.get(at), "virtual" | "interface" | "default" | "global");
+    let first = at + usize::from(has_prefix);
+    let word = tokens.get(first);
+    let close = match word {
+        "class" => "endclass",
+        "clocking" if tokens.get(first + 2) != ";" => "endclocking",
+        _ if has_prefix => return None,
+        "task" => "endtask",
+        "specify" => "endspecify",
+        "property" => "endproperty",
+        "sequence" => "endsequence",
+        "covergroup" => "endgroup",
+        "checker" => "endchecker",
+        _ => return None,
+    };
+    let mut depth = 0;
+    let last = (first..end).find(|&at| {
+        let is_nested = word == "class" && tokens.get(at) == word && tokens.get(at - 1) != "typedef";
+        depth += i32::from(at == first || is_nested) - i32::from(tokens.get(at) == close);
+        depth == 0
+    });
+    Some(last.map_or(end, |last| after_label(tokens, last + 1)))
+}
+
+/// Whether some other item starts at `at` that ends with the next semicolon.
+fn is_rare_item(tokens: &Tokens, at: usize, depth: u32) -> bool {
+    const WORDS: &str = "alias bind let nettype virtual export extern timeunit timeprecision specparam chandle interface \
+                         trireg triand trior shortreal static automatic interconnect restrict type";
+    match tokens.kind(at) {
+        Kind::Name => tokens.get(at + 1) == "#" || depth == 0 && matches!(tokens.get(at + 1), "::" | "."),
+        Kind::System => tokens.get(at + 1) == ";" || tokens.get(at + 1) == "(" && depth == 0,
+        _ if tokens.get(at) == "default" => matches!(tokens.get(at + 1), "clocking" | "disable"),
+        _ => WORDS.split(' ').any(|word| word == tokens.get(at)),
+    }
+}
+
 fn is_instance(tokens: &Tokens, at: usize, end: usize) -> bool {
-    let after_name = || tokens.after_selections(at + 2, end);
+    let has_parameters = tokens.get(at + 1) == "#";
+    let name = if has_parameters { tokens.after_group(at + 2, end) } else { at + 1 };
+    let after_name = || tokens.get(tokens.after_selections(name + 1, end));
+    // A variable of a class may have parameters too.
     tokens.kind(at) == Kind::Name
-        && (tokens.get(at + 1) == "#" || tokens.kind(at + 1) == Kind::Name && tokens.get(after_name()) == "(")
+        && match has_parameters {
+            true => {
+                tokens.get(name) != "::"
+                    && !(tokens.kind(name) == Kind::Name && matches!(after_name(), ";" | "," | "="))
+            }
+            false => tokens.kind(name) == Kind::Name && after_name() == "(",
+        }
 }
 
 /// Whether a declaration starts at `at` whose type is seldom seen, or is the user's own.

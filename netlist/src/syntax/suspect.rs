@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::is_valid;
-use super::outline::{Outline, Part, Piece, block_nesting, closer};
+use super::outline::{Outline, Part, Piece, after_enclosed, block_nesting, closer};
 use crate::token::{Kind, Tokens};
 
 pub(crate) fn looks_broken(tokens: &Tokens, outline: &Outline) -> bool {
@@ -36,6 +36,9 @@ fn is_odd(tokens: &Tokens, piece: &Piece) -> bool {
     }
     if piece.part == Part::Other {
         return tokens.kind(range.start) != Kind::Keyword && tokens.get(range.end - 1) != ";";
+    }
+    if first != "task" && after_enclosed(tokens, range.start, range.end).is_some() {
+        return false;
     }
     if first == "function" {
         return !range.into_iter().any(|at| tokens.get(at) == "endfunction");

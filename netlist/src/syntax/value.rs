@@ -1,8 +1,13 @@
 //! Constants, with the width and sign that Verilog gives them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint, Sign};
+
+use super::ast::Expr;
+use super::shape::Shape;
+use crate::token::keyword::identifier;
 
 /// The widest constant or vector, in bits.
 pub(crate) const MAX_WIDTH: u64 = 1 << 20;
@@ -35,6 +40,19 @@ enum Form {
     Real,
     /// Binary digits with `x` or `z` among them. The bits are all zero, and mean nothing.
     Unknown(Box<str>),
+    /// `'0` or `'1`. This and those below are only what an instance gives to a parameter.
+    Fill,
+    Type(Arc<Shape>),
+    Pattern(Arc<[(Key, Value)]>),
+}
+
+/// What a value in an assignment pattern is for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Next,
+    Default,
+    Field(String),
+    Index(i64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +84,26 @@ impl Value {
 
     pub fn real(number: f64) -> Self {
         Self { bits: number.to_bits().into(), width: 64, signed: true, form: Form::Real }
+    }
+
+    pub fn fill(ones: bool) -> Self {
+        Self { form: Form::Fill, ..Self::truth(ones) }
+    }
+
+    pub fn of_type(shape: Shape) -> Self {
+        Self { form: Form::Type(Arc::new(shape)), ..Self::truth(false) }
+    }
+
+    pub fn pattern(entries: Vec<(Key, Self)>) -> Self {
+        Self { form: Form::Pattern(entries.into()), ..Self::truth(false) }
+    }
+
+    pub fn as_type(&self) -> Option<&Shape> {
+        if let Form::Type(shape) = &self.form { Some(shape) } else { None }
+    }
+
+    pub fn is_pattern(&self) -> bool {
+        matches!(self.form, Form::Pattern(_))
     }
 
     /// A number as written, unless it holds `x` or `z`.
@@ -223,6 +261,26 @@ impl Value {
     }
 }
 
+impl From<Value> for Expr {
+    fn from(value: Value) -> Self {
+        let key = |key: &Key| match key {
+            Key::Next => None,
+            Key::Default => Some(Self::Name("default".to_owned())),
+            Key::Field(name) => Some(Self::Name(name.clone())),
+            Key::Index(index) => Some(Value::integer(*index).into()),
+        };
+        match &value.form {
+            Form::Unknown(_) => Self::Unknown { value, is_sized: true },
+            Form::Fill => Self::Fill(value.is_true()),
+            Form::Type(_) => Self::Opaque,
+            Form::Pattern(entries) => {
+                Self::Pattern(entries.iter().map(|entry| (key(&entry.0), entry.1.clone().into())).collect())
+            }
+            _ => Self::Literal(value),
+        }
+    }
+}
+
 /// A Verilog literal of the same value, width and sign.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -238,6 +296,17 @@ impl fmt::Display for Value {
         match &self.form {
             Form::Unknown(digits) => write!(f, "{}'{sign}b{digits}", self.width),
             Form::Real => write!(f, "{:?}", self.to_f64()),
+            Form::Fill => write!(f, "'{}", self.bits),
+            Form::Type(shape) => f.write_str(&shape.before_name()),
+            Form::Pattern(entries) => {
+                let entry = |(key, value): &(Key, Self)| match key {
+                    Key::Next => value.to_string(),
+                    Key::Default => format!("default: {value}"),
+                    Key::Field(name) => format!("{}: {value}", identifier(name)),
+                    Key::Index(index) => format!("{index}: {value}"),
+                };
+                write!(f, "'{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(", "))
+            }
             _ if self.size() == Size::INTEGER && self.bits.bits() < 32 => write!(f, "{}", self.bits),
             _ if self.bits.bits() <= 16 => write!(f, "{}'{sign}d{}", self.width, self.bits),
             _ => write!(f, "{}'{sign}h{:x}", self.width, self.bits),

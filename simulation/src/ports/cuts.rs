@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use kerf_bridges::network::Network;
 use kerf_bridges::{FpgaId, PipeId, System};
-use kerf_netlist::{Banks, Channel, ChannelId, Design, Kind, Slot, identifier};
+use kerf_netlist::{Banks, Channel, ChannelId, Design, Kind, Slot};
 use serde::{Deserialize, Serialize};
 
 use super::dut::probe;
@@ -220,7 +220,7 @@ impl Buffer {
 /// The hierarchical name of `count` bits of a pin, from `first` up.
 fn bits(design: &Design, first: Slot, count: usize) -> Option<String> {
     let block = &design.netlist.blocks[first.block];
-    let pin = Some(&block.pins[first.pin]).filter(|pin| pin.array.is_none())?;
-    let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
+    let (pin, instance) = (&block.pins[first.pin], block.instance()?);
+    let path = format!("{}.{}", instance.probe.as_ref()?, instance.path_of(pin)?);
     Some(if count == pin.width { path } else { format!("{path}[{}+:{count}]", first.index) })
 }

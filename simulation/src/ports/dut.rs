@@ -42,8 +42,8 @@ fn payload(design: &Design, channel: &Channel) -> Option<Vec<String>> {
     let runs = slots.chunk_by(|a, b| (a.block, a.pin, a.index + 1) == (b.block, b.pin, b.index));
     let name = |run: &[Slot]| {
         let block = &design.netlist.blocks[run[0].block];
-        let pin = Some(&block.pins[run[0].pin]).filter(|pin| pin.array.is_none())?;
-        let path = format!("{}.{}", block.instance()?.probe.as_ref()?, identifier(&pin.name));
+        let (pin, instance) = (&block.pins[run[0].pin], block.instance()?);
+        let path = format!("{}.{}", instance.probe.as_ref()?, instance.path_of(pin)?);
         Some(if run.len() == pin.width { path } else { format!("{path}[{}+:{}]", run[0].index, run.len()) })
     };
     let is_whole = channel.kind == Kind::Stream && !slots.is_empty() && slots.len() == channel.payload.len();
@@ -102,7 +102,7 @@ impl Dut {
         for (number, probe) in probes.iter_mut().enumerate() {
             probe.signature.iter_mut().for_each(|signature| signature.number = number);
         }
-        let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
+        let (module, overrides) = design.netlist.unsplit_module();
         let counters = design.counters();
         let candidates = Candidate::all(design.pinouts(), &counters);
         Self { module, overrides, probes, counters, candidates, ..Self::default() }
@@ -180,13 +180,21 @@ pub(crate) fn probe(design: &Design, slot: Slot) -> Option<String> {
 
 /// The same where its block is at the path `instance`.
 pub(crate) fn probe_below(design: &Design, slot: Slot, instance: &str) -> Option<String> {
-    let pin = Some(&design.netlist.blocks[slot.block].pins[slot.pin]).filter(|pin| pin.array.is_none())?;
-    let path = format!("{instance}.{}", identifier(&pin.name));
+    let block = &design.netlist.blocks[slot.block];
+    let pin = &block.pins[slot.pin];
+    let path = format!(
+        "{instance}.{}",
+        block.instance().map_or(Some(identifier(&pin.name)), |found| found.path_of(pin))?
+    );
     let bit = if pin.width == 1 { path } else { format!("{path}[{}]", slot.index) };
     Some(if design.dataflow.is_inverted(slot) { format!("{bit} ^ 1'b1") } else { bit })
 }
 
-/// The name of the drop-in for `design`, as Verilog spells it.
+/// The name of the drop-in for `design`, as Verilog spells it, or of what is in its shell if it has one.
 pub(crate) fn drop_in_name(design: &Design) -> String {
-    identifier(&format!("{}_split", design.netlist.top))
+    identifier(&format!(
+        "{}_split{}",
+        design.netlist.top,
+        if design.netlist.needs_shell() { "_core" } else { "" }
+    ))
 }

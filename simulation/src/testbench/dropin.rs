@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use kerf_bridges::network::Network;
 use kerf_bridges::phy::{self, USER_WIRES};
 use kerf_bridges::{FpgaId, LinkId, System, design_port};
-use kerf_netlist::Design;
+use kerf_netlist::{Design, identifier};
 use kerf_verilog::{Body, Cells, Direction, Expr, Instance, Module, Net, Port};
 
 use crate::ports::dut::drop_in_name;
@@ -53,6 +53,8 @@ pub struct DropIn<'a> {
     /// For each FPGA that gates clocks, the ports that it has for that.
     pub gate_ports: Vec<Vec<Port>>,
     pub network: &'a Network,
+    /// A module round this one, where the original has ports that are no plain vectors.
+    pub shell: Option<String>,
 }
 
 /// Gives `module` the top's `parameters`, and has it stop a simulation that sets one to another value.
@@ -91,6 +93,9 @@ impl<'a> DropIn<'a> {
             fpga_modules,
             gate_ports: system.network().fpga_ids().map(|fpga| system.gate_ports(fpga)).collect(),
             network: system.network(),
+            shell: netlist.needs_shell().then(|| {
+                netlist.shell_of_split(&identifier(&format!("{}_split", netlist.top)), &drop_in_name(design))
+            }),
         }
     }
 
@@ -110,7 +115,7 @@ impl<'a> DropIn<'a> {
         for fpga in self.network.fpga_ids() {
             self.add_fpga(&mut module.body, fpga);
         }
-        module.text(&MODELS)
+        Ok(module.text(&MODELS)? + self.shell.as_deref().unwrap_or_default())
     }
 
     fn add_link(&self, body: &mut Body, id: LinkId) {

@@ -61,7 +61,9 @@ impl Logic<'_> {
     pub(super) fn operand(&mut self, expr: &Expr, wanted: u64) -> Operand {
         match expr {
             Expr::Literal(value) => Operand::new(value.size().width, 0, value),
-            Expr::Fill(_) | Expr::Unknown { .. } | Expr::Opaque => Operand::default(),
+            Expr::Fill(_) | Expr::Unknown { .. } | Expr::Pattern(_) | Expr::Type(_) | Expr::Opaque => {
+                Operand::default()
+            }
             Expr::Name(_) | Expr::Member(..) | Expr::Index(..) | Expr::Slice(..) => {
                 match self.selection(expr) {
                     Some(place) => {

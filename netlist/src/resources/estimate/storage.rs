@@ -5,9 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Logic;
 use super::operator::Operand;
-use crate::elaborate::scope::bits_in;
-use crate::netlist::Bounds;
 use crate::syntax::ast::Expr;
+use crate::syntax::shape::{Bounds, bits_in};
 
 /// A memory with no stated style goes to block RAM when it has this many bits, and this many words.
 const BLOCK_BITS: u64 = 1024;

@@ -35,25 +35,31 @@ impl Reader<'_> {
     fn user_type(&mut self) -> Option<()> {
         if self.sees(Kind::Name) {
             self.qualified_name()?;
-            while self.peek() == "[" {
-                self.packed_dimension()?;
+        } else if self.skip("enum") {
+            if self.sees(Kind::Name) {
+                self.node(Tag::ForeignType, Self::user_type)?;
+            } else {
+                self.built_in_type()?;
             }
-            return Some(());
-        }
-        if self.skip("enum") {
-            self.built_in_type()?;
             self.take("{")?;
             self.list(|this| {
                 this.declared()?;
                 if this.skip("=") { this.expression() } else { Some(()) }
             })?;
-            return self.take("}");
+            self.take("}")?;
+        } else {
+            self.at += 1;
+            if self.skip("packed") {
+                self.skip_any(&["signed", "unsigned"]);
+            }
+            self.take("{")?;
+            self.declaration()?;
+            self.until("}", Self::declaration)?;
         }
-        self.at += 1;
-        self.take("packed")?;
-        self.take("{")?;
-        self.declaration()?;
-        self.until("}", Self::declaration)
+        while self.peek() == "[" {
+            self.packed_dimension()?;
+        }
+        Some(())
     }
 
     pub fn typedef(&mut self) -> Option<()> {
@@ -98,7 +104,7 @@ impl Reader<'_> {
     }
 
     fn net_or_data_type(&mut self) -> Option<()> {
-        self.skip_any(&NETS);
+        let _ = self.skip_any(&NETS) || self.skip("var");
         self.data_type()
     }
 
@@ -159,13 +165,20 @@ impl Reader<'_> {
         self.take(";")
     }
 
-    /// From `parameter` or `localparam` to the next of them, or to the end of their list.
+    /// The parameters of one type. In a module's header they need no keyword.
     pub fn parameters(&mut self) -> Option<()> {
         self.node(Tag::Parameters, |this| {
-            this.skip_any(&["parameter", "localparam"]).then_some(())?;
-            this.data_type()?;
+            this.skip_any(&["parameter", "localparam"]);
+            if !this.skip("type") {
+                this.data_type()?;
+            }
             this.declarator_with_value()?;
-            while !matches!(this.tokens.get(this.at + 1), "parameter" | "localparam") && this.skip(",") {
+            while this.peek() == "," {
+                this.at += 1;
+                if !this.sees(Kind::Name) || this.sees_user_type() {
+                    this.at -= 1;
+                    break;
+                }
                 this.declarator_with_value()?;
             }
             Some(())
@@ -174,18 +187,18 @@ impl Reader<'_> {
 
     pub fn function(&mut self) -> Option<()> {
         self.take("function")?;
-        self.skip("automatic");
+        self.skip_any(&["automatic", "static"]);
         self.data_type()?;
         self.declared()?;
         let has_list = self.peek() == "(";
         if has_list {
-            self.brackets(|this| this.list(Self::listed_port))?;
+            self.brackets(|this| if this.peek() == ")" { Some(()) } else { this.list(Self::listed_port) })?;
         }
         self.take(";")?;
         loop {
             match self.peek() {
                 "input" if !has_list => self.port_declaration()?,
-                word if is_type(word) => self.declaration()?,
+                word if is_type(word) || self.sees_user_type() => self.declaration()?,
                 _ => break,
             }
         }

@@ -41,6 +41,11 @@ impl Reader<'_> {
             loop {
                 this.at += usize::from(unary_operator(this.peek()).is_some());
                 this.primary()?;
+                while this.skip("inside") {
+                    this.take("{")?;
+                    this.list(Self::member_of_set)?;
+                    this.take("}")?;
+                }
                 if this.skip("?") {
                     this.operands()?;
                     this.take(":")?;
@@ -57,6 +62,13 @@ impl Reader<'_> {
         match self.tokens.kind(self.at) {
             Kind::Number | Kind::Text => self.at += 1,
             Kind::System => self.call()?,
+            Kind::Keyword if self.skip("type") => self.brackets(Self::operands)?,
+            Kind::Keyword => {
+                let (start, known) = (self.at, self.nodes.len());
+                self.data_type().filter(|()| self.at > start)?;
+                self.nodes.truncate(known);
+            }
+            _ if self.skip("'") => return self.pattern(),
             Kind::Name => {
                 self.at += if self.tokens.get(self.at + 1) == "::" { 2 } else { 0 };
                 let is_call = self.sees(Kind::Name) && self.tokens.get(self.at + 1) == "(";
@@ -74,7 +86,37 @@ impl Reader<'_> {
             }
             _ => self.brackets(Self::operands)?,
         }
-        if self.skip("'") { self.brackets(Self::operands) } else { Some(()) }
+        match self.skip("'") {
+            true if self.peek() == "{" => self.pattern(),
+            true => self.brackets(Self::operands),
+            false => Some(()),
+        }
+    }
+
+    fn member_of_set(&mut self) -> Option<()> {
+        if !self.skip("[") {
+            return self.operands();
+        }
+        self.operands()?;
+        self.take(":")?;
+        self.operands()?;
+        self.take("]")
+    }
+
+    /// An assignment pattern, after its apostrophe.
+    fn pattern(&mut self) -> Option<()> {
+        self.take("{")?;
+        self.list(|this| {
+            if !this.skip("default") {
+                this.operands()?;
+            }
+            if this.skip("{") {
+                this.list(Self::operands)?;
+                return this.take("}");
+            }
+            if this.skip(":") { this.operands() } else { Some(()) }
+        })?;
+        self.take("}")
     }
 
     /// The name of a function or a system task, and its arguments if it has any.

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::declaration::{DIRECTIONS, NETS, is_type};
-use crate::syntax::outline::{after_assertion, closer, is_rare_declaration};
+use crate::syntax::outline::{after_assertion, after_enclosed, closer, is_rare_declaration};
 use crate::syntax::tree::Tag;
 use crate::token::Kind;
 
@@ -76,6 +76,12 @@ impl Reader<'_> {
                 self.at = end;
                 return Some(());
             }
+            // Kerf never looks inside these, so it leaves their syntax to the simulator.
+            _ if let Some(end) = after_enclosed(self.tokens, self.at, self.outline.tokens.end) => {
+                let close = self.tokens.get(if self.tokens.get(end - 2) == ":" { end - 3 } else { end - 1 });
+                return close.starts_with("end").then(|| self.at = end);
+            }
+            "modport" => self.at = self.tokens.after(";", self.at..self.outline.tokens.end) - 1,
             // An instance without a name is how a library makes a branch fail when it is taken.
             _ if self.sees(Kind::Name) && self.tokens.get(self.at + 1) == "(" => self.call()?,
             _ if self.sees_user_type()
@@ -125,7 +131,15 @@ impl Reader<'_> {
     fn instances(&mut self) -> Option<()> {
         self.name()?;
         if self.skip("#") {
-            self.arguments(Tag::Override)?;
+            match self.tokens.kind(self.at) {
+                Kind::Number | Kind::Name => self.node(Tag::Override, |this| {
+                    this.node(Tag::Expression, |this| {
+                        this.at += 1;
+                        Some(())
+                    })
+                })?,
+                _ => self.arguments(Tag::Override)?,
+            }
         }
         self.list(|this| {
             this.node(Tag::Instance, |this| {

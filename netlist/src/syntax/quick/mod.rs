@@ -31,6 +31,14 @@ pub(super) fn lone_item(tokens: &Tokens, outline: &Outline) -> Option<Node> {
     reader.nodes.pop().filter(|_| reader.at == outline.tokens.end)
 }
 
+/// The type that starts `range`.
+pub(super) fn data_type(tokens: &Tokens, range: Range<usize>) -> Option<Node> {
+    let outline = Outline { name: range.start, tokens: range, pieces: Vec::new() };
+    let mut reader = Reader::new(tokens, &outline, &[]);
+    reader.node(Tag::Declaration, Reader::data_type)?;
+    reader.nodes.pop().filter(|_| reader.at <= outline.tokens.end)
+}
+
 /// Each method reads one construct and moves past it, or returns `None`.
 struct Reader<'a> {
     tokens: &'a Tokens,

@@ -1,0 +1,65 @@
+//! Has the library set aside what keeps a module from being opened.
+
+use std::collections::BTreeSet;
+
+use kerf_constraints::Diagnostic;
+
+use super::flatten::faults;
+use crate::error::{Error, Result};
+use crate::library::{Library, ModuleId};
+use crate::syntax::value::Overrides;
+
+/// One fault can hide others, so a module is tried again, at most this often.
+const MAX_ROUNDS: usize = 64;
+
+/// Divides `module`, below `top`, until it can be opened with `overrides`. Gives a note on each part, or none if it
+/// stays as it was: because it cannot be divided, or because too little would be left to gain by it.
+pub(crate) fn set_aside(
+    library: &mut Library,
+    top: ModuleId,
+    module: ModuleId,
+    overrides: &Overrides,
+) -> Result<Vec<Diagnostic>> {
+    let is_given =
+        |name: &str| module != top || overrides.iter().any(|given| given.0.as_deref() == Some(name));
+    let (mut tokens, mut causes) = (BTreeSet::new(), Vec::<(usize, Error)>::new());
+    for _ in 0..MAX_ROUNDS {
+        let found = faults(library, module, overrides);
+        let staying = library.children(module).any(|child| !library.is_part(child));
+        if found.is_empty() && !tokens.is_empty() && (module == top || staying) {
+            return Ok(notes(library, module, &causes));
+        }
+        let (supported, unsupported): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|fault| !fault.1.unsupported);
+        let known = tokens.len();
+        causes.extend(unsupported.into_iter().filter(|fault| tokens.insert(fault.0)));
+        if tokens.len() == known || !library.divide(module, &tokens, &is_given) {
+            library.divide(module, &BTreeSet::new(), &is_given);
+            library.make_plain(top);
+            return supported
+                .into_iter()
+                .next()
+                .filter(|_| module == top)
+                .map_or(Ok(Vec::new()), |fault| Err(fault.1));
+        }
+        library.make_plain(top);
+    }
+    library.divide(module, &BTreeSet::new(), &is_given);
+    library.make_plain(top);
+    Ok(Vec::new())
+}
+
+fn notes(library: &Library, module: ModuleId, causes: &[(usize, Error)]) -> Vec<Diagnostic> {
+    let note = |part: ModuleId| {
+        let (_, cause) = causes.iter().find(|cause| library.has_token(part, cause.0)).or(causes.first())?;
+        let message = format!(
+            "{cause}, so that and what belongs to it are kept whole, as the block {}",
+            library.name(part)
+        );
+        let help = "if that block holds together what should be parted, write it more plainly";
+        Some(
+            Diagnostic::note("set-aside", message, help).about(cause.place().unwrap_or(library.name(module))),
+        )
+    };
+    library.children(module).filter(|&child| library.is_part(child)).filter_map(note).collect()
+}
