@@ -80,10 +80,13 @@ pub fn prove(task: &Task, folder: &Path) -> Result<Finding, String> {
     });
     match outcome {
         Ok(finding) => Ok(finding),
-        Err(Failure::Rejected(message)) => Ok(Finding::Undecided(format!("Yosys cannot read it: {message}"))),
+        Err(Failure::Rejected(message)) => Ok(Finding::Undecided(format!("{UNREAD}: {message}"))),
         Err(Failure::Trouble(message)) => Err(message),
     }
 }
+
+/// How the reason starts when a task is undecided because of its Verilog.
+pub const UNREAD: &str = "Yosys cannot read it";
 
 fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failure> {
     let [first, later @ ..] = &ATTEMPTS;

@@ -27,7 +27,7 @@ struct Elaboration<'a> {
     shared: String,
 }
 
-/// Gives up on what Yosys reads without complaint, but not as the language defines it.
+/// Gives up on what Yosys reads without complaint, but not as the language defines it, or not in finite time.
 pub(crate) fn check_language(sides: &Sides) -> Result<()> {
     let text = &sides.original;
     for unit in sides.flattened() {
@@ -37,6 +37,13 @@ pub(crate) fn check_language(sides: &Sides) -> Result<()> {
         };
         let is_resolved = |&at: &usize| matches!(text.word(at), "wand" | "wor");
         let found = unit.tokens.clone().skip(1).find(is_interface).map(|at| ("an interface", at));
+        let is_deep = |&at: &usize| {
+            let path = at..text.find("=", at..unit.tokens.end);
+            text.word(at) == "defparam"
+                && text.words(path).filter(|word| matches!(*word, "." | "[")).count() > 1
+        };
+        let found =
+            found.or(unit.tokens.clone().find(is_deep).map(|at| ("a defparam through several levels", at)));
         if let Some((what, at)) =
             found.or(unit.tokens.clone().find(is_resolved).map(|at| ("a wired net", at)))
         {

@@ -12,7 +12,9 @@ use super::boundary::Boundary;
 use super::{plain, wrapper};
 use crate::cache::CacheKey;
 use crate::design::Design;
+use crate::export::lowered::Lowered;
 use crate::handles::BlockId;
+use crate::netlist::Instance;
 use crate::preprocess::pragma;
 use crate::temporary::private_folder;
 use crate::vendor::amd;
@@ -55,7 +57,9 @@ impl<'a> Prover<'a> {
     pub fn prove(&mut self, boundaries: &[&Boundary]) -> Vec<Finding> {
         let Design { netlist, dataflow, .. } = self.design;
         let question = |boundary: &&Boundary| Question {
-            wrapper: wrapper::verilog(netlist, dataflow, boundary, &|name| self.design.exported_name(name)),
+            wrapper: wrapper::verilog(netlist, dataflow, boundary, &|instance| {
+                self.design.with_parameters(instance)
+            }),
             ports: boundary.crossings.iter().map(|crossing| crossing.port).collect(),
             has_run: boundary.has_run,
         };
@@ -69,7 +73,12 @@ impl<'a> Prover<'a> {
         }
         let done = AtomicUsize::new(0);
         let answer = |&(question, boundary): &(&Question, &Boundary)| {
-            let finding = self.answer(question, boundary).unwrap_or_else(Finding::Undecided);
+            let finding = self.answer(question, boundary, &[]);
+            let is_unread =
+                matches!(&finding, Ok(Finding::Undecided(cause)) if cause.starts_with(kerf_prover::UNREAD));
+            let finding =
+                is_unread.then(|| self.answer_lowered(question, boundary)).flatten().unwrap_or(finding);
+            let finding = finding.unwrap_or_else(Finding::Undecided);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, open.len());
             (question.clone(), finding)
         };
@@ -78,7 +87,28 @@ impl<'a> Prover<'a> {
         questions.iter().map(|question| self.known[question].clone()).collect()
     }
 
-    fn answer(&self, question: &Question, boundary: &Boundary) -> Result<Finding, String> {
+    /// The same question of the blocks as plain Verilog, if any of them is more than that.
+    fn answer_lowered(&self, question: &Question, boundary: &Boundary) -> Option<Result<Finding, String>> {
+        let Design { netlist, dataflow, .. } = self.design;
+        let instances = boundary.blocks.iter().filter_map(|&block| netlist.blocks[block].instance());
+        let lowered =
+            Vec::from_iter(instances.filter_map(|instance| Some((instance, self.design.lowered(instance)?))));
+        let name = |instance: &Instance| match lowered.iter().find(|known| std::ptr::eq(known.0, instance)) {
+            Some((_, lowered)) => lowered.module.clone(),
+            None => self.design.with_parameters(instance),
+        };
+        (!lowered.is_empty()).then(|| {
+            let wrapper = wrapper::verilog(netlist, dataflow, boundary, &name);
+            self.answer(&Question { wrapper, ..question.clone() }, boundary, &lowered)
+        })
+    }
+
+    fn answer(
+        &self,
+        question: &Question,
+        boundary: &Boundary,
+        lowered: &[(&Instance, Lowered)],
+    ) -> Result<Finding, String> {
         if question.ports.is_empty() {
             return Ok(Finding::Proved { may_withdraw: false, is_fork: true });
         }
@@ -87,7 +117,7 @@ impl<'a> Prover<'a> {
         }
         let version = self.yosys.get_or_init(kerf_prover::yosys_version);
         let version = version.as_ref().ok_or("Yosys, which the proof needs, is not installed")?;
-        let task = self.task(question, boundary)?;
+        let task = self.task(question, boundary, lowered)?;
         let bytes = serde_json::to_vec(&task).map_err(|cause| cause.to_string())?;
         let key = CacheKey::new("proofs").with(REVISION.to_le_bytes()).with(version).with(bytes);
         if let Some(finding) = key.get().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
@@ -100,18 +130,38 @@ impl<'a> Prover<'a> {
         Ok(finding)
     }
 
-    fn task(&self, question: &Question, boundary: &Boundary) -> Result<Task, String> {
+    fn task(
+        &self,
+        question: &Question,
+        boundary: &Boundary,
+        lowered: &[(&Instance, Lowered)],
+    ) -> Result<Task, String> {
         let Question { wrapper, ports, has_run } = question;
         let (steady, noise) = (boundary.settings.len(), boundary.noise.len());
-        let unit = unit(self.design, &boundary.blocks, wrapper)?;
+        let unit = unit(self.design, &boundary.blocks, wrapper, lowered)?;
         let has_double_clock = self.design.dataflow.interface.double_clock.is_some();
         Ok(Task { ports: ports.clone(), steady, noise, has_run: *has_run, has_double_clock, ..unit })
     }
 }
 
 /// A task that has only the Verilog: that of `blocks`, and the `wrapper` round them.
-fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, String> {
-    let set = design.sources_in(blocks.iter().copied(), true);
+fn unit(
+    design: &Design,
+    blocks: &[BlockId],
+    wrapper: &str,
+    lowered: &[(&Instance, Lowered)],
+) -> Result<Task, String> {
+    let mut set = design.sources_in(blocks.iter().copied(), true);
+    if !lowered.is_empty() {
+        let instances = blocks.iter().filter_map(|&block| design.netlist.blocks[block].instance());
+        let whole =
+            instances.filter(|&instance| !lowered.iter().any(|known| std::ptr::eq(known.0, instance)));
+        let leaves =
+            whole.map(|instance| &instance.module).chain(lowered.iter().flat_map(|known| &known.1.leaves));
+        set.verilog = design.export(leaves, &[], true).verilog;
+        let texts = lowered.iter().map(|(_, lowered)| (lowered.module.clone(), lowered.verilog.clone()));
+        set.verilog.extend(std::collections::BTreeMap::from_iter(texts));
+    }
     let glue = blocks
         .iter()
         .filter_map(|&block| design.netlist.blocks[block].glue())
@@ -147,8 +197,9 @@ fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, Stri
 /// Whether it is proved that the outputs of the callee `block`, which `wrapper` watches, hold still between its calls.
 pub(crate) fn is_still_at_rest(design: &Design, block: BlockId, wrapper: &str) -> bool {
     let prove = || {
-        let task =
-            unit(design, &[block], wrapper).ok().filter(|task| task.verilog.len() <= MAX_CALLEE_BYTES)?;
+        let task = unit(design, &[block], wrapper, &[])
+            .ok()
+            .filter(|task| task.verilog.len() <= MAX_CALLEE_BYTES)?;
         let key = CacheKey::new("proofs").with(REVISION.to_le_bytes()).with(kerf_prover::yosys_version()?);
         let key = key.with(serde_json::to_vec(&task).ok()?);
         if let Some(known) = key.get() {

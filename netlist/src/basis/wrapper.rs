@@ -10,7 +10,7 @@ use kerf_verilog::Direction;
 
 use super::boundary::Boundary;
 use crate::dataflow::Dataflow;
-use crate::netlist::{Bit, Fragment, NetId, Netlist, Slot};
+use crate::netlist::{Bit, Fragment, Instance, NetId, Netlist, Slot};
 use crate::token::keyword::identifier;
 
 struct Wrapper<'a> {
@@ -23,12 +23,12 @@ struct Wrapper<'a> {
     body: String,
 }
 
-/// The module `kerf_unit`. `module_name` gives the name that each instance's module has in the sources.
+/// The module `kerf_unit`. `module_name` gives what stands before the name of each instance.
 pub(super) fn verilog(
     netlist: &Netlist,
     flow: &Dataflow,
     boundary: &Boundary,
-    module_name: &dyn Fn(&str) -> String,
+    module_name: &dyn Fn(&Instance) -> String,
 ) -> String {
     let (nets, helpers, wires, body) = Default::default();
     let mut wrapper = Wrapper { netlist, flow, nets, helpers, wires, body };
@@ -104,7 +104,7 @@ impl Wrapper<'_> {
         declarations
     }
 
-    fn instances(&mut self, boundary: &Boundary, module_name: &dyn Fn(&str) -> String) {
+    fn instances(&mut self, boundary: &Boundary, module_name: &dyn Fn(&Instance) -> String) {
         for (number, &id) in boundary.blocks.iter().enumerate() {
             let block = &self.netlist.blocks[id];
             let Some(instance) = block.instance() else { continue };
@@ -125,11 +125,7 @@ impl Wrapper<'_> {
                 };
                 connections.push(format!(".{}({value})", identifier(&pin.name)));
             }
-            let parameters = instance.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
-            let parameters = Vec::from_iter(parameters).join(", ");
-            let parameters = if parameters.is_empty() { parameters } else { format!("#({parameters})") };
-            let module = identifier(&module_name(&instance.module));
-            writeln!(self.body, "{module} {parameters} u{number} ({});", connections.join(", ")).ok();
+            writeln!(self.body, "{} u{number} ({});", module_name(instance), connections.join(", ")).ok();
         }
     }
 

@@ -49,6 +49,7 @@ impl Builder<'_> {
             Part::Constant if word == "function" => self.function(all),
             Part::Constant => self.declare(listed, true),
             Part::Process => self.process(all),
+            Part::Other if self.library.packages.is_primitive(word) => self.gates(all),
             Part::Other if word == "alias" => self.mix(all.clone(), all, None),
             Part::Other if word == "genvar" => self.declare(listed, true),
             Part::Other if is_rare_declaration(tokens, all.start, all.end) => self.declare(listed, false),

@@ -45,7 +45,7 @@ impl Builder<'_> {
         }
     }
 
-    fn gates(&mut self, all: Range<usize>) {
+    pub fn gates(&mut self, all: Range<usize>) {
         let tokens = self.tokens;
         let has_one_input = matches!(tokens.get(all.start), "buf" | "not");
         let mut at = all.start;

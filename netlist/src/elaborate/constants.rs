@@ -24,7 +24,7 @@ impl<'a> Expansion<'a> {
     pub(super) fn surround(&mut self) {
         let library = self.library;
         if let Some(loose) = library.packages.loose(&library.sources, library.source_of(self.module)) {
-            let scope = self.shared_scope(String::new());
+            let scope = self.shared_scope(String::new(), library.source_of(self.module));
             self.scopes.scopes[Scopes::ROOT].parent = Some(scope);
             self.share(scope, loose, 0);
         }
@@ -37,15 +37,15 @@ impl<'a> Expansion<'a> {
             if !self.scopes.packages.contains_key(name)
                 && let Some(package) = library.packages.named(&library.sources, name)
             {
-                let scope = self.shared_scope(format!("{name}."));
+                let scope = self.shared_scope(format!("{name}."), library.packages.source_of(name));
                 self.scopes.packages.insert(name.clone(), scope);
                 self.share(scope, package, depth + 1);
             }
         }
     }
 
-    fn shared_scope(&mut self, prefix: String) -> ScopeId {
-        self.scopes.scopes.push(Scope { prefix, is_shared: true, ..Scope::default() });
+    fn shared_scope(&mut self, prefix: String, source: usize) -> ScopeId {
+        self.scopes.scopes.push(Scope { prefix, source: Some(source), ..Scope::default() });
         self.scopes.scopes.len() - 1
     }
 

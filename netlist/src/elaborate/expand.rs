@@ -11,6 +11,7 @@ use crate::syntax::Detail;
 use crate::syntax::ast::{self, Declaration, Expr, GenerateBlock, Item, Statement};
 use crate::syntax::shape::Shape;
 use crate::syntax::value::{Overrides, Size, Value};
+use crate::token::Tokens;
 
 /// The most generate blocks in one instance of a module.
 const MAX_BLOCKS: usize = 100_000;
@@ -55,6 +56,19 @@ impl<'a> Expansion<'a> {
 
     pub fn locate(&self, at: usize) -> Location {
         self.library.locate(self.module, at)
+    }
+
+    /// The tokens of what is declared in `scope`.
+    pub fn tokens_in(&self, scope: ScopeId) -> &'a Tokens {
+        self.scopes.scopes[scope]
+            .source
+            .map_or(self.library.tokens(self.module), |source| &self.library.sources[source].tokens)
+    }
+
+    pub fn locate_in(&self, scope: ScopeId, at: usize) -> Location {
+        self.scopes.scopes[scope]
+            .source
+            .map_or_else(|| self.locate(at), |source| self.library.sources[source].locate(at))
     }
 
     pub fn unsupported(&self, at: usize, what: &str) -> Error {

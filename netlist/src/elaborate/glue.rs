@@ -127,7 +127,8 @@ impl Opened<'_> {
     fn has_side_effects(&mut self, builder: &mut Builder, scope: ScopeId, process: &Process) -> Result<bool> {
         let tokens = self.expansion.library.tokens(self.expansion.module);
         let mut called = Glue::default();
-        for at in process.tokens.clone().filter(|&at| tokens.is_local_name(at)) {
+        for at in process.tokens.clone().filter(|&at| tokens.is_local_name(at) && tokens.get(at - 1) != "::")
+        {
             if matches!(self.expansion.scopes.lookup(scope, tokens.name(at)), Some((_, Symbol::Function(_))))
             {
                 self.copy(builder, &mut Copying::new(scope, &[]), at..at + 1, &mut called)?;

@@ -24,7 +24,7 @@ pub(super) struct Opened<'a> {
     pub nets: Vec<(NetId, Bit)>,
     /// The parameters and functions that glue has used so far.
     pub helpers: FxHashMap<(ScopeId, String), usize>,
-    /// Whether any of its nets is a struct, which a pattern in glue could be meant for.
+    /// Whether it knows any struct, which a pattern in glue could be meant for.
     pub has_records: bool,
 }
 
@@ -104,6 +104,12 @@ pub(super) fn obstacles<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (u
             Ok(shape) => shape,
             Err(error) => return Some((net.at, error)),
         };
+        if let Some(resolved) = net.declarations.iter().find(|declaration| declaration.kind.is_resolved) {
+            return Some((
+                resolved.at,
+                expansion.unsupported(resolved.at, &format!("the wired or pulled net {}", net.name)),
+            ));
+        }
         // A variable starts as x in any case.
         let values = net.declarations.iter().filter_map(|declaration| declaration.value.as_ref());
         values.filter(|first| !matches!(first.expr, Expr::Unknown { .. })).find_map(|first| {
@@ -150,11 +156,13 @@ impl<'a> Opened<'a> {
             }
             nets.push((id, Bit(builder.netlist.nets[id].range.start)));
         }
-        let has_records = expansion
-            .scopes
-            .nets
-            .iter()
-            .any(|net| net.shape.as_ref().is_ok_and(|shape| shape.record.is_some()));
+        let is_record = |symbol: &Symbol| matches!(symbol, Symbol::Type(Ok(shape)) if shape.record.is_some());
+        let has_records = expansion.scopes.scopes.iter().any(|scope| scope.names.values().any(is_record))
+            || expansion
+                .scopes
+                .nets
+                .iter()
+                .any(|net| net.shape.as_ref().is_ok_and(|shape| shape.record.is_some()));
         Ok(Self { expansion, prefix, probe, nets, helpers: FxHashMap::default(), has_records })
     }
 

@@ -119,7 +119,7 @@ impl Expansion<'_> {
                     kind = &self.scopes.scopes[scope].typedefs.get(name.rsplit("::").next()?)?.kind;
                 }
                 UserType::Enum(members) => {
-                    let home = Some(&self.scopes.scopes[scope]).filter(|home| home.is_shared)?;
+                    let home = Some(&self.scopes.scopes[scope]).filter(|home| home.source.is_some())?;
                     let has_value = |name: &&String| matches!(home.names.get(*name), Some(Symbol::Constant(Ok(member))) if member.value.number() == value.number());
                     let name = members.iter().map(|member| &member.name).find(has_value)?;
                     return Some(home.prefix.replace('.', "::") + &identifier(name));

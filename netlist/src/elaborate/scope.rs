@@ -47,8 +47,8 @@ pub(crate) struct Scope<'a> {
     pub prefix: String,
     /// Whether a generate block on that path has no label, so that each simulator names it in its own way.
     pub unlabelled: bool,
-    /// Whether this is a package, or the part of a file outside its modules.
-    pub is_shared: bool,
+    /// Its source, if this is a package, or the part of a file outside its modules.
+    pub source: Option<usize>,
     /// Which one of an array of instances this scope holds, if it is for that alone.
     pub element: Option<Element>,
     pub names: FxHashMap<String, Symbol<'a>>,

@@ -87,6 +87,11 @@ impl Packages {
         Some(self.named.get(name)?[0].syntax(sources))
     }
 
+    /// The source of the package `name`, which must exist.
+    pub fn source_of(&self, name: &str) -> usize {
+        self.named[name][0].source
+    }
+
     /// What every module in `source` can see.
     pub fn loose(&self, sources: &[Source], source: usize) -> Option<&ast::Module> {
         Some(self.loose.get(&source)?.syntax(sources))

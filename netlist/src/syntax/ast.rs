@@ -67,6 +67,8 @@ pub(crate) struct Type {
     pub signed: bool,
     pub real: bool,
     pub is_two_state: bool,
+    /// Whether it is a net such as `wor` or `tri1`, whose value is more than that of one driver.
+    pub is_resolved: bool,
     /// Whether it is `string`.
     pub is_text: bool,
     /// Whether it is `type`, which a parameter may have.

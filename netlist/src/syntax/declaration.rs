@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kerf_verilog::Direction;
 
 use super::ast::{Declaration, Dimension, Expr, Spanned, Type, UserType};
+use super::declarator::is_resolved;
 use super::expr::{expression, qualified_name};
 use super::quick;
 use super::tree::{Node, Tag};
@@ -58,8 +59,8 @@ fn head(tokens: &Tokens, node: &Node, first_name: usize) -> (Option<Direction>, 
             "real" | "realtime" | "shortreal" => kind.real = true,
             "string" => kind.is_text = true,
             "type" => kind.is_type = true,
-            "tri0" | "tri1" | "wand" | "wor" | "triand" | "trior" | "trireg" | "event" | "chandle"
-            | "virtual" | "interface" | "ref" => kind.foreign = true,
+            _ if is_resolved(word) => kind.is_resolved = true,
+            "event" | "chandle" | "virtual" | "interface" | "ref" => kind.foreign = true,
             _ => {}
         }
     }

@@ -48,6 +48,10 @@ pub(crate) fn declarators(tokens: &Tokens, list: Range<usize>) -> Vec<Declarator
     found
 }
 
+pub(crate) fn is_resolved(word: &str) -> bool {
+    matches!(word, "wand" | "wor" | "triand" | "trior" | "tri0" | "tri1" | "trireg")
+}
+
 /// The inside of the brackets that open at `open`.
 pub(crate) fn inside(tokens: &Tokens, open: usize, end: usize) -> Range<usize> {
     open + 1..(tokens.after_group(open, end) - 1).max(open + 1)

@@ -46,8 +46,9 @@ pub(crate) fn expression(tokens: &Tokens, range: Range<usize>) -> Expr {
 
 /// The name at `at` with the selections after it, such as `stage[2].data[7:0]`.
 pub(crate) fn reference(tokens: &Tokens, at: usize, end: usize) -> Expr {
-    let mut reader = Reader { tokens, at: at + 1, end, depth: 0 };
-    let name = Expr::Name(tokens.name(at).to_owned());
+    let mut reader =
+        Reader { tokens, at: at + if tokens.get(at + 1) == "::" { 3 } else { 1 }, end, depth: 0 };
+    let name = Expr::Name(qualified_name(tokens, at));
     reader.selections(name.clone()).unwrap_or(name)
 }
 

@@ -93,6 +93,10 @@ fn unfollowed(word: &str) -> Option<&'static str> {
     })
 }
 
+fn has_strength(tokens: &Tokens, at: usize) -> bool {
+    tokens.get(at + 1) == "(" && tokens.kind(at + 2) == Kind::Keyword
+}
+
 fn imports(tokens: &Tokens, range: Range<usize>) -> Vec<Item> {
     let import = |at: usize| Item::Import {
         package: tokens.name(at - 1).to_owned(),
@@ -113,11 +117,15 @@ impl Lowering<'_> {
                 Vec::new()
             }
             _ if let Some(operator) = gate_operator(first)
-                && !node.children.is_empty() =>
+                && !node.children.is_empty()
+                && !has_strength(self.tokens, at) =>
             {
                 self.gates(operator, node).unwrap_or_else(|| unsupported("this form of gate"))
             }
             _ if let Some(what) = unfollowed(first) => unsupported(what),
+            _ if (first == "assign" || is_gate(first)) && has_strength(self.tokens, at) => {
+                unsupported("a drive strength")
+            }
             _ if node.children.is_empty() && node.tokens.len() > 1 && self.is_logic(at) => {
                 vec![Item::Skipped(node.tokens.clone())]
             }
@@ -135,6 +143,9 @@ impl Lowering<'_> {
                 let parts: Option<Vec<_>> = node.children.iter().map(|child| self.contents(child)).collect();
                 match parts.filter(|parts| !parts.is_empty()) {
                     Some(parts) => parts.into_iter().flatten().collect(),
+                    None if self.tokens.kind(at) == Kind::Name && self.tokens.get(at + 1) == "(" => {
+                        unsupported("a primitive or an instance without a name")
+                    }
                     None => unsupported("this construct"),
                 }
             }
@@ -230,6 +241,9 @@ impl Lowering<'_> {
             net.value = Some(Spanned { expr: Expr::Fill(false), tokens: net.at..net.at });
         }
         let is_wire = matches!(kind, "wire" | "tri" | "uwire" | "supply0" | "supply1");
+        if is_wire && self.tokens.get(net.start + 1) == "(" {
+            return vec![Item::Unsupported { at: net.start, what: "a drive strength" }];
+        }
         let target = spanned(self.tokens, net.at..net.at + 1);
         let assign = net.value.take_if(|_| is_wire).map(|value| Item::Assign { target, value });
         [Item::Net(net)].into_iter().chain(assign).collect()

@@ -183,7 +183,7 @@ pub(crate) fn after_enclosed(tokens: &Tokens, at: usize, end: usize) -> Option<u
 /// Whether some other item starts at `at` that ends with the next semicolon.
 fn is_rare_item(tokens: &Tokens, at: usize, depth: u32) -> bool {
     const WORDS: &str = "alias bind let nettype virtual export extern timeunit timeprecision specparam chandle interface \
-                         trireg triand trior shortreal static automatic interconnect restrict type";
+                         trireg triand trior shortreal static automatic interconnect type";
     match tokens.kind(at) {
         Kind::Name => tokens.get(at + 1) == "#" || depth == 0 && matches!(tokens.get(at + 1), "::" | "."),
         Kind::System => tokens.get(at + 1) == ";" || tokens.get(at + 1) == "(" && depth == 0,
@@ -227,7 +227,7 @@ pub(crate) fn after_type_name(tokens: &Tokens, at: usize, end: usize) -> usize {
 /// The index after the assertion that starts at `at`, if one does.
 pub(crate) fn after_assertion(tokens: &Tokens, at: usize, end: usize) -> Option<usize> {
     let word = if tokens.kind(at) == Kind::Name && tokens.get(at + 1) == ":" { at + 2 } else { at };
-    matches!(tokens.get(word), "assert" | "assume" | "cover").then_some(())?;
+    matches!(tokens.get(word), "assert" | "assume" | "cover" | "restrict").then_some(())?;
     let mut next = tokens.after_group((word..end).find(|&at| tokens.get(at) == "(")?, end);
     if tokens.get(next) != "else" {
         next = after_statement(tokens, next, end);

@@ -8,11 +8,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::items::Sort;
-use super::parts::{Survey, is_resolved};
+use super::parts::Survey;
 use super::{Text, Writer};
 use crate::library::duplicates::Definitions;
 use crate::library::{Library, Module, ModuleId};
-use crate::syntax::declarator::{Declarator, declarators, header_lists};
+use crate::syntax::declarator::{Declarator, declarators, header_lists, is_resolved};
 use crate::syntax::outline::{Outline, after_imports};
 use crate::token::keyword::identifier;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::writes::routine_name;
 use crate::syntax::declarator::{Declarator, declarators, instantiations};
-use crate::syntax::outline::{Outline, Part, Piece, after_assertion, is_rare_declaration};
+use crate::syntax::outline::{Outline, Part, Piece, after_assertion, is_gate, is_rare_declaration};
 use crate::token::{Kind, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Item<'_> {
             (Sort::Generate, _) | (_, Part::Assign) => {}
             _ if self.word(tokens).starts_with("always")
                 || matches!(self.word(tokens), "initial" | "final" | "defparam" | "alias") => {}
-            _ if after_assertion(tokens, all.start, all.end).is_some() => {}
+            _ if after_assertion(tokens, all.start, all.end).is_some() || is_gate(self.word(tokens)) => {}
             _ => {
                 let head =
                     std::iter::successors(Some(all.start), |&at| Some(tokens.after_group(at, all.end)));

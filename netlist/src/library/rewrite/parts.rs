@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::items::{Item, Sort, items};
 use super::writes::Writes;
 use crate::library::{Library, ModuleId};
-use crate::syntax::declarator::{Declarator, declarators, header_lists};
+use crate::syntax::declarator::{Declarator, declarators, header_lists, is_resolved};
 use crate::syntax::outline::{Outline, Part};
 use crate::token::{Kind, Tokens};
 
@@ -40,10 +40,6 @@ pub(super) struct Survey<'a> {
     pub units: Vec<Unit<'a>>,
     /// The units that declare each name that is no net.
     owners: FxHashMap<&'a str, Vec<usize>>,
-}
-
-pub(super) fn is_resolved(word: &str) -> bool {
-    matches!(word, "wand" | "wor" | "triand" | "trior" | "tri0" | "tri1" | "trireg")
 }
 
 impl<'a> Survey<'a> {

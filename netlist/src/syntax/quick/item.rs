@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::declaration::{DIRECTIONS, NETS, is_type};
-use crate::syntax::outline::{after_assertion, after_enclosed, closer, is_rare_declaration};
+use crate::syntax::outline::{after_assertion, after_enclosed, after_statement, closer, is_rare_declaration};
 use crate::syntax::tree::Tag;
 use crate::token::Kind;
 
@@ -106,6 +106,17 @@ impl Reader<'_> {
             "function" => return self.node(Tag::Function, Self::function),
             word if NETS.contains(&word) || is_type(word) => return self.declaration(),
             "parameter" | "localparam" => self.parameters()?,
+            // A type from within an interface is no type to Kerf, and `sv-parser` knows only some of its forms.
+            "typedef"
+                if self.tokens.get(self.tokens.after_selections(self.at + 2, self.outline.tokens.end))
+                    == "." =>
+            {
+                self.at = self.tokens.after(";", self.at..self.outline.tokens.end) - 1;
+            }
+            "final" => {
+                self.at = after_statement(self.tokens, self.at + 1, self.outline.tokens.end);
+                return Some(());
+            }
             "typedef" => self.typedef()?,
             _ if self.skip("import") => self.imports()?,
             _ if self.skip("genvar") => self.list(Self::declared)?,
