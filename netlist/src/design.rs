@@ -100,14 +100,17 @@ impl Design {
             loop {
                 library.copies = Copies::new(&library, top);
                 let design = Self::elaborate(&library, &hierarchy, reading);
-                let known = warnings.len();
+                let mut is_changed = false;
                 for (module, overrides) in std::mem::take(library.stuck.get_mut().expect("no reader panics"))
                 {
-                    if tried.insert(module) {
-                        warnings.extend(set_aside(&mut library, top, module, &overrides)?);
+                    if tried.insert(module)
+                        && let Some(notes) = set_aside(&mut library, top, module, &overrides)?
+                    {
+                        warnings.extend(notes);
+                        is_changed = true;
                     }
                 }
-                if warnings.len() == known {
+                if !is_changed {
                     return Self::finish(library, hierarchy, design?, warnings, reading);
                 }
                 hierarchy = library.hierarchy(top)?;

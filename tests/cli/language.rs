@@ -98,3 +98,52 @@ fn verilator_runs_a_choice_between_unpacked_structures() {
     project.kerf("split design --out out --simulator verilator").exits(0);
     assert_eq!(project.output("out"), [0x3412, 0xcdab]);
 }
+
+/// Icarus has no interfaces.
+#[test]
+fn interfaces_their_arrays_and_their_logic() {
+    let project = assert_splits("reading/interfaces.sv", "verilator");
+    assert!(project.read("out/fpga/f1/src/interfaces.sv").contains("link.sink in, link.source out"));
+}
+
+#[test]
+fn structs_as_wires_and_types_and_arrays_as_parameters() {
+    assert_splits("reading/types.sv", "verilator");
+}
+
+#[test]
+fn what_is_not_followed_is_set_aside_and_the_rest_is_cut() {
+    let design = assert_splits("reading/set_aside.v", "icarus").inspect();
+    assert!(design.names_of("block").contains(&"middle.b.row[3].inner"));
+}
+
+/// The drop-in has such ports too.
+#[test]
+fn the_top_has_an_array_and_an_interface_for_ports() {
+    let project = Project::of(&["tops/shaped_ports.sv", "cells/stage.v"]);
+    let input = reference::words(40, 16);
+    project.write_words("design/input.hex", &input);
+    project.configure(&["place: {b: f1}", "stimulus: {ports: {in: {file: input.hex}}}"]);
+    project.kerf("split design --out out --simulator verilator").exits(0);
+    project.report().assert_equal();
+    assert_eq!(
+        project.output("out"),
+        Vec::from_iter(input.iter().map(|&word| u64::from(two_stages(word as u16))))
+    );
+
+    let bench = "module bench; logic clk, rst, in_valid, in_ready; logic [7:0] in_data [2]; stream out ();
+        shaped_split dut (.*); endmodule";
+    project.write("bench.sv", bench);
+    let mut lint = std::process::Command::new("verilator");
+    lint.args([
+        "--lint-only",
+        "--timing",
+        "-Wno-fatal",
+        "--top-module",
+        "bench",
+        "-f",
+        "system/files.f",
+        "../bench.sv",
+    ]);
+    Run::of(lint.current_dir(project.path("out"))).exits(0);
+}

@@ -87,7 +87,7 @@ impl<'a> Prover<'a> {
         questions.iter().map(|question| self.known[question].clone()).collect()
     }
 
-    /// The same question of the blocks as plain Verilog, if any of them is more than that.
+    /// The same question of the blocks as Kerf flattens them, if it can.
     fn answer_lowered(&self, question: &Question, boundary: &Boundary) -> Option<Result<Finding, String>> {
         let Design { netlist, dataflow, .. } = self.design;
         let instances = boundary.blocks.iter().filter_map(|&block| netlist.blocks[block].instance());

@@ -12,14 +12,14 @@ use crate::syntax::value::Overrides;
 /// One fault can hide others, so a module is tried again, at most this often.
 const MAX_ROUNDS: usize = 64;
 
-/// Divides `module`, below `top`, until it can be opened with `overrides`. Gives a note on each part, or none if it
+/// Divides `module`, below `top`, until it can be opened with `overrides`. Gives a note on each part, or `None` if it
 /// stays as it was: because it cannot be divided, or because too little would be left to gain by it.
 pub(crate) fn set_aside(
     library: &mut Library,
     top: ModuleId,
     module: ModuleId,
     overrides: &Overrides,
-) -> Result<Vec<Diagnostic>> {
+) -> Result<Option<Vec<Diagnostic>>> {
     let is_given =
         |name: &str| module != top || overrides.iter().any(|given| given.0.as_deref() == Some(name));
     let (mut tokens, mut causes) = (BTreeSet::new(), Vec::<(usize, Error)>::new());
@@ -27,7 +27,7 @@ pub(crate) fn set_aside(
         let found = faults(library, module, overrides);
         let staying = library.children(module).any(|child| !library.is_part(child));
         if found.is_empty() && !tokens.is_empty() && (module == top || staying) {
-            return Ok(notes(library, module, &causes));
+            return Ok(Some(notes(library, module, &causes)));
         }
         let (supported, unsupported): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|fault| !fault.1.unsupported);
@@ -40,13 +40,13 @@ pub(crate) fn set_aside(
                 .into_iter()
                 .next()
                 .filter(|_| module == top)
-                .map_or(Ok(Vec::new()), |fault| Err(fault.1));
+                .map_or(Ok(None), |fault| Err(fault.1));
         }
         library.make_plain(top);
     }
     library.divide(module, &BTreeSet::new(), &is_given);
     library.make_plain(top);
-    Ok(Vec::new())
+    Ok(None)
 }
 
 fn notes(library: &Library, module: ModuleId, causes: &[(usize, Error)]) -> Vec<Diagnostic> {

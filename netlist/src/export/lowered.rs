@@ -1,4 +1,4 @@
-//! An instance as one flat module of plain Verilog, for a Yosys that cannot read its SystemVerilog.
+//! An instance as one flat module of plain Verilog, for a Yosys that cannot read its own text.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 
 use crate::design::Design;
 use crate::elaborate::flatten::flatten;
-use crate::library::{Library, ModuleId};
 use crate::netlist::{Bit, Fragment, Instance, Netlist};
 use crate::token::keyword::identifier;
 
@@ -24,14 +23,14 @@ pub(crate) struct Lowered {
 }
 
 impl Design {
-    /// It is `None` if `instance` has no SystemVerilog that Kerf could take out.
+    /// It is `None` if `instance` is too large, or cannot be flattened.
     pub(crate) fn lowered(&self, instance: &Instance) -> Option<Lowered> {
         let library = &*self.library;
         let top = library.find(&instance.module).filter(|&module| library.outside(module).is_none())?;
         let mut open = library.below(vec![top]);
         open.retain(|&module| library.outside(module).is_none());
         let size: usize = open.iter().map(|&module| library.outline(module).tokens.len()).sum();
-        (size <= MAX_TOKENS && open.iter().any(|&module| is_system_verilog(library, module))).then_some(())?;
+        (size <= MAX_TOKENS).then_some(())?;
         let netlist = flatten(library, (top, &instance.overrides), open, false).ok()?.netlist;
         let mut body = self.flat_text(&netlist);
         library.data().renames.apply(&mut body);
@@ -143,15 +142,4 @@ impl Design {
             if parameters.is_empty() { String::new() } else { format!("#({})", parameters.join(", ")) };
         format!("{} {parameters}", identifier(&self.exported_name(&instance.module)))
     }
-}
-
-fn is_system_verilog(library: &Library, module: ModuleId) -> bool {
-    let (tokens, all) = (library.tokens(module), library.outline(module).tokens.clone());
-    let is_late = |at| {
-        matches!(
-            tokens.get(at),
-            "logic" | "int" | "bit" | "typedef" | "type" | "import" | "::" | "'" | "return"
-        )
-    };
-    all.into_iter().any(is_late)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::Detail;
 use super::ast::Expr;
 use super::expr::expression;
@@ -102,8 +104,24 @@ pub(super) fn is_constant(tokens: &Tokens, piece: &Piece) -> bool {
 
 /// The stretches of a module that `detail` has no need of.
 pub(super) fn skipped(tokens: &Tokens, outline: &Outline, detail: Detail) -> Vec<Range<usize>> {
+    // `output q;` may get its width or its sign from `reg signed [7:0] q;`.
+    let listed = outline.pieces.iter().filter(|piece| piece.part == Part::Port && detail != Detail::Whole);
+    let has_range = |piece: &Piece| piece.tokens.clone().any(|at| tokens.get(at) == "[");
+    let ports: FxHashMap<_, _> = listed
+        .flat_map(|piece| tokens.names(piece.tokens.clone()).map(|name| (name, has_range(piece))))
+        .collect();
+    let completes_port = |piece: &Piece| {
+        let is_signed = matches!(tokens.get(piece.tokens.start), "integer" | "int")
+            || tokens.get(piece.tokens.start + 1) == "signed";
+        let is_port =
+            |name| ports.get(name).is_some_and(|&is_sized| is_signed || !is_sized && has_range(piece));
+        piece.depth == 0
+            && !ports.is_empty()
+            && tokens.names(piece.tokens.start..tokens.after("=", piece.tokens.clone())).any(is_port)
+    };
     let is_kept = |piece: &Piece| match (detail, piece.part) {
         (Detail::Whole, _) | (_, Part::Header | Part::Port) => true,
+        (_, Part::Declaration) if completes_port(piece) => true,
         (Detail::Interface, _) => is_constant(tokens, piece),
         (_, Part::Declaration) => plain_declaration(tokens, piece).is_none(),
         (_, part) => !matches!(part, Part::Assign | Part::Process),

@@ -131,16 +131,16 @@ impl Opened<'_> {
         let library = self.expansion.library;
         let declares = |source: usize| {
             let tokens = &library.sources[source].tokens;
-            (2..tokens.len()).filter(|&at| tokens.kind(at) == Kind::Name && tokens.name(at) == name).any(
+            (1..tokens.len()).filter(|&at| tokens.kind(at) == Kind::Name && tokens.name(at) == name).any(
                 |at| match tokens.get(at - 1) {
-                    ":" => matches!(tokens.get(at - 2), "begin" | "fork"),
+                    ":" => matches!(tokens.get(at.wrapping_sub(2)), "begin" | "fork"),
                     ")" => matches!(tokens.get(at + 1), "(" | ";"),
                     "]" | "}" | "int" | "integer" | "real" | "bit" | "logic" | "byte" | "longint"
                     | "shortint" | "time" => true,
                     word => {
                         DECLARING.contains(&word)
-                            || tokens.kind(at - 1) == Kind::Name && tokens.get(at - 2) != ":"
-                            || tokens.get(at + 1) == ":" && word == ";"
+                            || tokens.kind(at - 1) == Kind::Name && tokens.get(at.wrapping_sub(2)) != ":"
+                            || tokens.get(at + 1) == ":" && matches!(word, ";" | "begin" | "end")
                     }
                 },
             )

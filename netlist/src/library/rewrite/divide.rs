@@ -31,6 +31,8 @@ struct Part<'a> {
     at: usize,
     parameters: Vec<&'a str>,
     ports: Vec<&'a str>,
+    /// Whether it drives a port or holds an instance. What only prints or checks is left out, as glue of that kind is.
+    is_synthesised: bool,
     /// The nets that nothing else knows of.
     own: Vec<&'a str>,
 }
@@ -78,7 +80,14 @@ impl Library {
         let written =
             division.parts.iter().zip(names).map(|(units, name)| division.part(units, name, may_be_given));
         let written: Vec<_> = written.collect::<Option<_>>()?;
-        Some((division.rest(&written)?, written.into_iter().map(|part| (part.name, part.text)).collect()))
+        Some((
+            division.rest(&written)?,
+            written
+                .into_iter()
+                .filter(|part| part.is_synthesised)
+                .map(|part| (part.name, part.text))
+                .collect(),
+        ))
     }
 }
 
@@ -160,7 +169,10 @@ impl<'a> Division<'a> {
         writer.say("\nendmodule\n");
         let parameters =
             parameters.iter().map(|it| tokens.name(it.name)).filter(|name| may_be_given(name)).collect();
-        Some(Part { name, text: writer.finish()?, at, parameters, ports, own })
+        let text = writer.finish()?;
+        let is_synthesised =
+            ports.iter().any(|port| writes.contains(port)) || text.outline.instances().next().is_some();
+        Some(Part { name, text, is_synthesised, at, parameters, ports, own })
     }
 
     /// Declares the net `name` in a part.
@@ -250,7 +262,7 @@ impl<'a> Division<'a> {
                 writer.say(";");
             }
         }
-        for part in parts {
+        for part in parts.iter().filter(|part| part.is_synthesised) {
             let named = |names: &[&str]| {
                 Vec::from_iter(names.iter().map(|name| format!(".{0}({0})", identifier(name)))).join(", ")
             };

@@ -50,7 +50,7 @@ impl Reader<'_> {
                     this.operands()?;
                     this.take(":")?;
                 } else if binary_operator(this.peek()).is_some() {
-                    this.at += 1;
+                    this.at += if this.peek() == "<" && this.tokens.get(this.at + 1) == "->" { 2 } else { 1 };
                 } else {
                     return Some(());
                 }
