@@ -112,6 +112,8 @@ pub struct Error {
     pub(crate) unsupported: bool,
     /// The token of its module at which Kerf gave up, where the place alone does not tell.
     pub(crate) token: Option<u32>,
+    /// Whether another tool would fail there too, so that it is no use to copy the text unread.
+    pub(crate) is_for_good: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -127,6 +129,7 @@ impl Error {
             span: None,
             unsupported: false,
             token: None,
+            is_for_good: false,
         }
         .coded("bad-design")
     }
@@ -171,6 +174,10 @@ impl Error {
 
     pub(crate) fn at_token(self, token: usize) -> Self {
         Self { token: Some(token as u32), ..self }
+    }
+
+    pub(crate) fn for_good(self) -> Self {
+        Self { is_for_good: true, ..self }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {

@@ -93,6 +93,8 @@ impl Design {
     pub fn sources_with(&self, blocks: &[BlockId], parts: &[(BlockId, Vec<String>)]) -> SourceSet {
         let blocks: Vec<_> = blocks.iter().map(|&block| &self.netlist.blocks[block]).collect();
         let own = blocks.iter().filter_map(|block| Some(&block.instance()?.module));
+        // The drop-in has the top's interfaces for ports.
+        let own = own.chain(self.netlist.interfaces.iter().map(|port| &port.interface));
         let mut set = self.export(own.chain(parts.iter().flat_map(|part| &part.1)), &blocks, false);
         for block in parts.iter().map(|part| &self.netlist.blocks[part.0]) {
             let module = block.instance().and_then(|instance| self.library.find(&instance.module));

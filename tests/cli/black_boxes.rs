@@ -84,10 +84,11 @@ fn verilog_that_only_vhdl_instantiates_goes_with_it_unopened() {
 #[test]
 fn encrypted_verilog_with_or_without_its_ports_in_the_clear() {
     let envelope = "`pragma protect begin_protected\n`pragma protect data_block\nmodule/+a9Z//Q==\n`pragma protect end_protected\n";
-    for text in [format!("{}{envelope}endmodule\n", header()), envelope.to_owned()] {
+    let named = (format!("{}{envelope}endmodule\n", header()), "is encrypted");
+    for (text, cause) in [named, (envelope.to_owned(), "is taken to be in an encrypted one")] {
         let project = sealed();
         project.write("design/vendor.v", &text);
-        assert_black_box(&project, "is encrypted", &["vendor.v"]);
+        assert_black_box(&project, cause, &["vendor.v"]);
         assert_eq!(project.read("out/fpga/f1/ip/vendor.v"), text);
         assert_wired_right(&project);
     }

@@ -20,8 +20,7 @@ pub(crate) fn set_aside(
     module: ModuleId,
     overrides: &Overrides,
 ) -> Result<Option<Vec<Diagnostic>>> {
-    let is_given =
-        |name: &str| module != top || overrides.iter().any(|given| given.0.as_deref() == Some(name));
+    let given = (module == top).then_some(overrides);
     let (mut tokens, mut causes) = (BTreeSet::new(), Vec::<(usize, Error)>::new());
     for _ in 0..MAX_ROUNDS {
         let found = faults(library, module, overrides);
@@ -30,11 +29,14 @@ pub(crate) fn set_aside(
             return Ok(Some(notes(library, module, &causes)));
         }
         let (supported, unsupported): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|fault| !fault.1.unsupported);
+            found.into_iter().partition(|fault| !fault.1.unsupported || fault.1.is_for_good);
         let known = tokens.len();
         causes.extend(unsupported.into_iter().filter(|fault| tokens.insert(fault.0)));
-        if tokens.len() == known || !library.divide(module, &tokens, &is_given) {
-            library.divide(module, &BTreeSet::new(), &is_given);
+        if tokens.len() == known
+            || supported.iter().any(|fault| fault.1.is_for_good)
+            || !library.divide(module, &tokens, given)
+        {
+            library.divide(module, &BTreeSet::new(), given);
             library.make_plain(top);
             return supported
                 .into_iter()
@@ -44,7 +46,7 @@ pub(crate) fn set_aside(
         }
         library.make_plain(top);
     }
-    library.divide(module, &BTreeSet::new(), &is_given);
+    library.divide(module, &BTreeSet::new(), given);
     library.make_plain(top);
     Ok(None)
 }

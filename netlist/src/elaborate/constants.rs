@@ -70,7 +70,8 @@ impl<'a> Expansion<'a> {
                 }
                 Item::Import { package, name } => match self.scopes.packages.get(package) {
                     Some(&from) => self.scopes.scopes[scope].imports.push((from, name.as_deref())),
-                    None => self.has_gaps = true,
+                    None if package == "std" => {}
+                    None => (self.has_gaps, self.absent_package) = (true, Some(package.as_str())),
                 },
                 Item::Parameter { declaration, .. } => {
                     add_members(&declaration.kind, &mut pending);

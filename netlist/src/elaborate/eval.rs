@@ -14,6 +14,9 @@ use crate::syntax::value::{MAX_WIDTH, Size, Value};
 /// A result, or the reason why there is none.
 pub(crate) type Outcome<T> = Result<T, String>;
 
+/// What such a reason says if the work would be too much for any tool.
+pub(super) const OVER_THE_LIMIT: &str = "over the limit";
+
 pub(crate) struct Evaluator<'a> {
     pub scopes: &'a Scopes<'a>,
     pub scope: ScopeId,
@@ -88,7 +91,7 @@ impl<'a> Evaluator<'a> {
             }
         };
         if size.width > MAX_WIDTH {
-            Err(format!("it is over the limit of {MAX_WIDTH} bits"))
+            Err(format!("it is {OVER_THE_LIMIT} of {MAX_WIDTH} bits"))
         } else {
             Ok(size)
         }

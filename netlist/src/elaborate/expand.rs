@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::defparam::reaches_inside;
-use super::eval::{Evaluator, Outcome};
+use super::eval::{Evaluator, OVER_THE_LIMIT, Outcome};
 use super::scope::{DeclaredNet, Element, Scope, ScopeId, Scopes, Symbol};
 use crate::error::{Error, Location, Result};
 use crate::library::{Library, ModuleId};
@@ -25,6 +25,8 @@ pub(crate) struct Expansion<'a> {
     pub items: Vec<(ScopeId, &'a Item)>,
     /// Whether it imports a package that is absent, or that Kerf could not read all of.
     pub has_gaps: bool,
+    /// One that it imports and that is absent.
+    pub absent_package: Option<&'a str>,
     /// By the path of an instance: what each `defparam` names in it, and the value.
     pub(super) defparams: FxHashMap<String, Vec<(String, Value)>>,
 }
@@ -38,7 +40,8 @@ impl<'a> Expansion<'a> {
     ) -> Result<Self> {
         let syntax = library.parse(module, detail)?;
         let (scopes, items, defparams) = (Scopes::new(), Vec::new(), FxHashMap::default());
-        let mut expansion = Self { library, module, syntax, scopes, items, has_gaps: false, defparams };
+        let mut expansion =
+            Self { library, module, syntax, scopes, items, has_gaps: false, absent_package: None, defparams };
         expansion.surround();
         let mut given = FxHashMap::default();
         for (position, (name, value)) in overrides.iter().enumerate() {
@@ -77,8 +80,10 @@ impl<'a> Expansion<'a> {
 
     /// The error for a constant that is needed and has no value.
     pub fn no_value(&self, at: usize, what: &str, cause: &str) -> Error {
-        self.unsupported(at, &format!("{what} ({cause})"))
-            .help("correct it, or write it with plain vectors and numbers")
+        let error = self
+            .unsupported(at, &format!("{what} ({cause})"))
+            .help("correct it, or write it with plain vectors and numbers");
+        if cause.contains(OVER_THE_LIMIT) { error.for_good() } else { error }
     }
 
     /// The values that `instance` gives to its module's parameters.
@@ -247,7 +252,7 @@ impl<'a> Expansion<'a> {
         let mut values = Vec::new();
         while evaluator.value(condition)?.is_true() {
             if values.len() >= MAX_BLOCKS {
-                return Err(format!("it runs over the limit of {MAX_BLOCKS} times"));
+                return Err(format!("it runs {OVER_THE_LIMIT} of {MAX_BLOCKS} times"));
             }
             values.push(evaluator.locals[variable].value.clone());
             evaluator.run(step, "the loop")?;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::eval::{Evaluator, Outcome};
+use super::eval::{Evaluator, OVER_THE_LIMIT, Outcome};
 use super::scope::{Constant, ScopeId, Symbol};
 use crate::syntax::ast::{Expr, Function, Statement};
 use crate::syntax::shape::Shape;
@@ -26,7 +26,7 @@ impl<'a> Evaluator<'a> {
 
     fn enter(&self, scope: ScopeId) -> Outcome<Self> {
         if self.calls >= MAX_CALLS {
-            return Err(format!("function calls nest over {MAX_CALLS} deep"));
+            return Err(format!("function calls nest {OVER_THE_LIMIT} of {MAX_CALLS}"));
         }
         Ok(Self { calls: self.calls + 1, steps: self.steps.clone(), ..Self::new(self.scopes, scope) })
     }
@@ -56,7 +56,7 @@ impl<'a> Evaluator<'a> {
     pub fn run(&mut self, statement: &Statement, function: &str) -> Outcome<bool> {
         self.steps.set(self.steps.get() + 1);
         if self.steps.get() > MAX_STEPS {
-            return Err(format!("{function} runs for over {MAX_STEPS} steps"));
+            return Err(format!("{function} runs {OVER_THE_LIMIT} of {MAX_STEPS} steps"));
         }
         match statement {
             Statement::Block(parts) => {

@@ -117,7 +117,17 @@ pub(super) fn obstacles<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (u
             Some((first.tokens.start, expansion.no_value(first.tokens.start, "this initial value", &cause)))
         })
     });
-    items.chain(nets)
+    let package = expansion.absent_package.map(|name| {
+        let at = expansion.library.outline(expansion.module).name;
+        (
+            at,
+            expansion
+                .unsupported(at, &format!("a package that is absent, {name}"))
+                .help("add its file to the design")
+                .for_good(),
+        )
+    });
+    package.into_iter().chain(items).chain(nets)
 }
 
 impl<'a> Opened<'a> {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::eval::{Evaluator, Outcome};
+use super::eval::{Evaluator, OVER_THE_LIMIT, Outcome};
 use super::place::Base;
 use crate::syntax::ast::Expr;
 use crate::syntax::shape::Shape;
@@ -28,7 +28,7 @@ fn parts(shape: &Shape) -> Outcome<Vec<(Key, u64, Shape)>> {
     }
     let bounds = *shape.dimensions.first().ok_or("a single bit has no pattern")?;
     if shape.size().width > MAX_WIDTH {
-        return Err(format!("it is over the limit of {MAX_WIDTH} bits"));
+        return Err(format!("it is {OVER_THE_LIMIT} of {MAX_WIDTH} bits"));
     }
     let element = shape.element();
     let part =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::eval::{Evaluator, Outcome};
+use super::eval::{Evaluator, OVER_THE_LIMIT, Outcome};
 use super::scope::Symbol;
 use crate::syntax::ast::{Declaration, Dimension, Expr, Slice, Type, UserType};
 use crate::syntax::shape::{Bounds, Field, Record, Shape};
@@ -98,7 +98,7 @@ impl Evaluator<'_> {
         let shape = self.shape(declaration)?;
         match shape.size().width {
             ..=MAX_WIDTH => Ok(shape),
-            _ => Err(format!("{} is over the limit of {MAX_WIDTH} bits", declaration.name)),
+            _ => Err(format!("{} is {OVER_THE_LIMIT} of {MAX_WIDTH} bits", declaration.name)),
         }
     }
 }

@@ -43,11 +43,22 @@ fn stands_as_name(tokens: &Tokens, at: usize) -> bool {
     match tokens.get(at - 1) {
         "." => true,
         ":" => tokens.get(at - 2) == "begin",
+        "," if after() != "=" && is_among_parameters(tokens, at) => false,
         "]" | "," | "input" | "output" | "inout" | "wire" | "reg" | "signed" | "integer" | "genvar"
         | "parameter" | "localparam" => matches!(after(), ";" | "," | ")" | "="),
         ")" => opens_connections(),
         _ => tokens.kind(at - 1) == Kind::Name && opens_connections(),
     }
+}
+
+/// Whether `at` is directly in `#(...)`, where a type may be given by position.
+fn is_among_parameters(tokens: &Tokens, at: usize) -> bool {
+    let mut depth = 0;
+    let open = (1..at).rev().take_while(|&before| tokens.get(before) != ";").find(|&before| {
+        depth += tokens.nesting(before);
+        depth > 0
+    });
+    open.is_some_and(|open| tokens.get(open - 1) == "#")
 }
 
 fn stands_as_type(tokens: &Tokens, at: usize) -> bool {

@@ -163,9 +163,7 @@ fn values_with_x_and_z_are_passed_on_digit_for_digit() {
 fn constants_that_never_end_or_outgrow_the_limits_are_refused() {
     let endless = "function integer spin(input integer n); while (n) spin = 1; endfunction
         function integer dive(input integer n); dive = dive(n + 1); endfunction ";
-    for (value, cause) in
-        [("spin(1)", "steps"), ("dive(1)", "nest"), ("{2000000{1'b1}}", "limit"), ("1 / 0", "zero")]
-    {
+    for (value, cause) in [("spin(1)", "steps"), ("dive(1)", "nest"), ("{2000000{1'b1}}", "limit")] {
         let message = refusal(&[("top.v", &top(endless, &[value.to_owned()])), ("leaf.v", LEAF)]);
         assert!(message.contains(cause) && message.contains("top.v:2"), "{message}");
     }

@@ -86,7 +86,9 @@ impl Opened<'_> {
                 && let Some((function, result)) = copying.function.clone()
             {
                 // Verilog has no `return`, and at the end of a function it needs none.
-                let is_last = tokens.get(tokens.after(";", at..range.end)) == "endfunction";
+                let is_last = matches!(tokens.get(at - 1), ";" | "end" | "endcase")
+                    && tokens.get(at + 1) != ";"
+                    && tokens.get(tokens.after(";", at..range.end)) == "endfunction";
                 copying.push(&if is_last { format!("{function} =") } else { "return".to_owned() });
                 copying.written = result;
             } else if !tokens.is_local_name(at) {
@@ -100,7 +102,7 @@ impl Opened<'_> {
                 copying.push(&local);
             } else if let Some(last) = self.copy_type(builder, copying, at..range.end, glue)? {
                 at = last;
-            } else if !is_listed_after_net(copying) && is_declared_at(tokens, at) {
+            } else if !copying.is_target && !is_listed_after_net(copying) && is_declared_at(tokens, at) {
                 copying.written = None;
                 copying.locals.insert(name.to_owned(), tokens.get(at).to_owned());
                 copying.push(tokens.get(at));

@@ -28,6 +28,8 @@ pub(crate) enum Nature {
     Core(Core),
     Vhdl,
     Encrypted,
+    /// In no text that can be read, while some files are encrypted.
+    Unseen,
     /// Settings from which the vendor's tools generate it.
     Generated,
     Netlist,
@@ -63,6 +65,7 @@ impl Outside {
             Nature::Core(_) | Nature::Modelled(_) | Nature::Transparent(_) => return None,
             Nature::Vhdl => "is VHDL",
             Nature::Encrypted => "is encrypted",
+            Nature::Unseen => "is in no readable file, and is taken to be in an encrypted one",
             Nature::Generated => "is an IP core that comes without Verilog",
             Nature::Netlist => "is a synthesised netlist",
             Nature::Stub => "is a stub with no body",
@@ -202,14 +205,14 @@ fn unnamed(library: &Library, name: &str, files: &[PathBuf]) -> (Nature, Vec<Pat
         return (vendor::intel::model(name).map_or(Nature::Primitive, Nature::Modelled), Vec::new(), None);
     }
     let sealed = library.sources.iter().filter(|source| source.is_encrypted).map(|source| &source.path);
-    let mut sealed: Vec<_> = sealed
+    let sealed: Vec<_> = sealed
         .chain(files.iter().filter(|path| has_extension(path, &["vp", "svp", "vhdp"])))
         .cloned()
         .collect();
     if let Some(own) = sealed.iter().find(|path| path.file_stem() == Some(name.as_ref())) {
-        sealed = vec![own.clone()];
+        return (Nature::Encrypted, vec![own.clone()], None);
     }
-    (if sealed.is_empty() { Nature::Missing } else { Nature::Encrypted }, sealed, None)
+    (if sealed.is_empty() { Nature::Missing } else { Nature::Unseen }, sealed, None)
 }
 
 /// Refuses if one of `files` has the name of `path`, which `module` is built from, and other contents.

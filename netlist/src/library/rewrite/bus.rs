@@ -126,7 +126,8 @@ impl<'a> Bus<'a> {
     pub fn closure(&self, used: &IndexSet<&'a str>, has_logic: bool) -> IndexSet<&'a str> {
         let names = |range| self.tokens.names(range).filter(|name| self.names.contains(name));
         let mut all = used.clone();
-        all.extend(self.constants.iter().flat_map(|range| names(range.clone())));
+        let constants = self.constants.iter().flat_map(|range| names(range.clone()));
+        all.extend(constants.filter(|name| self.routines.contains_key(name)));
         if has_logic {
             let values = self.members.values().filter_map(|member| member.value.clone());
             all.extend(self.logic.iter().map(|item| item.tokens.clone()).chain(values).flat_map(names));

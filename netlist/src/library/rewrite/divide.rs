@@ -8,13 +8,17 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::items::Sort;
-use super::parts::Survey;
+use super::parts::{Net, Survey};
 use super::{Text, Writer};
 use crate::library::duplicates::Definitions;
 use crate::library::{Library, Module, ModuleId};
 use crate::syntax::declarator::{Declarator, declarators, header_lists, is_resolved};
 use crate::syntax::outline::{Outline, after_imports};
+use crate::syntax::value::Overrides;
 use crate::token::keyword::identifier;
+
+/// The parameters that the top is given. Any other module may be given all of its own.
+type Given<'a> = Option<&'a Overrides>;
 
 struct Division<'a> {
     survey: Survey<'a>,
@@ -31,7 +35,7 @@ struct Part<'a> {
     at: usize,
     parameters: Vec<&'a str>,
     ports: Vec<&'a str>,
-    /// Whether it drives a port or holds an instance. What only prints or checks is left out, as glue of that kind is.
+    /// Whether it holds an instance, or changes anything outside itself. What only prints or checks is left out, as glue of that kind is.
     is_synthesised: bool,
     /// The nets that nothing else knows of.
     own: Vec<&'a str>,
@@ -39,17 +43,12 @@ struct Part<'a> {
 
 impl Library {
     /// Divides `module` so that what is left of it has none of the tokens `faults`, and says whether that could be done.
-    /// A parameter is passed on to the parts if `may_be_given`. With no faults, it is whole again.
-    pub fn divide(
-        &mut self,
-        module: ModuleId,
-        faults: &BTreeSet<usize>,
-        may_be_given: &dyn Fn(&str) -> bool,
-    ) -> bool {
+    /// With no faults, it is whole again.
+    pub fn divide(&mut self, module: ModuleId, faults: &BTreeSet<usize>, given: Given) -> bool {
         let stale =
             Vec::from_iter((0..self.modules.len()).filter(|&part| self.modules[part].whole == Some(module)));
         self.by_name.retain(|_, definitions| !stale.contains(&definitions.chosen));
-        let found = (!faults.is_empty()).then(|| self.divided(module, faults, may_be_given)).flatten();
+        let found = (!faults.is_empty()).then(|| self.divided(module, faults, given)).flatten();
         let (rest, parts) = found.unzip();
         let is_divided = rest.is_some();
         self.modules[module].change(|entry| (entry.divided, entry.plain) = (rest, None));
@@ -68,17 +67,22 @@ impl Library {
         &self,
         module: ModuleId,
         faults: &BTreeSet<usize>,
-        may_be_given: &dyn Fn(&str) -> bool,
+        given: Given,
     ) -> Option<(Text, Vec<(String, Text)>)> {
         let survey = Survey::new(self, module, faults)?;
+        // An input that is left open gets its value from such a declaration.
+        let (tokens, outline) = self.source_text(module);
+        let is_pulled = |net: &Net| {
+            net.direction.is_some_and(|at| tokens.get(at) == "input")
+                && net.declarations.iter().any(|it| is_resolved(tokens.get(it.kind.start)))
+        };
+        (given.is_some() || !survey.nets.values().any(is_pulled)).then_some(())?;
         let parts = survey.parts(faults).filter(|parts| !parts.is_empty())?;
         let division = Division { aside: parts.iter().flatten().copied().collect(), survey, parts };
-        let (tokens, outline) = self.source_text(module);
         let taken: FxHashSet<_> = tokens.names(outline.tokens.clone()).collect();
         let names = (1..).map(|number: usize| format!("{}_part{number}", tokens.name(outline.name)));
         let names = names.filter(|name| self.find(name).is_none() && !taken.contains(&**name));
-        let written =
-            division.parts.iter().zip(names).map(|(units, name)| division.part(units, name, may_be_given));
+        let written = division.parts.iter().zip(names).map(|(units, name)| division.part(units, name, given));
         let written: Vec<_> = written.collect::<Option<_>>()?;
         Some((
             division.rest(&written)?,
@@ -102,7 +106,7 @@ impl<'a> Division<'a> {
         writer.copy(start..range.end);
     }
 
-    fn part(&self, units: &[usize], name: String, may_be_given: &dyn Fn(&str) -> bool) -> Option<Part<'a>> {
+    fn part(&self, units: &[usize], name: String, given: Given) -> Option<Part<'a>> {
         let survey = &self.survey;
         let (tokens, header) = (survey.tokens, survey.outline.pieces[0].tokens.clone());
         let [listed, _] = header_lists(tokens, header.clone());
@@ -167,11 +171,25 @@ impl<'a> Division<'a> {
             self.declare(&mut writer, net, ports.contains(&net), writes.contains(&net));
         }
         writer.say("\nendmodule\n");
-        let parameters =
-            parameters.iter().map(|it| tokens.name(it.name)).filter(|name| may_be_given(name)).collect();
+        let parameters = parameters
+            .iter()
+            .map(|it| tokens.name(it.name))
+            .filter(|name| given.is_none_or(|given| given.iter().any(|it| it.0.as_deref() == Some(name))))
+            .collect();
         let text = writer.finish()?;
-        let is_synthesised =
-            ports.iter().any(|port| writes.contains(port)) || text.outline.instances().next().is_some();
+        let is_driven = |port: &&str| {
+            writes.contains(port) && survey.nets[port].direction.is_none_or(|at| tokens.get(at) != "input")
+        };
+        let reaches_out = |at: usize| {
+            let name = tokens.name(at);
+            let is_foreign = || {
+                writes.contains(&name) && !survey.nets.contains_key(name) && survey.owners(name).is_empty()
+            };
+            matches!(name, "defparam" | "bind") || matches!(tokens.get(at + 1), "." | "::") && is_foreign()
+        };
+        let is_synthesised = ports.iter().any(is_driven)
+            || text.outline.instances().next().is_some()
+            || units.iter().flat_map(|&unit| survey.units[unit].tokens.clone()).any(reaches_out);
         Some(Part { name, text, is_synthesised, at, parameters, ports, own })
     }
 

@@ -169,17 +169,22 @@ impl Reader<'_> {
     pub fn parameters(&mut self) -> Option<()> {
         self.node(Tag::Parameters, |this| {
             this.skip_any(&["parameter", "localparam"]);
-            if !this.skip("type") {
+            let is_type = this.skip("type");
+            if !is_type {
                 this.data_type()?;
             }
-            this.declarator_with_value()?;
+            let one = |this: &mut Self| {
+                this.type_at = if is_type { this.at + 2 } else { 0 };
+                this.declarator_with_value()
+            };
+            one(this)?;
             while this.peek() == "," {
                 this.at += 1;
                 if !this.sees(Kind::Name) || this.sees_user_type() {
                     this.at -= 1;
                     break;
                 }
-                this.declarator_with_value()?;
+                one(this)?;
             }
             Some(())
         })

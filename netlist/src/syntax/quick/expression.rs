@@ -10,6 +10,12 @@ impl Reader<'_> {
         self.node(Tag::Expression, Self::operands)
     }
 
+    /// What a parameter is given: an expression or a type.
+    pub fn value_or_type(&mut self) -> Option<()> {
+        self.type_at = self.at;
+        self.expression()
+    }
+
     /// An expression in brackets, as after `if`.
     pub fn condition(&mut self) -> Option<()> {
         self.brackets(Self::expression)
@@ -62,10 +68,14 @@ impl Reader<'_> {
         match self.tokens.kind(self.at) {
             Kind::Number | Kind::Text => self.at += 1,
             Kind::System => self.call()?,
-            Kind::Keyword if self.skip("type") => self.brackets(Self::operands)?,
+            Kind::Keyword if self.skip("type") => {
+                self.type_at = self.at + 1;
+                self.brackets(Self::operands)?
+            }
             Kind::Keyword => {
                 let (start, known) = (self.at, self.nodes.len());
-                self.data_type().filter(|()| self.at > start)?;
+                let is_type = start == self.type_at && !matches!(self.peek(), "signed" | "unsigned");
+                self.data_type().filter(|()| self.at > start && (is_type || self.peek() == "'"))?;
                 self.nodes.truncate(known);
             }
             _ if self.skip("'") => return self.pattern(),
@@ -121,6 +131,9 @@ impl Reader<'_> {
 
     /// The name of a function or a system task, and its arguments if it has any.
     pub fn call(&mut self) -> Option<()> {
+        if matches!(self.peek(), "$bits" | "$size" | "$left" | "$right" | "$low" | "$high" | "$dimensions") {
+            self.type_at = self.at + 2;
+        }
         self.at += 1;
         if !self.skip("(") || self.skip(")") {
             return Some(());

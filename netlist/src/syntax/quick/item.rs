@@ -165,11 +165,14 @@ impl Reader<'_> {
     /// An instance's parameters or connections: all by name, or all by position.
     fn arguments(&mut self, tag: Tag) -> Option<()> {
         let (is_named, are_ports) = (self.tokens.get(self.at + 1) == ".", tag == Tag::Connection);
-        let value =
-            |this: &mut Self| if matches!(this.peek(), ")" | ",") { Some(()) } else { this.expression() };
+        let value = |this: &mut Self| match this.peek() {
+            ")" | "," => Some(()),
+            _ if are_ports => this.expression(),
+            _ => this.value_or_type(),
+        };
         let argument = |this: &mut Self| {
             if !is_named {
-                return if are_ports { value(this) } else { this.expression() };
+                return if are_ports { value(this) } else { this.value_or_type() };
             }
             this.take(".")?;
             if are_ports && this.skip("*") {

@@ -46,6 +46,8 @@ struct Reader<'a> {
     skipped: &'a [Range<usize>],
     at: usize,
     depth: i32,
+    /// The token at which a type may stand for an operand.
+    type_at: usize,
     /// The nodes that have no parent yet.
     nodes: Vec<Node>,
     /// How many items went to `sv-parser`.
@@ -56,7 +58,17 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(tokens: &'a Tokens, outline: &'a Outline, skipped: &'a [Range<usize>]) -> Self {
         let at = outline.tokens.start;
-        Self { tokens, outline, skipped, at, depth: 0, nodes: Vec::new(), referrals: 0, fault: at }
+        Self {
+            tokens,
+            outline,
+            skipped,
+            at,
+            depth: 0,
+            type_at: 0,
+            nodes: Vec::new(),
+            referrals: 0,
+            fault: at,
+        }
     }
 
     fn peek(&self) -> &'a str {

@@ -55,9 +55,9 @@ fn plain_verilog_is_read_alike_and_without_sv_parser() {
 #[test]
 fn only_the_unusual_items_go_to_sv_parser() {
     let text = "
-        module a #(W = 2) (input x); wire y = x; endmodule
+        module a (input tri0 x); wire y = x; endmodule
         module b (x); input tri1 x; if (1) begin wand w; leaf u (w); end initial forever #1 c = ~c; endmodule
-        module c; wire x; property p; @(posedge x) x; endproperty endmodule";
+        module c; wire x; if (1) named: begin end endmodule";
     on_large_stack(move || assert_eq!(compare(text, Detail::Whole), [Some(1), Some(3), None]));
 }
 

@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
             }
             let direction = match stated {
                 Some("inout") if is_written => return None,
-                Some("output") if !is_fed && !needed.contains(own) => Direction::Output,
+                Some("output") if !is_fed => Direction::Output,
                 _ if is_written && stated != Some("input") && !is_fed => Direction::Output,
                 _ => Direction::Input,
             };
