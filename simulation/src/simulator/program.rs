@@ -136,6 +136,7 @@ impl Program {
         let mut said = std::collections::VecDeque::new();
         let (mut complaint, mut complaints, mut links) = (None, 0, LinkLog::default());
         let (mut deadline, mut work) = (std::time::Instant::now() + STUCK, 0);
+        let mut excused = Duration::ZERO;
         loop {
             let line = match lines.recv_timeout(deadline.saturating_duration_since(std::time::Instant::now()))
             {
@@ -143,6 +144,14 @@ impl Program {
                     String::from_utf8_lossy(&line).into_owned()
                 }
                 Err(RecvTimeoutError::Disconnected) => break,
+                // The time for which a busy machine kept it from running does not count.
+                late if let Some(lost) =
+                    queued(child.id()).checked_sub(excused).filter(|lost| lost.as_secs() > 0) =>
+                {
+                    (deadline, excused) = (std::time::Instant::now() + lost.min(STUCK), excused + lost);
+                    let Ok(line) = late else { continue };
+                    String::from_utf8_lossy(&line).into_owned()
+                }
                 _ => {
                     child.kill()?;
                     child.wait()?;
@@ -187,4 +196,10 @@ fn is_complaint(line: &str) -> bool {
     let first =
         line.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
     ["error", "fatal", "fail", "failed", "mismatch"].iter().any(|word| first.eq_ignore_ascii_case(word))
+}
+
+/// How long the process `id` has waited for a processor, where the system tells.
+fn queued(id: u32) -> Duration {
+    let figures = std::fs::read_to_string(format!("/proc/{id}/schedstat")).unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|waited| waited.parse().ok()).unwrap_or(0))
 }
