@@ -24,6 +24,7 @@
 #   waits      Signals in which a status rightly ends.
 #   states     State registers. With `twins`, a state may leave the waiting to a copy of itself.
 #   awaits     Outputs of instances that are a status. `slices` are signals of its own that are.
+#   queues     The valid and the ready of an instance that holds the words for a stream, and waits in the module's place.
 #   strobed    Ports and signals through which it moves a word.
 #   stages     The registers of a pipeline's stages. `valids` tell that a stage is filled.
 #   stalls     Signals that stop it while high. `enables` stop it while low. `idle` tells that it has no work.
@@ -87,6 +88,8 @@ generators:
         awaits: ap_done vld_out ack_in if_empty_n if_full_n if_num_data_valid I_*VALID I_*READY
         slices: "*_vld_out *_ack_in"
         strobed: if_read if_write vld_in ack_out
+        queues: [[data_out_vld, data_out_read]]
+        waits: data_out_read
         flags: >-
           ap_done_reg start_once_reg *_ap_start_reg ap_reg_*_ap_start ap_reg_ioackin_* ap_sync_reg_* ap_block_*_done_reg
           *_sel_rd *_sel_wr *_vld_reg

@@ -137,6 +137,7 @@ pub(super) struct Form {
     pub states: Patterns,
     pub awaits: Patterns,
     pub strobed: Patterns,
+    pub queues: Vec<[String; 2]>,
     pub slices: Patterns,
     pub stages: Patterns,
     pub stalls: Patterns,

@@ -115,11 +115,23 @@ impl<'a> Machine<'a> {
     /// Takes the instances to move no word. What they do with the streams that they are handed is their own matter.
     fn leave_out_instances(&mut self, generator: &Generator) {
         for entry in self.subject.entries().iter().filter(|entry| entry.connection.is_some()) {
-            let is_offer = generator.pairs.iter().any(|pair| entry.port.ends_with(&pair[1]));
+            let is_offer = generator.pairs.iter().any(|pair| entry.port.ends_with(&pair[1]))
+                || self.is_from_queue(generator, entry);
             if is_offer && !self.form.awaits.matches(entry.port) && self.subject.graph.is_bit(entry.signal) {
                 self.logic.assume(entry.signal, FALSE);
             }
         }
+    }
+
+    /// Whether `entry` is the valid of a queue whose ready is a stream's own, as at the end of a free-running pipeline.
+    fn is_from_queue(&self, generator: &Generator, entry: &Terminal) -> bool {
+        self.form.queues.iter().filter(|[valid, _]| entry.port == valid).any(|[_, ready]| {
+            self.subject.exits().iter().any(|exit| {
+                exit.port == ready
+                    && exit.child() == entry.child()
+                    && generator.is_status(self.subject.name(exit.signal))
+            })
+        })
     }
 
     /// For each status, when the module's own logic raises the other wire of that handshake. A register slice at a

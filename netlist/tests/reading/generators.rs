@@ -315,3 +315,19 @@ fn a_librarys_cell_counts_only_in_a_module_that_its_generator_wrote() {
         ],
     );
 }
+
+#[test]
+fn a_free_running_pipeline_leaves_the_waiting_to_its_queue_if_that_has_the_streams_ready() {
+    let queued = PROCESS.replace(" | (y_full_n == 1'b0)", " | ~room").replace(
+        "assign y_write = go;",
+        "wire offered; assign y_write = offered;
+        add_frp_fifoout queue (.data_in_vld(go), .pf_ready(room), .data_out_vld(offered), .data_out_read(y_full_n));",
+    );
+    let queued = queued.replace("reg [3:0] i_reg;", "reg [3:0] i_reg; wire room;")
+        + "module add_frp_fifoout (input data_in_vld, output pf_ready, output data_out_vld, input data_out_read);
+            assign {pf_ready, data_out_vld} = {data_out_read, data_in_vld};
+        endmodule";
+    // A queue that drops words leaves the process going on while y has no room.
+    let drops = (&[(".data_out_read(y_full_n)", ".data_out_read(1'b1)")][..], "reads a without waiting");
+    expect(&[&queued, FIFO, REGION], "add_U0", &[drops]);
+}
