@@ -214,7 +214,7 @@ impl Project {
     /// Refuses a design that cannot be split into the folder `out`.
     pub fn check_usable(&self, out: &Path) -> Result<()> {
         let design = &self.design;
-        if design.dataflow.interface.clocks.is_empty() {
+        if design.dataflow.domains.clocks.is_empty() {
             let top = &design.netlist.blocks[Netlist::PORTS].location;
             let help = "the bridges run on the design's clock: name that port, or one that it feeds, like clk or ap_clk";
             return Err(Error::input(

@@ -7,6 +7,7 @@
 //! and a host access.
 
 pub mod crossing;
+mod domains;
 pub mod exact;
 mod fpga;
 mod ids;

@@ -50,6 +50,9 @@ impl System<'_> {
             let levels = if striped.ends[0] == fpga { 1 } else { striped.turns.len() as u64 - 1 };
             total += CELL_COST + Resources { lut: bits * levels, ff: bits, ..Resources::default() };
         }
+        if self.domains().clocks.len() > 1 {
+            total += CELL_COST * self.domain_clocks(fpga).len() as u64;
+        }
         total + CELL_COST * self.port_guards.iter().filter(|guard| guard.fpga == fpga).count() as u64
     }
 }

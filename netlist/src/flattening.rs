@@ -14,6 +14,7 @@ use crate::handles::{BlockId, PerBlock};
 use crate::library::{Library, ModuleId};
 use crate::options::ReadSettings;
 use crate::resources::Cost;
+use crate::vendor::system::{purpose, wrappers};
 
 /// An FPGA may hold this many times an equal share of the design.
 pub(crate) const FAIR: f64 = 1.3;
@@ -46,7 +47,7 @@ pub(crate) struct Flattening<'a> {
     top: ModuleId,
     table: Table,
     structure: Structure,
-    /// The modules that lead to a `kerf_fpga` attribute.
+    /// The modules that lead to a `kerf_fpga` attribute, or to a core of a processor system.
     marked: FxHashSet<ModuleId>,
     /// By block name, what holds together each that is too big.
     pub unopened: FxHashMap<String, String>,
@@ -96,6 +97,7 @@ impl<'a> Flattening<'a> {
         let structure =
             Structure::new(library, &table, hierarchy, |module| is_kept(library, reading, module));
         let mut marked = marked_modules(library, hierarchy);
+        marked.extend(wrappers(library, hierarchy));
         marked.retain(|&module| !is_kept(library, reading, module));
         Self { library, reading, top, table, structure, marked, unopened: FxHashMap::default() }
     }
@@ -256,16 +258,19 @@ impl<'a> Flattening<'a> {
         }
         Ok(Err(reason.unwrap_or_else(|| match level.module(block).filter(|&module| self.is_kept(module)) {
             Some(module) if self.library.outside(module).is_some() => "it comes without Verilog".to_owned(),
+            Some(module) if purpose(self.library, module).is_some() => "it is a vendor's core".to_owned(),
             Some(_) => "`resources:` in kerf.yaml keeps it whole".to_owned(),
             None => "it is one piece of logic, with no handshake inside".to_owned(),
         })))
     }
 }
 
-/// Whether `module` is never opened: it has no Verilog, the user gave its resources, or it is to be gated.
+/// Whether `module` is never opened: it has no Verilog, it is a core of a processor system, the user gave its
+/// resources, or it is to be gated.
 pub(crate) fn is_kept(library: &Library, reading: &ReadSettings, module: ModuleId) -> bool {
     let name = library.name(module);
     library.outside(module).is_some()
+        || purpose(library, module).is_some()
         || reading.resources.contains_key(name)
         || reading.whole.iter().any(|whole| whole == name)
 }

@@ -4,13 +4,12 @@ use std::sync::OnceLock;
 
 use kerf_verilog::Direction;
 
-use crate::dataflow::Kind;
+use crate::dataflow::{ClockId, Kind};
 use crate::design::{Design, with_large_stacks};
 use crate::elaborate::flatten::Flat;
 use crate::error::Result;
 use crate::flattening::{Level, is_kept};
 use crate::handles::BlockId;
-use crate::netlist::Netlist;
 use crate::opening::Opening;
 use crate::options::ReadSettings;
 use crate::resources::costs;
@@ -78,10 +77,11 @@ impl Design {
             done.ready.is_none() && self.insides().follows(block, names[0], names[1])
         });
         let outer = &self.dataflow.interface;
-        let clock = outer.clocks.first().map(|&pin| &self.netlist.blocks[Netlist::PORTS].pins[pin].bits);
+        let domains = &self.dataflow.domains;
+        let is_main = |&pin: &usize| matches!(pins[pin].bits[..], [bit] if domains.clock_of(bit) == Some(ClockId::MAIN));
         pins.iter().all(|pin| pin.array.is_none() && pin.direction != Direction::Inout)
-            && interface.clocks.first().is_some_and(|&pin| Some(&pins[pin].bits) == clock)
-            && interface.main_reset.is_some() == outer.main_reset.is_some()
+            && interface.clocks.first().is_some_and(is_main)
+            && interface.main_reset.is_some() == (outer.main_reset.is_some() || !domains.resets.is_empty())
             && interface.streams.iter().all(|stream| stream.skid.is_none())
             && wires.ports.unpaced.iter().all(|pin| is_steady(pin) || is_run(pin))
             && !is_level

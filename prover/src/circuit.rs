@@ -49,7 +49,7 @@ impl Not for Signal {
 pub(crate) enum Node {
     Zero,
     Reset,
-    /// Whether the neighbour at this port lets a word move.
+    /// Whether the neighbour at this port lets a word move. Past the last port, whether a port's own clock pauses.
     Go(usize),
     /// One bit of the next word of an input.
     Word {

@@ -14,6 +14,8 @@ const SETTLING: usize = 8;
 /// The lane that never pauses, and the one that sends a word only into an empty FIFO.
 const FLAT_OUT: usize = LANES - 1;
 const ONE_BY_ONE: usize = LANES - 2;
+/// How many times slower one of two clocks is in some lanes.
+const RATIO: usize = 4;
 /// The budget, in words times the operations of a cycle.
 const MAX_WORK: usize = 1 << 30;
 
@@ -89,7 +91,8 @@ fn passes_words(circuit: &Circuit, task: &Task, [entry, exit]: [usize; 2], is_da
     let (mut checked, mut quiet) = ([0; LANES], [0; LANES]);
     // A count of words or of bursts, which might wake something later, would never come round again.
     let (mut seen, mut repeats) = (HashSet::new(), [false; 2]);
-    for cycle in 0..40 * count {
+    let (slowness, settling) = if task.has_two_clocks { (RATIO, 2 * SETTLING) } else { (1, SETTLING) };
+    for cycle in 0..40 * slowness * count {
         let mut go = vec![0; task.ports.len()];
         let is_resting = cycle % 97 < 2 * SETTLING;
         for lane in 0..LANES {
@@ -108,6 +111,10 @@ fn passes_words(circuit: &Circuit, task: &Task, [entry, exit]: [usize; 2], is_da
         go[entry] |= u64::from(has_more(FLAT_OUT)) << FLAT_OUT
             | u64::from(has_more(ONE_BY_ONE) && is_empty) << ONE_BY_ONE;
         go[exit] |= 1 << FLAT_OUT | 1 << ONE_BY_ONE;
+        let is_over = checked == [count; LANES];
+        if task.has_two_clocks {
+            go.extend(if is_over { [0; 2] } else { pauses(&mut random) });
+        }
         let (state, moved) = (simulator.state.clone(), simulator.moved.clone());
         simulator.step(&go);
         let changed = control.iter().fold(0, |changed, &bit| changed | state[bit] ^ simulator.state[bit]);
@@ -127,14 +134,22 @@ fn passes_words(circuit: &Circuit, task: &Task, [entry, exit]: [usize; 2], is_da
             let has_moved =
                 [entry, exit].into_iter().any(|port| moved[port][lane] != simulator.moved[port][lane]);
             quiet[lane] = if has_moved { 0 } else { quiet[lane] + usize::from(changed >> lane & 1 == 1) };
-            if quiet[lane] > SETTLING {
+            if quiet[lane] > settling {
                 return false;
             }
         }
-        if checked == [count; LANES] && changed == 0 {
+        if is_over && changed == 0 {
             return repeats == [true; 2]
                 && control.iter().all(|&bit| [0, u64::MAX].contains(&simulator.state[bit]));
         }
     }
     false
+}
+
+/// For each of two clocks, the lanes in which it has no edge in this cycle. Each is the slow one in a third of the lanes.
+fn pauses(random: &mut ChaCha8Rng) -> [u64; 2] {
+    [0, 1].map(|clock| {
+        let slow = (0..ONE_BY_ONE).filter(|lane| lane % 3 == clock && random.random_range(0..RATIO) != 0);
+        slow.fold(0, |lanes, lane| lanes | 1 << lane)
+    })
 }

@@ -1,7 +1,7 @@
 //! The Verilog round a unit: neighbours that keep to each port's protocol, and stall when they are told to.
 //!
 //! Port `N` may move only while `goN` is high. An input's next word is `wordN`. `movesN` says that a word moves, and
-//! `dataN` is an output's word.
+//! `dataN` is an output's word. If the port has a clock `clkN` of its own, that has no edge in a cycle with `pauseN`.
 
 use crate::task::{Port, Protocol, Task};
 
@@ -41,6 +41,13 @@ pub(crate) fn verilog(task: &Task) -> String {
         connections.push(format!(".p{n}_valid(valid{n}), .p{n}_ready(ready{n}), .p{n}_data(data{n})"));
         wires += &format!("wire valid{n}, ready{n}, is_due{n}, is_busy{n}, is_full{n}, may_send{n};\n");
         let mut go = format!("go{n}");
+        let mut ready = format!("ready{n}");
+        if task.has_two_clocks {
+            ports.push(format!("input clk{n}, input pause{n}"));
+            connections.push(format!(".clk{n}(clk{n})"));
+            go += &format!(" && !pause{n}");
+            ready += &format!(" && !pause{n}");
+        }
         if let Some(done) = done_of(task, n) {
             cells += &format!(
                 "kerf_proof_calls calls{n} (clk, reset, moves{n}, moves{done}, is_due{n}, is_busy{n}, is_full{n});\n"
@@ -53,7 +60,7 @@ pub(crate) fn verilog(task: &Task) -> String {
                 "kerf_proof_skid #({skid}) slack{n} (clk, reset, ready{n}, moves{n}, may_send{n});\n"
             );
         }
-        cells += &if port.is_input { source(n, port, &go) } else { sink(n, port, &go) };
+        cells += &if port.is_input { source(n, port, &go, ready) } else { sink(n, port, &go) };
     }
     let (cell_texts, ports, connections) = (CELLS.concat(), ports.join(",\n"), connections.join(",\n"));
     format!(
@@ -69,13 +76,13 @@ fn done_of(task: &Task, port: usize) -> Option<usize> {
     }
 }
 
-fn source(n: usize, port: &Port, go: &str) -> String {
+fn source(n: usize, port: &Port, go: &str, ready: String) -> String {
     let (offer, ready) = match port.protocol {
         Protocol::Unstoppable => (go.to_owned(), "1'b1".to_owned()),
         Protocol::AlmostFull { .. } => (format!("{go} && may_send{n}"), "1'b1".to_owned()),
         Protocol::Sticky => (go.to_owned(), "1'b0".to_owned()),
         Protocol::Done { start } => (format!("{go} && is_due{start}"), "1'b1".to_owned()),
-        _ => (go.to_owned(), format!("ready{n}")),
+        _ => (go.to_owned(), ready),
     };
     let holds = u8::from(port.protocol != Protocol::Withdrawn);
     let fleeting = u8::from(matches!(port.protocol, Protocol::Fleeting { .. }));

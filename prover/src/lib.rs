@@ -28,7 +28,7 @@ use circuit::Circuit;
 pub use harness::range;
 use lower::{Detail, lower};
 use miter::Miter;
-pub use rest::is_still_at_rest;
+pub use rest::{comes_once, is_still_at_rest};
 pub use task::{Finding, Port, Protocol, Task};
 pub use tools::yosys_version;
 use tools::{Failure, Search};
@@ -86,6 +86,13 @@ pub fn prove(task: &Task, folder: &Path) -> Result<Finding, String> {
 }
 
 fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failure> {
+    if task.has_two_clocks {
+        return Ok(match lower(module, task, SIMULATED) {
+            Ok(circuit) if fifo::is_fifo(&circuit, task) => Finding::Fifo,
+            Ok(_) => Finding::Undecided("it has streams on two clocks, and is no plain FIFO".to_owned()),
+            Err(reason) => Finding::Undecided(reason),
+        });
+    }
     let [first, later @ ..] = &ATTEMPTS;
     let for_proof = |attempt: &Attempt| {
         let mut circuit = lower(module, task, attempt.detail)?;

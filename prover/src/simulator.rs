@@ -106,7 +106,8 @@ impl<'a> Simulator<'a> {
         found
     }
 
-    /// One cycle. `go` has, for each port, the lanes in which its neighbour lets a word move.
+    /// One cycle. `go` has, for each port, the lanes in which its neighbour lets a word move. If the ports have
+    /// clocks of their own, the lanes in which each of those pauses follow.
     pub fn step(&mut self, go: &[u64]) {
         let circuit = self.circuit;
         let mut addressed = Vec::new();

@@ -29,6 +29,8 @@ pub struct Task {
     pub has_run: bool,
     /// Whether it has the input `clk2x` too, which rises with `clk` and once more in between.
     pub has_double_clock: bool,
+    /// Whether its two ports are on clocks that are not related, the inputs `clk0` and `clk1`. It must then be a FIFO.
+    pub has_two_clocks: bool,
 }
 
 /// One way in which words enter or leave.

@@ -78,14 +78,19 @@ impl Inspection {
             line: tie.location.line(),
             reason: tie.reason.clone(),
         });
+        let main = flow.interface.main_reset.map(|reset| (port(reset.pin), reset.level));
+        let shared = flow.domains.resets.iter().map(|reset| (reset.name.clone(), reset.level));
+        let mut resets = main
+            .into_iter()
+            .chain(shared)
+            .map(|(port, level)| Reset { port, active: if level { "high" } else { "low" } });
         Inspection {
             format: FORMAT,
             top: netlist.top.clone(),
-            clock: flow.interface.clocks.first().map(|&pin| port(pin)),
-            reset: flow.interface.main_reset.map(|reset| Reset {
-                port: port(reset.pin),
-                active: if reset.level { "high" } else { "low" },
-            }),
+            clock: flow.domains.clocks.first().map(|clock| clock.name.clone()),
+            other_clocks: flow.domains.clocks.iter().skip(1).map(|clock| clock.name.clone()).collect(),
+            reset: resets.next(),
+            other_resets: resets.collect(),
             blocks: blocks.collect(),
             channels: channels.collect(),
             ties: ties.collect(),

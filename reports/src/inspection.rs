@@ -14,10 +14,14 @@ pub struct Inspection {
     pub format: u32,
     /// The top module.
     pub top: String,
-    /// The port taken as its clock.
+    /// The port or the net taken as its main clock.
     pub clock: Option<String>,
-    /// The port taken as its reset.
+    /// The other clocks that any FPGA can have.
+    pub other_clocks: Vec<String>,
+    /// The port or the net taken as its main reset.
     pub reset: Option<Reset>,
+    /// The other resets that any FPGA can have, which must come together with that.
+    pub other_resets: Vec<Reset>,
     /// What can be placed.
     pub blocks: Vec<Block>,
     /// What can be cut.
@@ -30,7 +34,7 @@ pub struct Inspection {
     pub warnings: Vec<String>,
 }
 
-/// A reset port.
+/// A reset.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reset {
     /// Its name.
@@ -100,10 +104,18 @@ impl Inspection {
         ];
         let mut document = Document::new(format!("{}: {}", self.top, counts.join(", ")), false);
 
-        let reset = self.reset.as_ref().map(|reset| format!("{}, active {}", reset.port, reset.active));
+        let described = |reset: &Reset| format!("{}, active {}", reset.port, reset.active);
+        let reset = self.reset.as_ref().map(described);
         let [clock, reset] =
             [self.clock.clone(), reset].map(|port| port.unwrap_or_else(|| "none found".to_owned()));
         document.lines([format!("Clock: {clock}. Reset: {reset}.")]);
+        if !self.other_clocks.is_empty() {
+            document.lines([format!("Other clocks: {}.", self.other_clocks.join(", "))]);
+        }
+        if !self.other_resets.is_empty() {
+            let resets = Vec::from_iter(self.other_resets.iter().map(described)).join("; ");
+            document.lines([format!("Resets that must come with the main one: {resets}.")]);
+        }
 
         let mut blocks: Vec<_> = self.blocks.iter().collect();
         blocks.sort_by_key(|block| (block.group, block.kind));

@@ -187,14 +187,15 @@ fn an_operator_whose_parts_are_tied_stays_whole() {
 }
 
 #[test]
-fn a_reset_synchroniser_is_made_again_and_another_clock_is_kept() {
+fn a_reset_synchroniser_is_made_again_and_another_clock_is_a_port() {
     let project = Project::of(&["conventions/two_clocks.v", "cells/stage.v"]);
     let input = feed(&project, &["place: {b: f1}"]);
     assert_eq!(project.splits_equal("--board pair").home_of("slow"), "f0");
     assert_eq!(project.output("out_r"), through(&input, reference::two_stages));
     assert!(project.read("out/fpga/f0/two_clocks_f0.v").contains(".clk(slow_clk)"));
     project.configure(&["place: {slow: f1}"]);
-    project.split("").finds_conflict(&["slow"]);
+    assert_eq!(project.splits("").home_of("slow"), "f1");
+    assert!(project.read("out/fpga/f1/two_clocks_f1.v").contains("input wire kerf_clk_slow_clk"));
 }
 
 #[test]

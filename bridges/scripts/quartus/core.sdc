@@ -3,6 +3,8 @@
 #
 #     kerf_crossings $design_clock [list $link_clock_0 $link_clock_1]
 #
+# If the core has another of the design's clocks, call it for that too, with the main clock among the links'.
+#
 # A count crosses as a sample that is held still for a few cycles, so its delay must be bounded. The false path only
 # takes the place of the clocks' own relation: it does not override set_data_delay.
 # No vendor's tool has run this file: it has been tested only against mocks.

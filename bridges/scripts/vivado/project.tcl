@@ -51,7 +51,8 @@ proc ::kerf::create {} {
         lappend cores {*}$::kerf::jtag_cores
         puts "$::kerf::name has no user/kerf_user_top.v, so only JTAG reaches its ports."
     } else {
-        error "$::kerf::name has too many ports for JTAG. Write user/kerf_user_top.v around $::kerf::board."
+        error "$::kerf::name has too many ports for JTAG, or a clock that only you can make.\
+            Write user/kerf_user_top.v around $::kerf::board."
     }
 
     create_project -force -part [find_part] $::kerf::name [file join $::kerf::folder vendor build project]

@@ -2,11 +2,12 @@
 //!
 //! An alarm stops nothing, because some are raised when words only may have been lost.
 
-use kerf_netlist::{Overrun, PortStream, Slot};
+use kerf_netlist::{ClockId, Overrun, PortStream, Slot};
 use kerf_verilog::{Expr, Instance, Net};
 
 use super::Wiring;
 use crate::FpgaId;
+use crate::network::clocked;
 use crate::system::PortGuard;
 
 impl Wiring<'_> {
@@ -63,10 +64,12 @@ impl Wiring<'_> {
             stalls.push(offered.and(!ready));
         }
         let alarm = self.body.wire(1, format!("kerf_port{}_{}_overrun", input.valid.pin, input.valid.index));
-        let cell = Instance::cell("kerf_alarm", format!("{alarm}_cell")).port("clk", "kerf_clk");
-        self.body.add(
-            cell.port("clear", self.blocks_reset()).port("cause", Expr::any(stalls)).port("alarm", &alarm),
-        );
+        let cell = Instance::cell("kerf_alarm", format!("{alarm}_cell"));
+        let cell = match system.domains().input_clock(input.valid.pin) {
+            ClockId::MAIN => cell.port("clk", "kerf_clk").port("clear", self.blocks_reset()),
+            clock => clocked(cell, Some(&system.clock_wire(clock))),
+        };
+        self.body.add(cell.port("cause", Expr::any(stalls)).port("alarm", &alarm));
         Some(alarm)
     }
 

@@ -1,6 +1,7 @@
 //! The top-level of one FPGA: its share of the design under the original names, and its bridges.
 
 mod alarms;
+mod domains;
 mod logic;
 mod ports;
 mod signals;
@@ -81,12 +82,14 @@ impl System<'_> {
         let mut signals = Signals::new(self, fpga);
         let mut ports = TopPorts::new(&mut signals);
         let mut wiring = Wiring::new(signals);
-        wiring.stripes();
+        let clocks = self.clocks(fpga);
+        wiring.stripes(&clocks);
         wiring.bridges();
         wiring.hold_dones();
         let (quiet, mut alarms) = (wiring.status(), wiring.alarms());
         let parts = self.parts(fpga)?;
         alarms.extend(parts.iter().map(|part| ports.head.wire(1, &part.alarm)));
+        alarms.append(&mut ports.alarms);
         let Wiring { body: mut bridges, mut signals, later, overflows, .. } = wiring;
         let mut faults = Faults::default();
         for (terms, wire, fault) in [
@@ -98,7 +101,7 @@ impl System<'_> {
                 bridges.assign(wire, any);
             }
         }
-        let transport = self.network.transport(fpga, &faults);
+        let transport = self.network.transport_on(fpga, &faults, &clocks);
         signals.require(&later);
         if let Some(quiet) = &quiet {
             ports.hold_idle(&mut signals, quiet);
@@ -107,8 +110,11 @@ impl System<'_> {
         signals.check_driven()?;
 
         let (name, mut module) = self.empty_top_level(fpga);
-        module.ports = [ports.ports, self.gate_ports(fpga), transport.ports].concat();
-        for part in [logic.declarations, ports.head, transport.body, ports.body, bridges, logic.body] {
+        let clock_ports = self.clock_ports(fpga).into_iter().map(|(_, port)| port).collect();
+        module.ports = [ports.ports, clock_ports, self.gate_ports(fpga), transport.ports].concat();
+        for part in
+            [logic.declarations, ports.clocks, ports.head, transport.body, ports.body, bridges, logic.body]
+        {
             module.body.append(part);
         }
         let is_system_verilog =

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use kerf_netlist::{Bit, BlockId, Direction, NetId, Netlist, Slot, identifier};
+use kerf_netlist::{Bit, BlockId, ClockId, Direction, NetId, Netlist, Slot, identifier};
 use kerf_verilog::{Body, Expr, Instance, Net, Port};
 
 use super::signals::{Rewired, Signals};
@@ -23,9 +23,13 @@ pub(crate) struct TopPorts {
     pub ports: Vec<Port>,
     /// The nets that those declare.
     pub declared: BTreeSet<NetId>,
+    /// The wires of the host's clocks and shared resets, which go first.
+    pub clocks: Body,
     /// What goes before the link cells, and after them.
     pub head: Body,
     pub body: Body,
+    /// What raises `kerf_fault`.
+    pub alarms: Vec<Expr>,
     /// By the port's pin.
     guards: HashMap<usize, Guard>,
 }
@@ -73,6 +77,10 @@ impl TopPorts {
             ports.remote(signals);
         }
         ports.declare_ports(signals);
+        if signals.fpga == FpgaId::HOST {
+            ports.take_clocks(signals);
+            ports.give_clocks(signals);
+        }
         ports
     }
 
@@ -80,9 +88,7 @@ impl TopPorts {
         let interface = &signals.system.design.dataflow.interface;
         let port = |pin: usize| -> &[Bit] { &signals.netlist.blocks[Netlist::PORTS].pins[pin].bits };
         self.ports.push(Port::input(1, "kerf_clk"));
-        if let Some(&pin) = interface.clocks.first() {
-            self.body.assign(signals.supply(port(pin)).resized(), "kerf_clk");
-        }
+        self.give_clocks(signals);
         if let Some(reset) = interface.main_reset {
             let level = Expr::from("kerf_block_reset").inverted_if(!reset.level);
             self.body.assign(signals.supply(port(reset.pin)).resized(), level);
@@ -113,13 +119,17 @@ impl TopPorts {
         let interface = &design.dataflow.interface;
         let port = |pin: usize| Expr::verbatim(&netlist.nets[netlist.port_nets[pin]].identifier);
         let low = || Expr::constant(1, 0);
-        self.head.define("kerf_clk", interface.clocks.first().map_or_else(low, |&pin| port(pin)));
         let reset = interface.main_reset.map_or_else(low, |reset| port(reset.pin).inverted_if(!reset.level));
         let has_pipes = !signals.system.network.pipes.is_empty();
 
+        let is_grouped = !signals.system.needed_resets().is_empty();
+        let restarts = interface.main_reset.is_some() && (!is_grouped || signals.system.needs_main_reset());
+
         // The pipes close only at a clock edge. After a shorter reset, the blocks and the ports must wait for that.
-        let is_caught = interface.main_reset.is_some() && has_pipes && design.has_asynchronous_reset();
-        let (reset, design_reset) = (reset.or("kerf_power_reset"), self.head.wire(1, "kerf_design_reset"));
+        let is_caught = restarts && has_pipes && design.has_asynchronous_reset();
+        // Other resets may be made from the main one, so they must not lead back to it.
+        let name = if is_grouped { "kerf_main_reset" } else { "kerf_design_reset" };
+        let (reset, design_reset) = (reset.or("kerf_power_reset"), self.head.wire(1, name));
         if is_caught {
             let catch = Instance::cell("kerf_reset_catch", "kerf_reset_catch").port("clk", "kerf_clk");
             self.head.add(catch.port("reset", reset).port("caught", &design_reset));
@@ -128,6 +138,9 @@ impl TopPorts {
             }
         } else {
             self.head.assign(&design_reset, reset);
+        }
+        if is_grouped {
+            self.group_resets(signals.system, restarts.then_some(&design_reset));
         }
         // The blocks must start afresh whenever the pipes do.
         if let Some(port) = interface.main_reset.filter(|_| has_pipes) {
@@ -144,9 +157,10 @@ impl TopPorts {
                 let mut readers = own.map(|channel| channel.to).peekable();
                 readers.peek().is_some() && readers.all(|block| !linked.contains(&block))
             };
-            self.hold_inputs(signals, |valid| match is_apart(valid) {
-                true => is_caught.then(|| !&design_reset),
-                false => Some(if is_caught { unless("kerf_clear") } else { "kerf_ready".into() }),
+            self.hold_inputs(signals, |valid| match design.dataflow.domains.input_clock(valid.pin) {
+                clock if is_apart(valid) => (is_caught && clock == ClockId::MAIN).then(|| !&design_reset),
+                ClockId::MAIN => Some(if is_caught { unless("kerf_clear") } else { "kerf_ready".into() }),
+                clock => Some(unless(&(signals.system.clock_wire(clock) + "_clear"))),
             });
         }
     }

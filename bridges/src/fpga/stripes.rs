@@ -3,12 +3,12 @@
 use kerf_verilog::Stream;
 
 use super::Wiring;
-use crate::network::Pipe;
+use crate::network::{Clocks, Pipe, clocked};
 use crate::system::Striped;
 
 impl Wiring<'_> {
     /// Declares and drives the wires at those ends of each striped pipe that are on this FPGA.
-    pub(super) fn stripes(&mut self) {
+    pub(super) fn stripes(&mut self, clocks: &Clocks) {
         let system = self.signals.system;
         for Striped { pipe, ends, stripes, turns } in &system.striped {
             let whole = &system.pipes[*pipe];
@@ -16,7 +16,7 @@ impl Wiring<'_> {
                 ("kerf_stripe_demux", "in", "Shared out to", Pipe::entry as fn(&Pipe) -> String),
                 ("kerf_stripe_mux", "out", "Merged from", Pipe::exit),
             ];
-            for (&fpga, (module, side, verb, stem)) in ends.iter().zip(sides) {
+            for (end, (&fpga, (module, side, verb, stem))) in ends.iter().zip(sides).enumerate() {
                 if fpga != self.signals.fpga {
                     continue;
                 }
@@ -28,8 +28,7 @@ impl Wiring<'_> {
                     .collect();
                 let order = order(turns);
                 let digits: String = order.iter().rev().map(|stripe| format!("{stripe:x}")).collect();
-                let cell = self
-                    .clocked(module, *pipe, side)
+                let cell = clocked(self.cell(module, *pipe, side), clocks.of(whole, end))
                     .parameter("WIDTH", whole.width)
                     .parameter("STRIPES", parts.len())
                     .parameter("TURNS", order.len())

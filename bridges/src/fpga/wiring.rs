@@ -93,10 +93,11 @@ impl<'a> Wiring<'a> {
 
     /// The wire that is high while this FPGA's blocks are reset.
     pub(crate) fn blocks_reset(&self) -> &'static str {
-        match self.signals.system.design.dataflow.interface.main_reset {
-            None => "kerf_power_reset",
-            Some(_) if self.signals.fpga == FpgaId::HOST => "kerf_design_reset",
-            Some(_) => "kerf_block_reset",
+        let system = self.signals.system;
+        match system.design.dataflow.interface.main_reset.is_some() || !system.needed_resets().is_empty() {
+            false => "kerf_power_reset",
+            true if self.signals.fpga == FpgaId::HOST => "kerf_design_reset",
+            true => "kerf_block_reset",
         }
     }
 

@@ -3,6 +3,7 @@
 //! `docs/bridges.md` has the contract of a pipe, the wire format and the reset protocol.
 
 mod cost;
+mod domains;
 mod endpoint;
 mod figures;
 mod layout;
@@ -17,6 +18,8 @@ use serde::{Deserialize, Serialize};
 use crate::{FpgaId, LinkId};
 pub use cost::{endpoint_cost, receiver_cost, sender_cost};
 pub(crate) use cost::{fifo_cost, ram};
+pub(crate) use domains::clocked;
+pub use domains::{Clocks, Domain};
 pub use figures::HopFigures;
 pub use kerf_constraints::Link;
 pub use stand_in::{PipeEnd, StandIn};

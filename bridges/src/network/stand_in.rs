@@ -65,10 +65,10 @@ impl Network {
             let whole = super::Pipe { route: vec![hop.link], ..hop.pipe.clone() };
             let hop = Hop { pipe: &whole, number: 0, ..*hop };
             let (stem, cell) = if is_entry {
-                self.add_sender(&mut body, &hop, share);
+                self.add_sender(&mut body, &hop, share, None);
                 (whole.entry(), sender_name(&hop))
             } else {
-                self.add_receiver(&mut body, &hop);
+                self.add_receiver(&mut body, &hop, None);
                 (whole.exit(), receiver_name(&hop))
             };
             let (wires, stall_hook) = (Stream::named(&stem), cell + ".stall");

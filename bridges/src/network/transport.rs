@@ -8,7 +8,7 @@ use kerf_verilog::{Body, Expr, Instance, Port, Stream};
 use super::endpoint::{BURST_BITS, LinkEnd, TOTAL_BITS};
 use super::layout::Layout;
 use super::topology::Hop;
-use super::{Network, Pipe};
+use super::{Clocks, Network, Pipe, clocked};
 use crate::{FpgaId, LinkId};
 
 /// The ports for which an endpoint has one bit for each stream.
@@ -47,6 +47,11 @@ impl Network {
     /// [`MAX_STREAMS`](super::MAX_STREAMS), [`MAX_DEPTH`](super::MAX_DEPTH) or
     /// [`MAX_WIDTH`](super::MAX_WIDTH) is exceeded.
     pub fn transport(&self, fpga: FpgaId, faults: &Faults) -> Transport {
+        self.transport_on(fpga, faults, &Clocks::default())
+    }
+
+    /// The same where the design has other `clocks` beside its main one.
+    pub fn transport_on(&self, fpga: FpgaId, faults: &Faults, clocks: &Clocks) -> Transport {
         let (hops, mut body) = (self.hops(), Body::default());
         let mut ports = common_ports();
         let [hold, _, stopped, _] = body.bundle(1, "kerf", ["hold", "settled", "stopped", "clear"]);
@@ -61,18 +66,19 @@ impl Network {
             body.comment(format!("The link to {}.", self.fpgas[peer]));
             end.add_endpoint(&mut body);
         }
+        let domains = clocks.add_cells(&mut body, &self.prefixes(fpga));
         body.comment("");
-        body.add(self.reset_cell(fpga, faults));
+        body.add(self.reset_cell(fpga, faults, domains));
         add_status(&mut body, &self.prefixes(fpga));
 
         for pipe in self.local_pipes(fpga) {
-            add_local_pipe(&mut body, pipe);
+            add_local_pipe(&mut body, pipe, clocks.of(pipe, 0));
         }
         for (hop, share) in hops.iter().zip(self.shares(&hops)) {
             if hop.from == fpga {
-                self.add_sender(&mut body, hop, share);
+                self.add_sender(&mut body, hop, share, clocks.of(hop.pipe, 0).filter(|_| hop.is_first()));
             } else if hop.to == fpga {
-                self.add_receiver(&mut body, hop);
+                self.add_receiver(&mut body, hop, clocks.of(hop.pipe, 1).filter(|_| hop.is_last()));
             }
         }
         Transport { ports, body }
@@ -103,7 +109,8 @@ impl Network {
         self.neighbours(fpga).map(|(link, peer)| self.port_prefix(link, peer)).collect()
     }
 
-    fn reset_cell(&self, fpga: FpgaId, faults: &Faults) -> Instance {
+    /// `domains` are the followers beside the links.
+    fn reset_cell(&self, fpga: FpgaId, faults: &Faults, domains: Vec<String>) -> Instance {
         let uplinks = self.uplinks();
         let mut followers = Vec::new();
         let mut cell =
@@ -121,6 +128,7 @@ impl Network {
         if followers.is_empty() {
             followers.push("kerf_hold".to_owned());
         }
+        followers.extend(domains);
         let trouble = any_link(&self.prefixes(fpga), "trouble", 1);
         cell.parameter("FOLLOWERS", followers.len())
             .port("followers", Expr::concat(followers.iter().rev()))
@@ -129,7 +137,7 @@ impl Network {
             .port("fault", "kerf_stopped")
     }
 
-    pub(super) fn add_sender(&self, body: &mut Body, hop: &Hop, share: u32) {
+    pub(super) fn add_sender(&self, body: &mut Body, hop: &Hop, share: u32, clock: Option<&str>) {
         let Hop { pipe, layout, stream, .. } = *hop;
         body.comment(format!("Pipe {}: to {}, as stream {stream}.", pipe.name, self.fpgas[hop.to]));
         // Further along the route, the receiver of the hop before has declared the wires.
@@ -139,7 +147,7 @@ impl Network {
         };
         let link = self.port_prefix(hop.link, hop.to);
         let bus = format!("{link}_send");
-        let cell = hop_cell("kerf_sender", sender_name(hop), layout, &link)
+        let cell = hop_cell("kerf_sender", sender_name(hop), layout, &link, clock)
             .parameter("BUFFER", layout.sender_words())
             .parameter("SHARE", share)
             .stream("in", &words)
@@ -149,13 +157,13 @@ impl Network {
         body.add(cell.bundle(&bus, &["tick", "more", "credit_total"]));
     }
 
-    pub(super) fn add_receiver(&self, body: &mut Body, hop: &Hop) {
+    pub(super) fn add_receiver(&self, body: &mut Body, hop: &Hop, clock: Option<&str>) {
         let Hop { pipe, layout, stream, .. } = *hop;
         body.comment(format!("Pipe {}: from {}, as stream {stream}.", pipe.name, self.fpgas[hop.from]));
         let stem = if hop.is_last() { pipe.exit() } else { via(pipe, hop.number + 1) };
         let link = self.port_prefix(hop.link, hop.from);
         let bus = format!("{link}_receive");
-        let cell = hop_cell("kerf_receiver", receiver_name(hop), layout, &link)
+        let cell = hop_cell("kerf_receiver", receiver_name(hop), layout, &link, clock)
             .parameter("CREDIT_STEP", layout.credit_step())
             .stream("out", &body.stream(pipe.width as usize, &stem))
             .ports(&RECEIVER_BITS, |port| field(&bus, port, stream, 1))
@@ -188,18 +196,18 @@ pub(super) fn add_status(body: &mut Body, prefixes: &[String]) {
     body.assign("kerf_status_valid", any_link(prefixes, "status_shown", 1));
 }
 
-fn add_local_pipe(body: &mut Body, pipe: &Pipe) {
+fn add_local_pipe(body: &mut Body, pipe: &Pipe, clock: Option<&str>) {
     body.comment(format!("Pipe {}: within this FPGA.", pipe.name));
     let [entry, exit] = [pipe.entry(), pipe.exit()].map(|stem| body.stream(pipe.width as usize, &stem));
     let cell = Instance::cell("kerf_local_pipe", fifo_name(pipe))
         .parameter("WIDTH", pipe.width)
         .parameter("DEPTH", pipe.depth);
-    body.add(cell.bundle("kerf", &["clk", "clear"]).stream("in", &entry).stream("out", &exit));
+    body.add(clocked(cell, clock).stream("in", &entry).stream("out", &exit));
 }
 
 /// What a sender and a receiver have in common.
-fn hop_cell(module: &str, name: String, layout: Layout, link: &str) -> Instance {
-    Instance::cell(module, name)
+fn hop_cell(module: &str, name: String, layout: Layout, link: &str, clock: Option<&str>) -> Instance {
+    let cell = Instance::cell(module, name)
         .parameter("WIDTH", layout.width)
         .parameter("DEPTH", layout.depth)
         .parameter("BEAT", layout.beat_bits)
@@ -207,10 +215,11 @@ fn hop_cell(module: &str, name: String, layout: Layout, link: &str) -> Instance 
         .parameter("ROW_BITS", layout.row_bits())
         .parameter("GRANULE", layout.granule)
         .parameter("BITS", layout.count_bits())
-        .parameter("BURST", layout.burst_words())
-        .bundle("kerf", &["clk", "clear"])
+        .parameter("BURST", layout.burst_words());
+    clocked(cell, clock)
         .port("link_clk", format!("{link}_user_clk"))
-        .bundle(link, &["wipe", "link_wipe"])
+        .port("wipe", clock.map_or(format!("{link}_wipe"), |clock| format!("{clock}_{link}_wipe")))
+        .bundle(link, &["link_wipe"])
 }
 
 /// The part of an endpoint's bus `<bus>_<port>` that belongs to `stream`.

@@ -8,6 +8,7 @@ use kerf_prover::{Port, Protocol};
 use kerf_verilog::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::timing::Timing;
 use super::unit::Units;
 use crate::dataflow::bundle::Bundle;
 use crate::dataflow::{Channel, Dataflow, Kind, Role};
@@ -37,6 +38,7 @@ pub(super) struct Boundary {
     pub has_banks: bool,
     /// Whether the question is about a reset that follows an earlier run.
     pub has_run: bool,
+    pub timing: Timing,
 }
 
 /// Finds what joins any set of blocks to the rest, in time that grows only with that set.
@@ -59,6 +61,8 @@ struct Wires {
     inside: FxHashSet<BlockId>,
     inputs: IndexSet<Bit>,
     outputs: IndexSet<Bit>,
+    /// The shared clocks and resets among those that they read.
+    timing: IndexSet<Bit>,
 }
 
 impl Wires {
@@ -109,23 +113,18 @@ impl<'a> Boundaries<'a> {
         found
     }
 
-    /// The clocks and the reset that the wrapper drives itself.
-    fn is_timing(&self, bit: Bit) -> bool {
-        let (ports, interface) = (&self.netlist.blocks[Netlist::PORTS].pins, &self.flow.interface);
-        let pins = interface
-            .clocks
-            .iter()
-            .take(1)
-            .copied()
-            .chain(interface.double_clock)
-            .chain(interface.main_reset.map(|reset| reset.pin));
-        pins.into_iter().any(|pin| ports[pin].bits == [bit])
+    /// Whether `bit` is a reset that the wrapper drives itself.
+    fn is_reset(&self, bit: Bit) -> bool {
+        let ports = &self.netlist.blocks[Netlist::PORTS].pins;
+        self.flow.interface.main_reset.is_some_and(|reset| ports[reset.pin].bits == [bit])
+            || self.flow.domains.resets.iter().any(|reset| reset.bit == bit)
     }
 
     fn wires(&self, members: &[BlockId]) -> (Vec<BlockId>, Wires) {
         let mut blocks = members.to_vec();
         let inside = members.iter().copied().collect();
-        let mut wires = Wires { inside, inputs: IndexSet::new(), outputs: IndexSet::new() };
+        let (inputs, outputs, timing) = Default::default();
+        let mut wires = Wires { inside, inputs, outputs, timing };
         let mut next = 0;
         while let Some(&block) = blocks.get(next) {
             next += 1;
@@ -144,12 +143,14 @@ impl<'a> Boundaries<'a> {
             }
             for bit in read {
                 match self.flow.driver(bit).filter(|driver| !wires.inside.contains(driver)) {
+                    _ if self.flow.domains.clock_of(bit).is_some() => drop(wires.timing.insert(bit)),
                     Some(driver) if self.flow.roles[driver] == Role::Remade => {
                         wires.inside.insert(driver);
                         blocks.push(driver);
                     }
-                    Some(_) if !self.is_timing(bit) => drop(wires.inputs.insert(bit)),
-                    _ => {}
+                    Some(_) if self.is_reset(bit) => drop(wires.timing.insert(bit)),
+                    Some(_) => drop(wires.inputs.insert(bit)),
+                    None => {}
                 }
             }
         }
@@ -199,6 +200,8 @@ impl<'a> Boundaries<'a> {
             }
         }
         self.add_plain_wires(&mut boundary, &wires);
+        boundary.timing = Timing::new(self.netlist, self.flow, &boundary.crossings, wires.timing);
+        boundary.noise.extend(&boundary.timing.strangers);
         boundary
     }
 

@@ -172,9 +172,9 @@ impl<'a> Judge<'a> {
 
     /// Gives every unit of `components` its standing.
     pub(super) fn settle(&mut self, components: &[Component]) {
-        let mut open = Vec::new();
+        let (mut open, mut restarted) = (Vec::new(), self.under_recurring_resets(components));
         for &unit in components.iter().flat_map(|component| &component.units) {
-            match self.without_proof(unit) {
+            match restarted.remove(&unit).map(Standing::Doubted).or_else(|| self.without_proof(unit)) {
                 Some(standing) => drop(self.standings.insert(unit, standing)),
                 None => open.push(unit),
             }

@@ -87,7 +87,7 @@ impl Judge<'_> {
     /// Whether the words of a proved `unit` may depend on what it did before a reset.
     fn outlasts_reset(&mut self, unit: usize) -> bool {
         let is_proved = matches!(self.standings[&unit], Standing::Sound { basis: Basis::Proved, .. });
-        if !is_proved || self.flow.interface.main_reset.is_none() {
+        if !is_proved || self.flow.interface.main_reset.is_none() && self.flow.domains.resets.is_empty() {
             return false;
         }
         let mut boundary = self.boundary(&[unit]);

@@ -12,6 +12,8 @@ mod lead;
 mod order;
 mod plain;
 pub(crate) mod proofs;
+mod resets;
+mod timing;
 mod unit;
 mod wrapper;
 

@@ -39,7 +39,7 @@ impl Judge<'_> {
             let ports = self.flow.channels.iter_enumerated().filter(|&(id, channel)| {
                 let ends = [channel.from, channel.to];
                 ends.contains(&block)
-                    && ends.iter().any(|&end| self.flow.is_ports(end))
+                    && ends.iter().any(|&end| self.flow.is_environment(end))
                     && !self.claims.channels[id]
             });
             let channels: Vec<_> = ports.map(|found| found.0).collect();
@@ -100,6 +100,13 @@ impl Judge<'_> {
     pub(super) fn output_pin(&self, channel: ChannelId) -> Option<usize> {
         let to = self.flow.channels[channel].to;
         Some(self.bundle_of(to, channel).filter(|_| self.flow.is_ports(to))?.valid.pin)
+    }
+
+    /// If `channel` goes to the design's ports or to its processor system, the name of the valid there.
+    fn output_name(&self, channel: ChannelId) -> Option<String> {
+        let to = self.flow.channels[channel].to;
+        let valid = self.bundle_of(to, channel).filter(|_| self.flow.is_environment(to))?.valid;
+        Some(self.netlist.blocks[to].pins[valid.pin].name.clone())
     }
 
     /// The name of a plain input that `unit` reads, and that may change while words are on their way to it.
@@ -170,7 +177,6 @@ impl Judge<'_> {
         let Standing::Sound { basis, is_fork, .. } = self.standings[&unit] else { return Vec::new() };
         let is_proved = basis == Basis::Proved;
         let plain = if is_proved && !streams.is_empty() { self.plain_output(unit) } else { None };
-        let port_name = |pin: usize| self.netlist.blocks[Netlist::PORTS].pins[pin].name.clone();
         let mut kept = Vec::new();
         for &first in streams.iter().filter(|&&first| !self.claims.channels[first]) {
             let has_data = |id: ChannelId| !self.flow.channels[id].payload.is_empty();
@@ -181,13 +187,13 @@ impl Judge<'_> {
             let later: Vec<_> = streams.iter().filter(is_later).copied().collect();
             // A notice that goes straight to a port trails the words wherever those go first. A fork's word is none.
             let mut notices = later.iter().filter(|&&second| !is_forked(second));
-            let direct = notices.find_map(|&second| self.output_pin(*self.way_out(second)?.last()?));
-            let notice = plain.clone().or(direct.filter(|_| is_proved).map(port_name));
+            let direct = notices.find_map(|&second| self.output_name(*self.way_out(second)?.last()?));
+            let notice = plain.clone().or(direct.filter(|_| is_proved));
             let found = match notice {
                 Some(name) => Some((name, Vec::from_iter(self.downstream(vec![first])))),
                 None => self.way_out(first).and_then(|way| {
                     let mut reached = self.downstream(later).into_iter().filter(|other| !way.contains(other));
-                    Some((port_name(reached.find_map(|other| self.output_pin(other))?), way))
+                    Some((reached.find_map(|other| self.output_name(other))?, way))
                 }),
             };
             let Some((after, mut way)) = found else { continue };
@@ -216,7 +222,7 @@ impl Judge<'_> {
             let last = way[way.len() - 1];
             let to = self.flow.channels[last].to;
             let taken = self.bundle_of(to, last).filter(|_| !self.claims.channels[last])?;
-            if self.flow.is_ports(to) {
+            if self.flow.is_environment(to) {
                 return axi_channel(self.netlist, taken).is_none().then_some(way);
             }
             let pins = &self.netlist.blocks[to].pins;

@@ -1,5 +1,6 @@
 //! Asks the prover, side by side and through the cache.
 
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -45,6 +46,7 @@ struct Question {
     wrapper: String,
     ports: Vec<Port>,
     has_run: bool,
+    has_two_clocks: bool,
 }
 
 impl<'a> Prover<'a> {
@@ -58,6 +60,7 @@ impl<'a> Prover<'a> {
             wrapper: wrapper::verilog(netlist, dataflow, boundary, &|name| self.design.exported_name(name)),
             ports: boundary.crossings.iter().map(|crossing| crossing.port).collect(),
             has_run: boundary.has_run,
+            has_two_clocks: boundary.timing.has_two_clocks,
         };
         let questions: Vec<_> = boundaries.par_iter().map(question).collect();
         let mut asked = IndexSet::new();
@@ -85,6 +88,9 @@ impl<'a> Prover<'a> {
         if boundary.has_banks {
             return Err("a ping-pong buffer is beyond the prover".to_owned());
         }
+        if question.has_two_clocks && question.ports.len() != 2 {
+            return Err("it has streams on two clocks, and more streams than a FIFO".to_owned());
+        }
         let version = self.yosys.get_or_init(kerf_prover::yosys_version);
         let version = version.as_ref().ok_or("Yosys, which the proof needs, is not installed")?;
         let task = self.task(question, boundary)?;
@@ -101,11 +107,11 @@ impl<'a> Prover<'a> {
     }
 
     fn task(&self, question: &Question, boundary: &Boundary) -> Result<Task, String> {
-        let Question { wrapper, ports, has_run } = question;
+        let &Question { ref wrapper, ref ports, has_run, has_two_clocks } = question;
         let (steady, noise) = (boundary.settings.len(), boundary.noise.len());
         let unit = unit(self.design, &boundary.blocks, wrapper)?;
-        let has_double_clock = self.design.dataflow.interface.double_clock.is_some();
-        Ok(Task { ports: ports.clone(), steady, noise, has_run: *has_run, has_double_clock, ..unit })
+        let has_double_clock = !boundary.timing.doubles.is_empty();
+        Ok(Task { ports: ports.clone(), steady, noise, has_run, has_double_clock, has_two_clocks, ..unit })
     }
 }
 
@@ -146,15 +152,30 @@ fn unit(design: &Design, blocks: &[BlockId], wrapper: &str) -> Result<Task, Stri
 
 /// Whether it is proved that the outputs of the callee `block`, which `wrapper` watches, hold still between its calls.
 pub(crate) fn is_still_at_rest(design: &Design, block: BlockId, wrapper: &str) -> bool {
+    let task = unit(design, &[block], wrapper).ok();
+    task.is_some_and(|task| holds(&task, kerf_prover::is_still_at_rest))
+}
+
+/// Whether it is proved that the reset which the blocks of `boundary` make comes only once.
+pub(super) fn comes_once(design: &Design, boundary: &Boundary) -> bool {
+    let wrapper =
+        wrapper::verilog(&design.netlist, &design.dataflow, boundary, &|name| design.exported_name(name));
+    let (steady, noise) = (boundary.settings.len(), boundary.noise.len());
+    let has_double_clock = !boundary.timing.doubles.is_empty();
+    let task = unit(design, &boundary.blocks, &wrapper).ok();
+    task.is_some_and(|task| holds(&Task { steady, noise, has_double_clock, ..task }, kerf_prover::comes_once))
+}
+
+/// The answer of `question` for a `task` that is taken apart into gates, through the cache.
+fn holds(task: &Task, question: fn(&Task, &Path) -> Result<bool, String>) -> bool {
     let prove = || {
-        let task =
-            unit(design, &[block], wrapper).ok().filter(|task| task.verilog.len() <= MAX_CALLEE_BYTES)?;
+        (task.verilog.len() <= MAX_CALLEE_BYTES).then_some(())?;
         let key = CacheKey::new("proofs").with(REVISION.to_le_bytes()).with(kerf_prover::yosys_version()?);
-        let key = key.with(serde_json::to_vec(&task).ok()?);
+        let key = key.with(serde_json::to_vec(task).ok()?);
         if let Some(known) = key.get() {
             return Some(known == [1]);
         }
-        let holds = kerf_prover::is_still_at_rest(&task, private_folder("kerf-proof").ok()?.path()).ok()?;
+        let holds = question(task, private_folder("kerf-proof").ok()?.path()).ok()?;
         key.put(&[u8::from(holds)]);
         Some(holds)
     };

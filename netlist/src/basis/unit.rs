@@ -18,7 +18,7 @@ pub(crate) struct Units {
     pub members: Vec<Vec<BlockId>>,
     /// The blocks that only give a host its registers. It polls them, so they are a part of the surroundings.
     pub register_files: Vec<BlockId>,
-    /// Whether it is the ports, a register file, or a part of a cluster's fabric.
+    /// Whether it is the ports, the processor system, a register file, or a part of a cluster's fabric.
     pub is_surroundings: PerBlock<bool>,
     is_fabric: PerBlock<bool>,
 }
@@ -29,18 +29,19 @@ pub(super) fn axi_channel(netlist: &Netlist, bundle: &Bundle) -> Option<usize> {
     AXI_VALIDS.iter().position(|valid| name.rsplit('_').next() == Some(valid))
 }
 
-/// Whether `bundle` takes addresses to write to, straight from the design's ports.
+/// Whether `bundle` takes addresses to write to, straight from the design's ports or its processor system.
 pub(super) fn takes_writes(netlist: &Netlist, flow: &Dataflow, bundle: &Bundle) -> bool {
     let driver = netlist.bit(bundle.valid).and_then(|bit| flow.driver(bit));
     !bundle.is_source
         && axi_channel(netlist, bundle) == Some(0)
-        && driver.is_some_and(|block| flow.is_ports(block))
+        && driver.is_some_and(|block| flow.is_environment(block))
 }
 
 impl Units {
     pub fn new(netlist: &Netlist, flow: &Dataflow) -> Self {
-        let taken =
-            netlist.blocks[Netlist::PORTS].pins.iter().filter(|pin| pin.direction == Direction::Input);
+        let environment = [Netlist::PORTS].into_iter().chain(flow.system.iter().copied());
+        let taken = environment.flat_map(|block| &netlist.blocks[block].pins);
+        let taken = taken.filter(|pin| pin.direction == Direction::Input);
         let outputs: FxHashSet<_> = taken.flat_map(|pin| &pin.bits).collect();
         // An interrupt may go to the ports, but no data.
         let gives_data = |block: BlockId| {
@@ -59,13 +60,14 @@ impl Units {
                 && streams.clone().all(is_own)
                 && streams.any(|bundle| takes_writes(netlist, flow, bundle))
                 && flow.roles[block] == Role::Block
+                && !flow.is_environment(block)
                 && !gives_data(block)
         };
         let register_files: Vec<_> = flow.roles.keys().filter(is_register_file).collect();
         let mut is_fabric = PerBlock::from(vec![false; flow.roles.len()]);
         flow.fabric.iter().for_each(|&block| is_fabric[block] = true);
         let mut is_surroundings: PerBlock<_> =
-            flow.roles.keys().map(|block| flow.is_ports(block) || is_fabric[block]).collect();
+            flow.roles.keys().map(|block| flow.is_environment(block) || is_fabric[block]).collect();
         register_files.iter().for_each(|&block| is_surroundings[block] = true);
 
         let mut sets = UnionFind::<usize>::new(flow.roles.len());

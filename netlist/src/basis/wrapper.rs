@@ -9,6 +9,7 @@ use kerf_prover::range;
 use kerf_verilog::Direction;
 
 use super::boundary::Boundary;
+use super::timing::Timing;
 use crate::dataflow::Dataflow;
 use crate::netlist::{Bit, Fragment, NetId, Netlist, Slot};
 use crate::token::keyword::identifier;
@@ -118,6 +119,8 @@ impl Wrapper<'_> {
                     && pin.bits.iter().all(|bit| bit.is_constant())
                 {
                     format!("own{port}")
+                } else if pin.direction == Direction::Output && boundary.timing.is_clock(&pin.bits) {
+                    continue;
                 } else if !pin.bits.is_empty() {
                     self.vector(&pin.bits)
                 } else {
@@ -154,17 +157,20 @@ impl Wrapper<'_> {
 
     fn ports(&mut self, boundary: &Boundary) -> String {
         let (pins, interface) = (&self.netlist.blocks[Netlist::PORTS].pins, &self.flow.interface);
-        let clock = interface.clocks.first().map(|&pin| (pin, "clk"));
-        let reset =
-            interface.main_reset.map(|reset| (reset.pin, if reset.level { "reset" } else { "!reset" }));
-        for (pin, port) in
-            clock.into_iter().chain(interface.double_clock.map(|pin| (pin, "clk2x"))).chain(reset)
-        {
-            let wire = self.vector(&pins[pin].bits);
+        let Timing { clocks, doubles, resets, .. } = &boundary.timing;
+        let reset = |level| if level { "reset" } else { "!reset" };
+        let driven = clocks.iter().map(|&bit| (bit, "clk")).chain(doubles.iter().map(|&bit| (bit, "clk2x")));
+        for (bit, port) in driven.chain(resets.iter().map(|&(bit, level)| (bit, reset(level)))) {
+            let wire = self.name(bit);
             self.assign(&wire, port);
         }
         let mut ports = vec!["input clk, input reset".to_owned()];
-        ports.extend(interface.double_clock.map(|_| "input clk2x".to_owned()));
+        ports.extend(doubles.first().map(|_| "input clk2x".to_owned()));
+        ports.extend(boundary.timing.has_two_clocks.then(|| "input clk0, input clk1".to_owned()));
+        for &(bit, side) in &boundary.timing.sides {
+            let wire = self.name(bit);
+            self.assign(&wire, &format!("clk{side}"));
+        }
         for (port, bits) in [("steady", &boundary.settings), ("noise", &boundary.noise)] {
             ports.push(format!("input {} {port}", range(bits.len())));
             for (index, &bit) in bits.iter().enumerate() {
@@ -173,6 +179,11 @@ impl Wrapper<'_> {
                 let value = reset.map(|reset| if reset.level { "reset" } else { "!reset" }.to_owned());
                 self.assign(&wire, &value.unwrap_or_else(|| format!("{port}[{index}]")));
             }
+        }
+        if let Some((bit, level)) = boundary.timing.made_reset {
+            ports.push("output p0_valid".to_owned());
+            let made = self.name(bit);
+            self.assign("p0_valid", &format!("{}{made}", if level { "" } else { "!" }));
         }
         for (n, crossing) in boundary.crossings.iter().enumerate() {
             let is_input = crossing.port.is_input;

@@ -153,7 +153,7 @@ impl Search<'_> {
             graph.connections[child.connections.clone()].iter().filter(|to| inputs.contains_key(&to.port))
         {
             let only_moves = match library.is_opaque(inner) {
-                true => matches!(library.name(inner), "BUFG" | "BUFH" | "IBUF" | "IBUFG" | "GLOBAL"),
+                true => is_vendors_buffer(library.name(inner)),
                 false => {
                     inputs[&other.port] == 0
                         && moves_words(library, inner, &[&other.port], &[&connection.port])
@@ -165,6 +165,11 @@ impl Search<'_> {
         }
         found
     }
+}
+
+/// Whether the primitive `name` gives out its one input as it is.
+pub(super) fn is_vendors_buffer(name: &str) -> bool {
+    matches!(name, "BUFG" | "BUFH" | "IBUF" | "IBUFG" | "GLOBAL")
 }
 
 impl Graph {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::clocks::{Clocks, Search};
+use super::clocks::{Clocks, Search, is_vendors_buffer};
 use super::gating::gating;
 use super::instant::{Instant, instant};
 use super::moves_words;
@@ -13,6 +13,8 @@ use crate::generator::is_generated;
 use crate::handles::BlockId;
 use crate::library::{Library, ModuleId};
 use crate::netlist::Netlist;
+use crate::syntax::outline::Part;
+use crate::vendor::system::{Purpose, purpose};
 
 /// How many modules below a block are asked about the level of a reset.
 const MAX_WITNESSES: usize = 16;
@@ -60,6 +62,45 @@ impl Insides<'_> {
     /// Whether the words on `outputs` are only ever those that came in on `inputs`.
     pub fn moves_words(&self, block: BlockId, inputs: &[&str], outputs: &[&str]) -> bool {
         self.module(block).is_some_and(|module| moves_words(self.library, module, inputs, outputs))
+    }
+
+    /// The input of `block` of which its port `output` is a plain copy.
+    pub fn copied_input(&self, block: BlockId, output: &str) -> Option<String> {
+        let (module, sources) = (self.module(block)?, self.sources(block, output));
+        let (input, &delay) = sources.iter().next().filter(|_| sources.len() == 1)?;
+        let is_copy = match self.library.is_opaque(module) {
+            true => is_vendors_buffer(self.library.name(module)),
+            false => delay == 0 && self.moves_words(block, &[input], &[output]),
+        };
+        is_copy.then(|| input.clone())
+    }
+
+    /// Whether `block` is a black box.
+    pub fn is_opaque(&self, block: BlockId) -> bool {
+        self.module(block).is_some_and(|module| self.library.is_opaque(module))
+    }
+
+    /// What `block` is for, if it is one of the vendor's cores that are no accelerators.
+    pub fn purpose(&self, block: BlockId) -> Option<Purpose> {
+        purpose(self.library, self.module(block)?)
+    }
+
+    /// Whether it is one of those, or a black box.
+    pub fn is_vendors(&self, block: BlockId) -> bool {
+        self.is_opaque(block) || self.purpose(block).is_some()
+    }
+
+    /// Whether each output of `block` is only wired to its inputs or to constants.
+    pub fn is_wires(&self, block: BlockId) -> bool {
+        let Some(module) = self.module(block).filter(|_| !self.is_opaque(block)) else { return false };
+        let tokens = self.library.tokens(module);
+        let is_operator = |at| tokens.get(at).starts_with(|c| "&|^~!?+-*/%<>".contains(c));
+        self.library.outline(module).pieces.iter().all(|piece| match piece.part {
+            Part::Header | Part::Port | Part::Constant => true,
+            Part::Assign => !piece.tokens.clone().any(is_operator),
+            Part::Declaration => !piece.tokens.clone().any(|at| tokens.get(at) == "="),
+            _ => false,
+        })
     }
 
     /// The ports of `block` that clock a register. Those of a black box go by whether each `is_named` like a clock.

@@ -1,4 +1,4 @@
-//! The design's clocks and resets. A name may suggest one, and its use settles it.
+//! The design's clock and reset ports. A name may suggest one, and its use settles it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -7,8 +7,8 @@ use kerf_constraints::Naming;
 use kerf_verilog::Direction;
 use rustc_hash::FxHashSet;
 
-use super::Reset;
 use super::wiring::{Reader, Wiring};
+use super::{ClockId, Reset};
 use crate::connectivity::{Clocking, Clocks};
 use crate::convention::is_plain_reset;
 use crate::handles::BlockId;
@@ -18,38 +18,48 @@ use crate::netlist::{Bit, Form, Netlist, Slot};
 const MAX_WITNESSES: usize = 16;
 
 impl Wiring<'_> {
-    /// The first of each is the one that the most pins use. Only that one is made again on each FPGA.
-    pub fn find_clocks_and_resets(&mut self) {
+    /// The inputs of one bit, from the one that the most pins use.
+    fn single_inputs(&self) -> Vec<usize> {
         let ports = &self.netlist.blocks[Netlist::PORTS].pins;
         let mut inputs: Vec<_> = (0..ports.len())
             .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].bits.len() == 1)
             .collect();
         inputs.sort_by_cached_key(|&pin| Reverse(self.forward(self.port(pin)).len()));
-        let (clocks, others): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|&pin| self.is_clock(pin));
-        self.clocks = clocks;
+        inputs
+    }
+
+    pub fn find_clock_ports(&mut self) {
+        self.clocks = self.single_inputs().into_iter().filter(|&pin| self.is_clock(pin)).collect();
+    }
+
+    /// The main reset is the one of the main clock's domain that the most pins use.
+    pub fn find_reset_ports(&mut self) {
+        let ports = &self.netlist.blocks[Netlist::PORTS].pins;
+        let mut others = self.single_inputs();
+        others.retain(|pin| !self.clocks.contains(pin));
 
         // The main reset empties the bridges, which a port such as `sum_rst` that clears one block must not do.
         let reached = |bit| {
             let pins = self.forward(bit).into_iter().filter_map(|reader| reader.slot);
             pins.map(|slot| slot.block).collect::<FxHashSet<_>>().len()
         };
-        let clocked = self.clock().map_or(0, reached);
+        let main_clock = self.domains.clocks.iter().take(1).flat_map(|clock| &clock.bits);
+        let clocked = main_clock.map(|&bit| reached(bit)).max().unwrap_or(0);
         let reaches_most = |pin| 2 * reached(self.port(pin)) > clocked;
-        let named = |&pin: &usize| {
-            let suggested = self.names(pin).find_map(|name| self.table.reset_level(name))?;
-            let levels = self.levels_in_use(pin);
-            (!levels.is_empty() || !self.is_only_data(pin))
-                .then(|| Reset { pin, level: agreed(levels).unwrap_or(suggested) })
-        };
+        let named = |&pin: &usize| Some(Reset { pin, level: self.level_as_reset(self.port(pin))? });
         let mut resets: Vec<_> = others.iter().filter_map(named).collect();
+        resets.sort_by_cached_key(|reset| self.clock_of_reset(self.port(reset.pin)) != ClockId::MAIN);
         let is_main = |reset: &Reset| is_plain_reset(&ports[reset.pin].name) || reaches_most(reset.pin);
         let mut main = resets.first().copied().filter(is_main);
         if main.is_none() {
             let mut unnamed =
                 others.iter().copied().filter(|&pin| resets.iter().all(|reset| reset.pin != pin));
             main = unnamed.find_map(|pin| {
-                let levels =
-                    if clocked > 1 && reaches_most(pin) { self.levels_in_use(pin) } else { Vec::new() };
+                let levels = if clocked > 1 && reaches_most(pin) {
+                    self.levels_in_use(self.port(pin))
+                } else {
+                    Vec::new()
+                };
                 let resets_most = 2 * levels.len() > clocked.min(MAX_WITNESSES);
                 Some(Reset { pin, level: agreed(levels).filter(|_| resets_most)? })
             });
@@ -58,13 +68,22 @@ impl Wiring<'_> {
         (self.resets, self.main_reset) = (resets, main);
     }
 
-    /// The name of the top's input `pin`, then those of the pins that it is wired to.
-    fn names(&self, pin: usize) -> impl Iterator<Item = &str> {
-        let inner = self.readers(self.port(pin)).filter_map(|reader| Some(self.pin(reader.slot?)));
-        [&self.netlist.blocks[Netlist::PORTS].pins[pin]].into_iter().chain(inner).map(|pin| pin.name.as_str())
+    /// The level at which `bit` resets, if it has the name of a reset and is not only data.
+    pub fn level_as_reset(&self, bit: Bit) -> Option<bool> {
+        let suggested = self.names(bit).find_map(|name| self.table.reset_level(name))?;
+        let levels = self.levels_in_use(bit);
+        (!levels.is_empty() || !self.is_only_data(bit)).then(|| agreed(levels).unwrap_or(suggested))
     }
 
-    fn clocks_of(&self, block: BlockId) -> &Clocks {
+    /// The name of the top's input `bit`, if it is one, then those of the pins that it is wired to.
+    fn names(&self, bit: Bit) -> impl Iterator<Item = &str> {
+        let ports = self.netlist.blocks[Netlist::PORTS].pins.iter();
+        let own = ports.filter(move |pin| pin.direction == Direction::Output && pin.bits == [bit]);
+        let inner = self.readers(bit).filter_map(|reader| Some(self.pin(reader.slot?)));
+        own.chain(inner).map(|pin| pin.name.as_str())
+    }
+
+    pub fn clocks_of(&self, block: BlockId) -> &Clocks {
         self.clocked_by[block]
             .get_or_init(|| self.insides.clocks(block, &|port| self.table.is(Naming::Clock, port)))
     }
@@ -76,7 +95,7 @@ impl Wiring<'_> {
     }
 
     /// Whether `reader` waits for an edge of `bit`, other than as an asynchronous reset.
-    fn is_clocked_by(&self, reader: Reader, bit: Bit) -> bool {
+    pub fn is_clocked_by(&self, reader: Reader, bit: Bit) -> bool {
         match (reader.slot, self.netlist.blocks[reader.block].glue()) {
             (Some(slot), _) => self.clockings(slot).any(|clocking| clocking != Clocking::Derived),
             (None, Some(glue)) if matches!(glue.form, Some(Form::Inverse(_))) => {
@@ -101,13 +120,13 @@ impl Wiring<'_> {
         };
         let is_unused = || self.readers(bit).all(|reader| self.is_ports(reader.block));
         self.readers(bit).any(|reader| self.is_clocked_by(reader, bit))
-            || self.names(pin).any(|name| self.table.is(Naming::Clock, name))
+            || self.names(bit).any(|name| self.table.is(Naming::Clock, name))
                 && (is_unused() || self.forward(bit).into_iter().any(leads_to_clock))
     }
 
-    /// Whether blocks read the top's input `pin`, and it can change none of their valids and readies, nor any other
+    /// Whether blocks read `bit`, and it can change none of their valids and readies, nor any other
     /// output of one bit.
-    fn is_only_data(&self, pin: usize) -> bool {
+    fn is_only_data(&self, bit: Bit) -> bool {
         let is_data = |reader: Reader| {
             let Some(slot) = reader.slot.filter(|slot| !self.is_ports(slot.block)) else { return false };
             let pins = &self.netlist.blocks[slot.block].pins;
@@ -116,32 +135,13 @@ impl Wiring<'_> {
             bits.peek().is_some()
                 && !bits.any(|output| self.insides.depends(slot.block, &self.pin(slot).name, &output.name))
         };
-        self.readers(self.port(pin)).next().is_some() && self.readers(self.port(pin)).all(is_data)
+        self.readers(bit).next().is_some() && self.readers(bit).all(is_data)
     }
 
-    /// For each of some pins that take the top's input `pin` straight and use it as a reset, the level.
-    fn levels_in_use(&self, pin: usize) -> Vec<bool> {
-        let slots = self.readers(self.port(pin)).filter_map(|reader| reader.slot).take(MAX_WITNESSES);
+    /// For each of some pins that take `bit` straight and use it as a reset, the level.
+    fn levels_in_use(&self, bit: Bit) -> Vec<bool> {
+        let slots = self.readers(bit).filter_map(|reader| reader.slot).take(MAX_WITNESSES);
         slots.filter_map(|slot| agreed(self.insides.reset_levels(slot.block, &self.pin(slot).name))).collect()
-    }
-
-    /// Whether `block` runs on the rising edge of the main clock, and on no other.
-    pub fn is_on_main_clock(&self, block: BlockId) -> bool {
-        let pins = &self.netlist.blocks[block].pins;
-        let mut clocks = self
-            .clocks_of(block)
-            .iter()
-            .filter_map(|(port, clocking)| {
-                let pin = pins.iter().find(|pin| pin.name == *port)?;
-                pin.bits.iter().any(|bit| !bit.is_constant()).then_some((pin, *clocking))
-            })
-            .peekable();
-        // A block without registers may stand in any clock's domain.
-        self.is_ports(block)
-            || (self.clocks.len() == 1 || clocks.peek().is_some())
-                && clocks.all(|(pin, clocking)| {
-                    clocking == Clocking::Rising && pin.bits.iter().all(|&bit| Some(bit) == self.clock())
-                })
     }
 }
 

@@ -197,7 +197,7 @@ impl<'a> Recognition<'a> {
         let mut pending: Vec<_> = starts.values().flat_map(|start| start.offers.iter().copied()).collect();
         while let Some(source) = pending.pop() {
             let block = source.block();
-            let is_relay = !wiring.is_ports(block)
+            let is_relay = !wiring.is_environment(block)
                 && !starts.contains_key(&block)
                 && source.payload_slots().all(|slot| !wiring.is_heard(slot));
             if source.kind() == Kind::Stream

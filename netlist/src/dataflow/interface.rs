@@ -123,8 +123,9 @@ impl Recognition<'_> {
         let (idle, levels): (Vec<_>, _) =
             self.plain_ports(Direction::Input).partition(|&pin| self.wiring.is_idle(&pins[pin]));
         let is_double = |&pin: &usize| {
-            let name = pins[pin].name.to_ascii_lowercase().replace('_', "");
-            ["clk2x", "clock2x", "clkx2"].iter().any(|ending| name.ends_with(ending))
+            let is_shared = |clock: &super::SharedClock| clock.is_double && clock.port == Some(pin);
+            super::shared_clocks::is_named_double(&pins[pin].name)
+                || self.wiring.domains.clocks.iter().any(is_shared)
         };
         let clocks = &self.wiring.clocks;
         Interface {

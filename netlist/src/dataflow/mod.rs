@@ -7,19 +7,26 @@ mod clocking;
 mod cone;
 mod confirm;
 mod control;
+mod domains;
 mod done;
 mod handshake;
 mod interface;
+mod makers;
 mod moved;
 mod observer;
 mod overrun;
 mod port_streams;
 mod recognise;
+mod shared_clocks;
+mod shared_resets;
 mod start;
 mod sticky_start;
 mod stream;
+mod stream_clocks;
+mod system;
 mod wiring;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use rustc_hash::FxHashSet;
@@ -29,6 +36,7 @@ use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
 use crate::netlist::{Bit, Slot};
 pub use buffer::{Banks, RamPort};
 pub use confirm::Confirmation;
+pub use domains::{ClockId, Domains, SharedClock, SharedReset};
 pub(crate) use handshake::handshakes;
 pub use handshake::{Handshake, Party};
 pub use interface::{Interface, PortStream, Reset, Scalar};
@@ -119,6 +127,8 @@ pub struct End {
     pub banks: Option<Banks>,
     /// For a channel whose sender must see the real ready.
     pub confirmation: Option<Confirmation>,
+    /// The clocks of the sender and of the receiver.
+    pub clocks: [ClockId; 2],
 }
 
 impl End {
@@ -136,6 +146,7 @@ impl End {
             sticky: None,
             banks: None,
             confirmation: None,
+            clocks: [ClockId::MAIN; 2],
         }
     }
 }
@@ -196,6 +207,9 @@ pub struct Dataflow {
     /// The pins that take an `ap_idle`, which must stay low while anything is on its way. They share a group.
     pub idle_pins: Vec<Slot>,
     pub interface: Interface,
+    pub domains: Domains,
+    /// The processor system of a block design, which stays on the host.
+    pub system: BTreeSet<BlockId>,
     /// Blocks that pass frames between all the others, as the caller may say. A way through one is no loop or fork.
     pub routers: Vec<BlockId>,
     /// Those, and all else that the caller has put round the user's designs to make a cluster of them.
@@ -229,6 +243,11 @@ impl Dataflow {
     /// Whether `block` stands for ports of the design, on the host or on another FPGA.
     pub fn is_ports(&self, block: BlockId) -> bool {
         self.roles[block] == Role::Ports
+    }
+
+    /// Whether `block` is ports or a part of the processor system. Neither needs a basis, and both may watch the order of events.
+    pub fn is_environment(&self, block: BlockId) -> bool {
+        self.is_ports(block) || self.system.contains(&block)
     }
 
     pub fn driver(&self, bit: Bit) -> Option<BlockId> {

@@ -44,14 +44,14 @@ impl<'a> Recognition<'a> {
                 for writer in self.writers(sink).into_iter().filter(|writer| !self.is_bus(writer)) {
                     let from = writer.block();
                     onward.entry(from).or_default().push(sink);
-                    if !is_called(&from) && !self.wiring.is_ports(from) && seen.insert(from) {
+                    if !is_called(&from) && !self.wiring.is_environment(from) && seen.insert(from) {
                         pending.push(from);
                     }
                 }
             }
         }
         let mut inlets = Vec::new();
-        pending.extend(onward.keys().filter(|&&block| self.wiring.is_ports(block)));
+        pending.extend(onward.keys().filter(|&&block| self.wiring.is_environment(block)));
         while let Some(block) = pending.pop() {
             for sink in onward.remove(&block).unwrap_or_default() {
                 inlets.push(sink);
@@ -67,7 +67,7 @@ impl<'a> Recognition<'a> {
     pub fn keep_outlets(&mut self, unfenced: &FxHashSet<BlockId>) {
         let wiring = self.wiring;
         let [before, fenced] = self.blocks_before_done();
-        let ports = self.bundles.keys().filter(|&block| wiring.is_ports(block));
+        let ports = self.bundles.keys().filter(|&block| wiring.is_environment(block));
         let outlets: Vec<_> =
             ports.flat_map(|block| self.stream_sinks(block)).filter(|sink| !self.is_bus(sink)).collect();
         // A block whose done is part of the design's answers for the words that it hands on, but not for a ready.
@@ -90,7 +90,7 @@ impl<'a> Recognition<'a> {
         for writer in self.writers(sink) {
             let block = writer.block();
             let mut found = Some(block).filter(|block| unfenced.contains(block));
-            if !self.wiring.is_ports(block) && stops.insert(block) {
+            if !self.wiring.is_environment(block) && stops.insert(block) {
                 for earlier in self.stream_sinks(block) {
                     if self.hands_on(earlier, writer) {
                         found = self.keep_outlet(earlier, unfenced, stops).or(found);
@@ -129,7 +129,7 @@ impl<'a> Recognition<'a> {
         while !pending.is_empty() {
             let origins = wiring.backward_once(std::mem::take(&mut pending), &mut seen);
             for block in origins.difference(&readies).filter_map(|&bit| wiring.driver(bit)) {
-                if !wiring.is_ports(block) && !observers.contains(&block) && before.insert(block) {
+                if !wiring.is_environment(block) && !observers.contains(&block) && before.insert(block) {
                     pending
                         .extend(self.inputs(block).map(|input| input.1).filter(|bit| !readies.contains(bit)));
                 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
 use super::stream::Explained;
-use super::wiring::{Reader, Wiring};
+use super::wiring::{Reader, Sharing, Wiring};
 use super::{Channel, Dataflow, End, Kind, Role, Uncuttable};
 use crate::connectivity::Insides;
 use crate::convention::Table;
@@ -42,23 +42,25 @@ pub(super) struct Recognition<'a> {
 }
 
 pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
-    find(Wiring::new(netlist, insides, table), |recognition| {
+    find(Wiring::new(netlist, insides, table, Sharing::AllDomains), |recognition| {
         recognition.buffers();
         recognition.streams();
         recognition.block_control();
+        recognition.keep_other_domains_plain();
         let channels = std::mem::take(&mut recognition.channels).into_iter_enumerated();
         recognition.channels =
             channels.filter(|(id, _)| !recognition.withdrawn.contains(id)).map(|kept| kept.1).collect();
         let idle_pins = recognition.status();
         recognition.keep_drivers_together();
         recognition.mark_the_rest_uncuttable();
+        recognition.keep_sources_on_host();
         idle_pins
     })
 }
 
 /// The same with no channels, and no uncuttable nets but those that two blocks drive. No glue is made again.
 pub(crate) fn describe_ports(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
-    let mut wiring = Wiring::new(netlist, insides, table);
+    let mut wiring = Wiring::new(netlist, insides, table, Sharing::MainPorts);
     wiring.roles.iter_mut().filter(|role| **role == Role::Remade).for_each(|role| *role = Role::Glue);
     find(wiring, |recognition| {
         recognition.keep_drivers_together();
@@ -104,7 +106,7 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
     };
     let idle_pins = steps(&mut recognition);
     let (groups, group_count) = recognition.groups();
-    let interface = recognition.interface();
+    let (interface, domains) = (recognition.interface(), recognition.domains());
     let Recognition { mut channels, uncuttable, .. } = recognition;
     make_names_unique(&mut channels.raw);
     Dataflow {
@@ -115,6 +117,8 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
         uncuttable,
         idle_pins,
         interface,
+        domains,
+        system: wiring.system,
         routers: Vec::new(),
         fabric: Vec::new(),
         drivers: wiring.drivers,
@@ -166,6 +170,9 @@ impl Recognition<'_> {
         let mut sampled = FxHashSet::default();
         for (bit, reader) in uses() {
             let Some(from) = wiring.driver(bit).filter(|&from| !wiring.is_ports(from)) else { continue };
+            if !wiring.has_one_domain && !wiring.is_on_main_clock(from) {
+                continue;
+            }
             let mut pins = wiring.netlist.blocks[from].pins.iter();
             let idle = pins.position(|pin| {
                 pin.bits == [bit] && pin.direction == Direction::Output && wiring.is_idle(pin)

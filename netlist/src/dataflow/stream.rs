@@ -88,7 +88,7 @@ impl<'a> Recognition<'a> {
                     continue;
                 };
                 let passes = |source: &Bundle| source.kind() == Kind::Stream && self.hands_on(sink, source);
-                let is_new = !self.wiring.is_ports(taken.block) && !self.passing.contains(&taken.block);
+                let is_new = !self.wiring.is_environment(taken.block) && !self.passing.contains(&taken.block);
                 // A done of its own has a fence of its own.
                 let has_done = self
                     .bundle(taken.block, Kind::Done, true)
@@ -169,9 +169,6 @@ impl<'a> Recognition<'a> {
         if !source.is_enabled || !sink.is_enabled {
             return Err("a clock enable can stop the handshake".to_owned());
         }
-        if !wiring.is_on_main_clock(source.block()) || !wiring.is_on_main_clock(sink.block()) {
-            return Err("the stream may not run on the main clock's rising edge".to_owned());
-        }
         Ok([valid, ready])
     }
 
@@ -180,6 +177,7 @@ impl<'a> Recognition<'a> {
         let wiring = self.wiring;
         let (from, to) = (self.name(source.block()), self.name(sink.block()));
         let [valid, ready] = self.handshake(source, sink)?;
+        let clocks = wiring.stream_clocks(source, sink)?;
         // The bridge takes over the receiver's pins, unless those are the design's own.
         let (is_input, at_source) = (wiring.is_ports(source.block()), wiring.is_ports(sink.block()));
         if is_input && at_source {
@@ -231,7 +229,7 @@ impl<'a> Recognition<'a> {
             let (is_strobe, peeks) = (source.is_strobe[1] || sink.is_strobe[1], sink.peeks.clone());
             End { ready: sink.ready, payload: taken, is_strobe, peeks, ..End::new(false, sink.valid) }
         };
-        let end = End { skid: sink.skid, ..end };
+        let end = End { skid: sink.skid, clocks, ..end };
         let name = match source.stem.as_str() {
             "" if is_input => "in".to_owned(),
             stem if is_input => stem.to_owned(),

@@ -1,11 +1,13 @@
 //! Who drives and who reads each bit, with dead logic left out and clocks, resets and constants set apart.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use kerf_constraints::Naming;
 use kerf_verilog::Direction;
+use rustc_hash::FxHashSet;
 
-use super::{Reset, Role};
+use super::{Domains, Reset, Role};
 use crate::connectivity::{Clocks, Insides};
 use crate::convention::Table;
 use crate::handles::{BlockId, PerBlock};
@@ -28,6 +30,14 @@ impl From<Slot> for Reader {
     }
 }
 
+/// Which clocks and resets every FPGA gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    /// One port for each, as under a gated clock.
+    MainPorts,
+    AllDomains,
+}
+
 pub(super) struct Wiring<'a> {
     pub netlist: &'a Netlist,
     pub insides: &'a Insides<'a>,
@@ -36,6 +46,13 @@ pub(super) struct Wiring<'a> {
     pub clocks: Vec<usize>,
     pub resets: Vec<Reset>,
     pub main_reset: Option<Reset>,
+    pub domains: Domains,
+    /// The bits of those, and the main reset.
+    pub shared: FxHashSet<Bit>,
+    /// Whether a handshake can only be on the main clock.
+    pub has_one_domain: bool,
+    /// The blocks of the processor system.
+    pub system: BTreeSet<BlockId>,
     /// Each use of a bit, sorted.
     pub uses: Vec<(Bit, Reader)>,
     /// For each bit, its first place among those.
@@ -50,7 +67,7 @@ pub(super) struct Wiring<'a> {
 }
 
 impl<'a> Wiring<'a> {
-    pub fn new(netlist: &'a Netlist, insides: &'a Insides, table: &'a Table) -> Self {
+    pub fn new(netlist: &'a Netlist, insides: &'a Insides, table: &'a Table, sharing: Sharing) -> Self {
         let role = |body: &Body| match body {
             Body::Ports => Role::Ports,
             Body::Instance(_) => Role::Block,
@@ -64,6 +81,10 @@ impl<'a> Wiring<'a> {
             clocks: Vec::new(),
             resets: Vec::new(),
             main_reset: None,
+            domains: Domains::default(),
+            shared: FxHashSet::default(),
+            has_one_domain: false,
+            system: BTreeSet::new(),
             uses: Vec::new(),
             first_use: vec![u32::MAX; netlist.origins.len()],
             contended: Vec::new(),
@@ -73,8 +94,20 @@ impl<'a> Wiring<'a> {
         };
         wiring.find_drivers();
         wiring.find_uses();
-        wiring.find_clocks_and_resets();
+        wiring.find_clock_ports();
+        if sharing == Sharing::AllDomains {
+            wiring.find_system();
+            wiring.share_clocks();
+        } else {
+            wiring.share_main_port();
+        }
+        wiring.find_reset_ports();
+        let clocks = wiring.domains.clocks.iter().flat_map(|clock| &clock.bits).copied();
+        wiring.shared = clocks.chain(wiring.main_reset.map(|reset| wiring.port(reset.pin))).collect();
         wiring.find_remade();
+        if sharing == Sharing::AllDomains {
+            wiring.share_resets();
+        }
         wiring.find_status();
         wiring
     }
@@ -126,8 +159,9 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    /// Glue without feedback that reads only the reset settles to the same constant on every FPGA.
-    fn find_remade(&mut self) {
+    /// Glue without feedback that reads only resets settles to the same constant on every FPGA.
+    pub fn find_remade(&mut self) {
+        self.roles.iter_mut().filter(|role| **role == Role::Remade).for_each(|role| *role = Role::Glue);
         let mut settling = PerBlock::from(vec![0; self.roles.len()]);
         let mut pending: Vec<_> = self.roles.keys().collect();
         while let Some(block) = pending.pop() {
@@ -135,7 +169,8 @@ impl<'a> Wiring<'a> {
             else {
                 continue;
             };
-            if glue.reads.iter().any(|&bit| Some(bit) == self.clock())
+            if glue.reads.iter().any(|&bit| self.domains.clock_of(bit).is_some())
+                || glue.writes.iter().any(|bit| self.shared.contains(bit))
                 || !self.glue_inputs(block).all(|bit| self.is_free(bit))
             {
                 continue;
@@ -196,10 +231,6 @@ impl<'a> Wiring<'a> {
         self.netlist.blocks[Netlist::PORTS].pins[pin].bits[0]
     }
 
-    pub fn clock(&self) -> Option<Bit> {
-        self.clocks.first().map(|&pin| self.port(pin))
-    }
-
     pub fn is_ports(&self, block: BlockId) -> bool {
         self.roles[block] == Role::Ports
     }
@@ -227,9 +258,7 @@ impl<'a> Wiring<'a> {
 
     /// Whether every FPGA can have `bit` without a link.
     pub fn is_free(&self, bit: Bit) -> bool {
-        Some(bit) == self.clock()
-            || self.main_reset.is_some_and(|reset| bit == self.port(reset.pin))
-            || self.driver(bit).is_none_or(|driver| self.roles[driver] == Role::Remade)
+        self.shared.contains(&bit) || self.driver(bit).is_none_or(|driver| self.roles[driver] == Role::Remade)
     }
 
     pub fn readers(&self, bit: Bit) -> impl Iterator<Item = Reader> {

@@ -209,10 +209,7 @@ impl<'a> Flattening<'a> {
             self.inside.push(module);
             let expansion = Expansion::new(library, module, Detail::Whole, &overrides)?;
             let ports = ports(&expansion)?;
-            if ports.iter().any(|port| port.direction == Direction::Inout) {
-                return Err(Error::unsupported(&library.location(module), "an inout port"));
-            }
-            let inner = Opened::new(
+            let mut inner = Opened::new(
                 &mut self.builder,
                 expansion,
                 format!("{name}."),
@@ -220,14 +217,18 @@ impl<'a> Flattening<'a> {
             )?;
             let insides: Vec<_> =
                 ports.iter().map(|port| self.builder.bits(inner.nets[port.net].0)).collect();
+            let inouts = parent.join_inouts(&self.builder, scope, instance, &mut inner, &ports);
             self.body(inner)?;
+            inouts.check_undriven(&self.builder)?;
             self.inside.pop();
             for (pin, inside) in
                 parent.pins(&mut self.builder, scope, instance, module, &ports)?.iter().zip(insides)
             {
                 match pin.direction {
                     Direction::Input => self.builder.alias(&inside, &pin.bits)?,
-                    _ => self.builder.alias(&pin.bits, &inside)?,
+                    Direction::Output => self.builder.alias(&pin.bits, &inside)?,
+                    Direction::Inout if inside == pin.bits => {}
+                    Direction::Inout => self.builder.alias(&inside, &pin.bits)?,
                 }
             }
             return Ok(());

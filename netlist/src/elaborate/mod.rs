@@ -13,6 +13,7 @@ mod form;
 mod format;
 mod function;
 mod glue;
+mod inouts;
 mod opened;
 pub(crate) mod parameters;
 mod place;

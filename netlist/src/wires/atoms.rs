@@ -30,7 +30,10 @@ pub(super) fn obstacle(
     insides: &Insides,
 ) -> Option<String> {
     let pins = &netlist.blocks[Netlist::PORTS].pins;
-    let clock = pins[*flow.interface.clocks.first()?].bits[0];
+    let Some(&clock) = flow.interface.clocks.first() else {
+        return Some("its clock comes in by no port".to_owned());
+    };
+    let clock = pins[clock].bits[0];
     let second = flow.interface.clocks[1..].iter().find(|&&pin| wires.of(pins[pin].bits[0]).is_some());
     let inout = pins.iter().find(|pin| pin.direction == Direction::Inout);
     let forwarded = pins.iter().find(|pin| pin.direction == Direction::Input && pin.bits.contains(&clock));

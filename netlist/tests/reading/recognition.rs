@@ -38,6 +38,7 @@ fn wiring_that_only_moves_bits_leaves_a_stream_a_stream() {
         ("", (".in_data(data)", ".in_data({data[3:0], 2'b10, data[7:6]})")),
         ("reg copy; always @* copy = valid;", (".in_valid(valid)", ".in_valid(copy)")),
         ("reg [7:0] count; always @(posedge clk) if (valid && ready) count <= count + 1;", (".*", ".*")),
+        ("", (".clk(clk)", ".clk(other_clk)")),
         (
             "reg late, later; always @(posedge clk) late <= rst; always @(posedge clk) later <= late;",
             (".rst(rst)", ".rst(later)"),
@@ -59,28 +60,31 @@ fn anything_else_on_its_wires_makes_it_a_tie() {
             "reg [7:0] count; always @(posedge clk) if (valid) count <= count + 1; assign extra = count;",
             (".*", ".*"),
         ),
-        ("", (".clk(clk)", ".clk(other_clk)")),
         ("", (".clk(clk)", ".clk(!clk)")),
     ] {
         assert!(is_grouped(&pair(glue, &[edit])), "{glue} {edit:?}");
     }
 }
 
+fn is_remade(design: &Design) -> bool {
+    design.dataflow.roles.iter().any(|&role| role == kerf_netlist::Role::Remade)
+}
+
 #[test]
 fn a_counter_is_never_made_again_on_another_fpga() {
     let glue = "reg [3:0] age; always @(posedge clk) age <= rst ? 0 : age + 1;";
-    assert!(is_grouped(&pair(glue, &[(".rst(rst)", ".rst(age[3])"), ("a(clk, rst", "a(clk, age[3]")])));
+    assert!(!is_remade(&pair(glue, &[(".rst(rst)", ".rst(age[3])"), ("a(clk, rst", "a(clk, age[3]")])));
 }
 
 #[test]
 fn a_reset_synchroniser_is_made_again_unless_it_runs_in_a_ring() {
     let edits = [(".rst(rst)", ".rst(late[2])"), ("a(clk, rst", "a(clk, late[2]")];
-    assert!(!is_grouped(&pair("reg [2:0] late; always @(posedge clk) late <= {late[1:0], rst};", &edits)));
-    assert!(is_grouped(&pair(
+    assert!(is_remade(&pair("reg [2:0] late; always @(posedge clk) late <= {late[1:0], rst};", &edits)));
+    assert!(!is_remade(&pair(
         "reg [2:0] late; always @(posedge clk) if (rst) late <= 1; else late <= {late[1:0], late[2]};",
         &edits
     )));
-    assert!(is_grouped(&pair("reg [40:0] late; always @(posedge clk) late <= {rst, late[40:1]};", &edits)));
+    assert!(!is_remade(&pair("reg [40:0] late; always @(posedge clk) late <= {rst, late[40:1]};", &edits)));
 }
 
 #[test]

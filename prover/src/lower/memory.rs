@@ -71,12 +71,12 @@ impl Lowering<'_> {
         let (bits, width) = (cell.number("ABITS"), cell.number("WIDTH"));
         for port in 0..cell.number("WR_PORTS") {
             let is_set = |parameter| cell.digits(parameter).nth(port) == Some('1');
-            self.check_clock(
-                cell.port("WR_CLK")[port],
-                is_set("WR_CLK_ENABLE") && is_set("WR_CLK_POLARITY"),
-            )?;
+            let pause = self
+                .pause_of(cell.port("WR_CLK")[port], is_set("WR_CLK_ENABLE") && is_set("WR_CLK_POLARITY"))?;
             let address = self.vector(&cell.port("WR_ADDR")[port * bits..][..bits])?;
             let enables = self.vector(&cell.port("WR_EN")[port * width..][..width])?;
+            let enables: Vec<_> =
+                enables.into_iter().map(|enable| self.circuit.and(enable, !pause)).collect();
             let data = self.vector(&cell.port("WR_DATA")[port * width..][..width])?;
             match self.contents(index) {
                 Contents::Whole { memory, register } => {

@@ -34,6 +34,8 @@ struct Lowering<'a> {
     has_black_box: bool,
     clock: Option<Wire>,
     double_clock: Option<Wire>,
+    /// The clocks that single ports have, each with what is high in the cycles in which it has no edge.
+    pauses: FxHashMap<Wire, Signal>,
     /// The cell that drives each wire, and the wire's place in that cell's output. None if several do.
     drivers: FxHashMap<Wire, Option<(usize, usize)>>,
     initial: FxHashMap<Wire, bool>,
@@ -45,8 +47,8 @@ struct Lowering<'a> {
     /// The register that drives each wire.
     registers: FxHashMap<Wire, usize>,
     contents: FxHashMap<usize, Contents>,
-    /// The registers, each with its input, and the memories, whose next values are still to be lowered.
-    open_registers: Vec<(usize, Wire)>,
+    /// The registers, each with its input and its clock's pause, and the memories, whose next values are still to be lowered.
+    open_registers: Vec<(usize, Wire, Signal)>,
     open_memories: Vec<usize>,
 }
 
@@ -67,8 +69,9 @@ pub(crate) fn lower(module: &Module, task: &Task, detail: Detail) -> Lowered<Cir
         lowering.circuit.ports.push(observed);
     }
     loop {
-        if let Some((register, input)) = lowering.open_registers.pop() {
-            lowering.circuit.registers[register].next = lowering.signal(input)?;
+        if let Some((register, input, pause)) = lowering.open_registers.pop() {
+            let (kept, taken) = (lowering.circuit.registers[register].output, lowering.signal(input)?);
+            lowering.circuit.registers[register].next = lowering.circuit.mux(pause, kept, taken);
         } else if let Some(cell) = lowering.open_memories.pop() {
             lowering.write_ports(cell)?;
         } else {
@@ -103,8 +106,14 @@ impl<'a> Lowering<'a> {
             inputs(&format!("go{port}"), &|_, _| Node::Go(port));
             inputs(&format!("word{port}"), &|bit, _| Node::Word { port, bit });
             inputs(&format!("noise{port}"), &noise);
+            inputs(&format!("pause{port}"), &|_, _| Node::Go(task.ports.len() + port));
         }
+        let pause = |port| {
+            let [clock, pause] = ["clk", "pause"].map(|name| module.port(&format!("{name}{port}")).first());
+            Some((*clock?, signals[pause?]?))
+        };
         Self {
+            pauses: (0..task.ports.len()).filter_map(pause).collect(),
             circuit,
             detail,
             has_black_box: cells
@@ -137,7 +146,7 @@ impl<'a> Lowering<'a> {
         if let Some(&known) = self.signals.get(&wire) {
             return known.ok_or_else(|| "it has a combinational loop".to_owned());
         }
-        if Some(wire) == self.clock || Some(wire) == self.double_clock {
+        if Some(wire) == self.clock || Some(wire) == self.double_clock || self.pauses.contains_key(&wire) {
             return Err("it uses its clock as data".to_owned());
         }
         if self.circuit.nodes.len() > MAX_NODES {
@@ -163,11 +172,13 @@ impl<'a> Lowering<'a> {
         wires.get(place).or(fill).map_or(Ok(Signal::ZERO), |&wire| self.signal(wire))
     }
 
-    fn check_clock(&self, clock: Wire, is_rising: bool) -> Lowered<()> {
-        match Some(clock) == self.clock && is_rising {
-            true => Ok(()),
-            false => Err("it has registers on another clock, or on the falling edge".to_owned()),
-        }
+    /// What is high in the cycles in which `clock` has no edge.
+    fn pause_of(&self, clock: Wire, is_rising: bool) -> Lowered<Signal> {
+        let pause =
+            if Some(clock) == self.clock { Some(Signal::ZERO) } else { self.pauses.get(&clock).copied() };
+        pause
+            .filter(|_| is_rising)
+            .ok_or_else(|| "it has registers on another clock, or on the falling edge".to_owned())
     }
 
     /// Bit `place` of the register `cell`, which drives `wire`. Ports and next values are those of a cycle's second half,
@@ -175,9 +186,10 @@ impl<'a> Lowering<'a> {
     fn register(&mut self, cell: &Cell, place: usize, wire: Wire) -> Lowered<Signal> {
         let (input, is_rising) = (cell.port("D")[place], cell.number("CLK_POLARITY") == 1);
         let is_double = is_rising && self.double_clock.is_some_and(|clock| cell.port("CLK") == [clock]);
-        if let ([clock], false) = (cell.port("CLK"), is_double) {
-            self.check_clock(*clock, is_rising)?;
-        }
+        let pause = match (cell.port("CLK"), is_double) {
+            ([clock], false) => self.pause_of(*clock, is_rising)?,
+            _ => Signal::ZERO,
+        };
         if is_double && !self.is_first_half {
             self.swap_halves();
             let sampled = self.signal(input);
@@ -186,7 +198,7 @@ impl<'a> Lowering<'a> {
         }
         let register = *self.registers.entry(wire).or_insert_with(|| {
             let register = self.circuit.add_register(self.initial.get(&wire).copied());
-            self.open_registers.push((register, input));
+            self.open_registers.push((register, input, pause));
             register
         });
         Ok(self.circuit.registers[register].output)

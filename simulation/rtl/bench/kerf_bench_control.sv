@@ -1,6 +1,7 @@
 `timescale 1ns / 1ps
 
-// Clock, reset and the end of a run. Cycles count from the moment the design is `up`.
+// Clock, reset and the end of a run. Cycles count from the moment the design is `up`. They are those of `clk`, which is
+// `oscillator`, or what the design makes of that.
 //
 // Once `goal` holds, the run ends after +settle cycles in which no word moves. Without `goal`, +patience such cycles
 // are a hang, and so are +stuck in which none moves at the ports. Either waits for up to +busy cycles of silence
@@ -14,7 +15,8 @@
 module kerf_bench_control #(
     parameter real PERIOD_NS = 10.0
 ) (
-    output reg         clk = 1'b0,
+    output reg         oscillator = 1'b0,
+    input  wire        clk,
     output reg         reset = 1'b0,
     input  wire        up,
     output reg         watch = 1'b0,
@@ -35,11 +37,13 @@ module kerf_bench_control #(
     output reg  [31:0] log = 0
 );
     localparam RESET_CYCLES = 20;
+    localparam LONGEST_RESET = 1000, LONGEST_START = 1000000;  // in cycles of the oscillator
     localparam [7:0] LOOK_CYCLES = 251;  // a prime, so that no short counter is in step with it
 
     string     path;
     reg [63:0] settle, tail, patience, stuck, most, unfed, runaway, busy, enough, stall;
     reg [63:0] age = 0, port_silence = 0, progress = 0, fed = 0, advance = 0, counted = 0;
+    reg [31:0] ticks = 0;
     reg [7:0]  unseen = 0;
     reg        powered = 1'b0, ended = 1'b0, has_paused = 1'b0;
 
@@ -67,13 +71,18 @@ module kerf_bench_control #(
         if (!$value$plusargs("enough=%d", enough)) enough = ~64'd0;
         log = $fopen(path, "w");
         #(PERIOD_NS / 2) powered = 1'b1;
-        forever #(PERIOD_NS / 2) clk = !clk;
+        forever #(PERIOD_NS / 2) oscillator = !oscillator;
     end
 
     // Logic behind `always @(*)` needs to see the reset rise. It is not set beside the clock above, because then
     // a two-state simulator would work out all that follows from it at every edge of every clock.
-    wire may_change = powered && !clk;
-    always @(posedge may_change) reset <= age < RESET_CYCLES;
+    wire may_change = powered && !oscillator;
+    always @(posedge may_change) begin
+        // A clock that the design makes may stand still in the reset.
+        reset <= age < RESET_CYCLES && ticks < LONGEST_RESET;
+        if (age == 0 && ticks == LONGEST_START) $fatal(1, "kerf: the clock that the design makes does not run");
+        if (age < RESET_CYCLES) ticks <= ticks + 1;
+    end
 
     task automatic finish(input [63:0] how);
         begin

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kerf_bridges::{FpgaId, Plan, System};
-use kerf_netlist::{ChannelId, Design, Kind, Slot};
+use kerf_netlist::{ChannelId, ClockId, Design, Kind, Slot};
 use kerf_timing::Wait;
 
 use super::Cosimulation;
@@ -83,6 +83,10 @@ impl Cosimulation<'_> {
                     bits,
                 })
             };
+            // The unsplit design's taps are on the bench's clock.
+            if channel.end.clocks != [ClockId::MAIN; 2] {
+                continue;
+            }
             let clock = format!("kerf_fpga_{fpga}.kerf_clk");
             let split = tap(&|slot| in_split(design, plan, slot), Some(clock));
             if let Some((unsplit, split)) = tap(&|slot| probe(design, slot), None).zip(split) {

@@ -96,6 +96,10 @@ impl Cuts {
             return Err("it has exact cuts, which carry wires cycle by cycle and no words".to_owned());
         }
         let network = system.network();
+        let has_clocks = |fpga| !system.clock_ports(fpga).is_empty() || !system.pipe_clocks(fpga).is_empty();
+        if network.fpga_ids().any(has_clocks) {
+            return Err("its FPGAs share a second clock, or one that the design makes".to_owned());
+        }
         let mut loads = vec![None; network.pipes.len()];
         let (mut recorded, mut numbers) = (Vec::new(), HashMap::new());
         let mut number = |channel: ChannelId| {

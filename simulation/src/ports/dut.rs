@@ -7,6 +7,7 @@ use kerf_netlist::{Channel, ChannelId, Design, Kind, Slot, identifier};
 use kerf_verilog::Instance;
 use serde::{Deserialize, Serialize};
 
+use super::timing::MadeTiming;
 use crate::simulator::Candidate;
 use crate::trace::Trace;
 
@@ -76,6 +77,8 @@ pub struct Dut {
     pub stall_hooks: Vec<String>,
     /// The bridged channels that have no stall hooks.
     pub(crate) unstalled: Vec<String>,
+    #[serde(default)]
+    pub(crate) made: MadeTiming,
     #[serde(skip)]
     pub(crate) taps: Vec<Tap>,
 }
@@ -105,7 +108,8 @@ impl Dut {
         let (module, overrides) = (identifier(&design.netlist.top), design.netlist.overrides.clone());
         let counters = design.counters();
         let candidates = Candidate::all(design.pinouts(), &counters);
-        Self { module, overrides, probes, counters, candidates, ..Self::default() }
+        let made = MadeTiming::new(design, |net| net.probe.clone());
+        Self { module, overrides, probes, counters, candidates, made, ..Self::default() }
     }
 
     /// The drop-in for `system`. The bridges of the design's channels `safe` are never stalled.
@@ -113,12 +117,15 @@ impl Dut {
         let network = system.network();
         let fpga = |fpga: FpgaId| format!("kerf_fpga_{}", network.fpgas[fpga]);
         let probes = system.bridged().flat_map(|(channel, pipe, ends)| {
-            [(ends[0], pipe.entry()), (ends[1], pipe.exit())].map(|(at, stem)| {
+            let [sent, taken] = design.dataflow.channels[channel].end.clocks;
+            // A pipe within one FPGA runs on its sender's clock.
+            let taken = if pipe.route.is_empty() { sent } else { taken };
+            [(ends[0], pipe.entry(), sent), (ends[1], pipe.exit(), taken)].map(|(at, stem, clock)| {
                 let wire = |wire| format!("{}.{stem}_{wire}", fpga(at));
                 let channel = design.dataflow.channels[channel].name.clone();
                 Probe {
                     channel,
-                    clock: Some(format!("{}.kerf_clk", fpga(at))),
+                    clock: Some(format!("{}.{}", fpga(at), system.clock_wire(clock))),
                     valid: wire("valid"),
                     ready: Some(wire("ready")),
                     data: (pipe.width > 0).then(|| (wire("data"), pipe.width)),
@@ -139,7 +146,8 @@ impl Dut {
         let stall_hooks =
             stalled.stall_hooks().into_iter().map(|(at, hook)| format!("{}.{hook}", fpga(at))).collect();
         let module = drop_in_name(design);
-        Self { module, probes: probes.collect(), stall_hooks, unstalled, ..Self::default() }
+        let made = MadeTiming::new(design, |net| Some(format!("{}.{}", fpga(FpgaId::HOST), net.identifier)));
+        Self { module, probes: probes.collect(), stall_hooks, unstalled, made, ..Self::default() }
     }
 
     /// Has the words hashed that leave each bridge, where those of `unsplit` are.

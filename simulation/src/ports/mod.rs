@@ -8,6 +8,7 @@ pub(crate) mod handshakes;
 pub(crate) mod keys;
 pub(crate) mod outputs;
 pub(crate) mod sidebands;
+mod timing;
 pub(crate) mod types;
 
 use std::collections::BTreeMap;

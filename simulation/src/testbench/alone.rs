@@ -38,8 +38,13 @@ impl Alone {
         let instance = |fpga: FpgaId| format!("kerf_fpga_{}", network.fpgas[fpga]);
         let own = format!("{}.", instance(fpga));
         let hooks = whole.split.stall_hooks.iter().filter(|hook| hook.starts_with(&own));
-        let mut dut =
-            Dut { module: "kerf_alone".to_owned(), stall_hooks: hooks.cloned().collect(), ..Dut::default() };
+        let made = if fpga == FpgaId::HOST { whole.split.made.clone() } else { Default::default() };
+        let mut dut = Dut {
+            module: "kerf_alone".to_owned(),
+            made,
+            stall_hooks: hooks.cloned().collect(),
+            ..Dut::default()
+        };
         let (mut played, mut exits, mut stand_ins) = (Vec::new(), Vec::<Exit>::new(), BTreeMap::new());
         for &peer in fpgas.iter().filter(|&&peer| peer != fpga) {
             let (stand_in, path) = (network.stand_in(fpga, peer), instance(peer));
@@ -177,6 +182,7 @@ fn drop_in(bench: &Bench, cuts: &Cuts, real: FpgaId, fpgas: &[FpgaId], name: &st
         clock: bench.clocks.first().map_or(Expr::constant(1, 0), |&clock| (&net(clock)).into()),
         fpga_modules: fpgas.iter().map(|&fpga| module_name(cuts, real, fpga)).collect(),
         gate_ports: vec![clocked_first],
+        clock_ports: Vec::new(),
         network: &network,
     };
     Ok(drop_in.verilog()?)

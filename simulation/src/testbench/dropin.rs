@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use kerf_bridges::network::Network;
 use kerf_bridges::phy::{self, USER_WIRES};
 use kerf_bridges::{FpgaId, LinkId, System, design_port};
-use kerf_netlist::Design;
+use kerf_netlist::{ClockId, Design};
 use kerf_verilog::{Body, Cells, Direction, Expr, Instance, Module, Net, Port};
 
 use crate::ports::dut::drop_in_name;
@@ -46,12 +46,14 @@ pub struct DropIn<'a> {
     pub parameters: Vec<(String, String)>,
     /// The original top's ports.
     pub ports: Vec<DropInPort>,
-    /// The clock port.
+    /// The main clock.
     pub clock: Expr,
     /// The module of each FPGA of `network`.
     pub fpga_modules: Vec<String>,
     /// For each FPGA that gates clocks, the ports that it has for that.
     pub gate_ports: Vec<Vec<Port>>,
+    /// For each FPGA, its ports for the design's other clocks and for those that the design makes, with the net of each.
+    pub clock_ports: Vec<Vec<(Port, Expr)>>,
     pub network: &'a Network,
 }
 
@@ -80,13 +82,18 @@ impl<'a> DropIn<'a> {
                 ports[slot.pin].rest = Some(rest).filter(|_| ports[slot.pin].fpga != FpgaId::HOST);
             }
         }
+        let domains = &design.dataflow.domains;
+        let net = |clock: ClockId| match domains[clock].port {
+            Some(pin) => Expr::from(&ports[pin].port.net),
+            None => system.clock_wire(clock).into(),
+        };
+        let clock_ports =
+            |fpga| system.clock_ports(fpga).into_iter().map(|(clock, port)| (port, net(clock))).collect();
         Self {
             module: drop_in_name(design),
             parameters: netlist.parameters.clone(),
-            clock: interface
-                .clocks
-                .first()
-                .map_or(Expr::constant(1, 0), |&pin| (&ports[pin].port.net).into()),
+            clock: domains.clock_ids().next().map_or(Expr::constant(1, 0), net),
+            clock_ports: system.network().fpga_ids().map(clock_ports).collect(),
             ports,
             fpga_modules,
             gate_ports: system.network().fpga_ids().map(|fpga| system.gate_ports(fpga)).collect(),
@@ -103,6 +110,9 @@ impl<'a> DropIn<'a> {
         let mut module = Module::new(&self.module, comment);
         module.ports = self.ports.iter().map(|port| port.port.clone()).collect();
         module.body.wire(1, "kerf_up");
+        for (made, _) in self.clock_ports.first().into_iter().flatten() {
+            module.body.declare(made.net.clone());
+        }
         fix_parameters(&mut module, &self.parameters);
         for link in (0..self.network.links.len()).map(LinkId) {
             self.add_link(&mut module.body, link);
@@ -137,7 +147,12 @@ impl<'a> DropIn<'a> {
         let ports: Vec<_> = self.ports.iter().enumerate().filter(|(_, port)| port.fpga == fpga).collect();
         let mut clock = self.clock.clone();
         body.comment("");
-        if fpga != FpgaId::HOST && ports.is_empty() {
+        let other_clocks = self.clock_ports.get(fpga.0).map_or(&[][..], Vec::as_slice);
+        for (port, net) in other_clocks {
+            instance = instance.port(&port.net.name, net);
+        }
+        // Only the bench's own clocks are sure to be related as the design needs them.
+        if fpga != FpgaId::HOST && ports.is_empty() && other_clocks.is_empty() {
             clock = body.wire(1, format!("kerf_design_{name}_clk"));
             let model = Instance::cell("kerf_clock_model", format!("{clock}_source"))
                 .parameter("IS_FAST", format!("1'b{}", fpga.0 % 2));

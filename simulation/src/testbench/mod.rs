@@ -50,7 +50,7 @@ struct Writer<'a> {
 pub(crate) fn module(bench: &Bench, is_split: bool) -> Module {
     let dut = if is_split { &bench.split } else { &bench.unsplit };
     let mut writer = Writer::new(bench);
-    writer.declare(1, "clk reset watch run stalling may_stall is_long report");
+    writer.declare(1, "oscillator clk reset watch run stalling may_stall is_long report");
     writer.declare(1, "is_prepared is_answered may_start has_enough worked finished goal");
     writer.declare(32, "seed log starts generation");
     writer.declare(64, "cycle silence");
@@ -147,6 +147,8 @@ impl<'a> Writer<'a> {
 
     fn design(&mut self, dut: &Dut) {
         let mut design = dut.instance();
+        self.body.assign("clk", dut.made.clock.as_ref().map_or("oscillator".into(), inside::below));
+        let source = if dut.made.clock.is_some() { "oscillator" } else { "clk" };
         for (index, port) in self.bench.ports.iter().enumerate() {
             let wire = self.body.vector(port.width, format!("p{index}"));
             if port.side == Side::Register {
@@ -157,10 +159,10 @@ impl<'a> Writer<'a> {
             if is_double {
                 let clock = Instance::cell("kerf_bench_double_clock", "double_clock")
                     .parameter("PERIOD_NS", self.period());
-                self.body.add(clock.same(&["clk"]).port("clk2x", &wire));
+                self.body.add(clock.port("clk", source).port("clk2x", &wire));
             }
             let is_clock = self.bench.clocks.contains(&index) && !is_double;
-            design = design.port(&identifier(&port.name), if is_clock { "clk".into() } else { wire });
+            design = design.port(&identifier(&port.name), if is_clock { source.into() } else { wire });
         }
         self.body.add(design);
         for &(index, level) in &self.bench.resets {

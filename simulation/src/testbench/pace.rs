@@ -108,18 +108,30 @@ impl Writer<'_> {
         let inputs = any(inputs);
         let done = bench.find(Purpose::Start).and(bench.find(Purpose::Done));
         let advanced = done.map_or(inputs.clone(), |done| (stream_key(done) + "_moved").into());
+        let up = dut.made.active_resets().fold(is_up(is_split), |up, is_active| up.and(!is_active));
         let control = Instance::cell("kerf_bench_control", "control")
             .parameter("PERIOD_NS", self.period())
             .port("stalling", "may_stall")
-            .port("up", is_up(is_split))
+            .port("up", up)
             .port("advanced", advanced)
             .port("input_moved", inputs)
             .port("output_moved", any(self.outputs("moved")))
             .port("inner_moved", inner)
             .port("counts", counts)
             .same(&[
-                "look", "goal", "clk", "reset", "watch", "run", "cycle", "seed", "is_long", "silence",
-                "report", "log",
+                "look",
+                "goal",
+                "oscillator",
+                "clk",
+                "reset",
+                "watch",
+                "run",
+                "cycle",
+                "seed",
+                "is_long",
+                "silence",
+                "report",
+                "log",
             ]);
         self.body.add(control);
     }

@@ -35,7 +35,8 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     writer.declare(1, "watch stalling");
     writer.declare(32, "seed log");
     writer.declare(64, "cycle");
-    writer.body.define("clk", port(*bench.clocks.first().unwrap_or(&0)).resized());
+    let own_clock = || port(*bench.clocks.first().unwrap_or(&0)).resized();
+    writer.body.define("clk", dut.made.clock.as_ref().map_or_else(own_clock, super::inside::below));
     writer.body.define("run", "watch");
     writer.body.define("report", "1'b0");
     writer.body.add(design);
@@ -75,7 +76,7 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     let in_reset =
         bench.resets.first().map(|&(index, level)| port(index).op("==", u8::from(level).to_string()));
     let watch = Instance::cell("kerf_bench_watch", "control")
-        .port("in_reset", Expr::any(in_reset))
+        .port("in_reset", Expr::any(in_reset.into_iter().chain(dut.made.active_resets())))
         .port("up", is_up(is_split))
         .port("moved", any(streams.chain(scoreboards).chain(probes).map(|key| key + "_moved")));
     writer.body.add(watch.same(&["clk", "watch", "stalling", "cycle", "seed", "log"]));

@@ -128,6 +128,7 @@ impl Rig {
             ports: PORTS.map(|name| DropInPort::new(Port::input(1, name), FpgaId::HOST)).into(),
             clock: PORTS[0].into(),
             gate_ports: Vec::new(),
+            clock_ports: Vec::new(),
             fpga_modules: fpgas.clone().map(|fpga| format!("top_f{fpga}")).collect(),
             network: &self.network,
         };

@@ -35,6 +35,9 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     ("kerf_host_reset", &[("hold", From("design_reset")), ("clear", Low), ("ready", High)]),
     ("kerf_remote_reset", &[("hold", From("parent_hold")), ("clear", Low), ("ready", High)]),
     ("kerf_reset_catch", &[("caught", From("reset"))]),
+    ("kerf_reset_crossing", &[("to_reset", From("from_reset"))]),
+    ("kerf_reset_group", &[("any", From("main"))]),
+    ("kerf_domain", &[("own_hold", From("hold")), ("own_clear", Low)]),
     // Streams.
     (
         "kerf_skid_fifo",

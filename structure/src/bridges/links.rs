@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::domains::wipe_of;
 use super::{Wires, are_joined, check_alike, source};
 use crate::Result;
 use crate::circuit::{Bit, Driver, Graph, ScopeId};
@@ -113,7 +114,8 @@ fn places(
             let (width, is_shared) = (port.nodes.len(), whole.nodes.len() == port.nodes.len());
             let field =
                 graph.bits(endpoint, whole).skip(if is_shared { 0 } else { stream * width }).take(width);
-            if !are_joined(graph, &graph.pin(cell, &port.name), &Vec::from_iter(field)) {
+            let own = if port.name == "wipe" { wipe_of(graph, cell) } else { graph.pin(cell, &port.name) };
+            if !are_joined(graph, &own, &Vec::from_iter(field)) {
                 return Err(miswired(&port.name));
             }
         }

@@ -2,6 +2,7 @@
 
 mod banks;
 mod cells;
+mod domains;
 mod islands;
 mod links;
 
@@ -11,13 +12,14 @@ use crate::circuit::{Bit, Direction, Driver, Graph, Role, ScopeId};
 use crate::{Finding, Result, differs};
 pub(crate) use banks::side_of;
 use cells::{CELLS, Output, PLUGS, RESETS};
+pub(crate) use domains::PipeEnd;
 pub(crate) use islands::is_island;
-
-/// The ports that every FPGA has for the design's clock.
-const CLOCKS: [&str; 2] = ["kerf_clk", "kerf_gate_clk"];
 
 pub(crate) struct Bridges {
     pub pipes: usize,
+    /// The design's clocks that Kerf's own wires have, settled.
+    pub clocks: Vec<Bit>,
+    pub pipe_ends: Vec<PipeEnd>,
     /// By either of them: a shadow buffer, and the ping-pong buffer that it is copied to.
     pub buffers: FxHashMap<ScopeId, [ScopeId; 2]>,
 }
@@ -37,9 +39,9 @@ pub(crate) fn make_transparent(graph: &mut Graph, fpgas: &[String]) -> Result<Br
 
     let absent = || differs(&*graph[graph.tops[0]].place, "the host FPGA has no kerf_host_reset");
     let clock = graph.pin_bit(*graph.cells("kerf_host_reset").first().ok_or_else(absent)?, "clk");
+    domains::join(graph, clock, &mut wires)?;
+    let (wanted_clocks, pipe_ends) = (domains::wanted_clocks(graph, clock), domains::pipe_ends(graph));
     for &top in &graph.tops {
-        let own = CLOCKS.iter().flat_map(|port| graph.pin(top, port));
-        wires.extend(own.map(|bit| (bit, Driver::Wire(clock))));
         wires.extend(graph.pin(top, "kerf_power_reset").into_iter().map(|bit| (bit, Driver::Wire(Bit::LOW))));
     }
     graph.partners = graph.scopes(Role::Cell).flat_map(|cell| handshakes(graph, cell)).collect();
@@ -53,15 +55,16 @@ pub(crate) fn make_transparent(graph: &mut Graph, fpgas: &[String]) -> Result<Br
             graph.resets.extend(reset.level().is_none().then_some(reset));
         }
     }
-    let clock = graph.settle(clock);
-    for cell in Vec::from_iter(graph.scopes(Role::Cell)) {
+    for (cell, clock) in wanted_clocks {
+        let clock = graph.settle(clock);
         if graph.pin(cell, "clk").into_iter().any(|bit| graph.settle(bit) != clock) {
             return Err(
                 graph.refuse(cell, format!("{} does not run on the design's clock", graph[cell].path))
             );
         }
     }
-    Ok(Bridges { pipes, buffers: banks::pair(graph)? })
+    let clocks = domains::clocks(graph, clock).into_iter().map(|clock| graph.settle(clock)).collect();
+    Ok(Bridges { pipes, clocks, pipe_ends, buffers: banks::pair(graph)? })
 }
 
 fn add_cell(graph: &Graph, cell: ScopeId, wires: &mut Wires) -> Result<()> {

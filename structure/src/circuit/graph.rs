@@ -38,6 +38,8 @@ pub(crate) struct Graph<'a> {
     pub resets: Vec<Bit>,
     /// By the node of a valid or a ready that one of Kerf's cells drives: the other half of that handshake.
     pub partners: FxHashMap<usize, Bit>,
+    /// Each bit of an `inout` of a top that the design drives, with what it drives it with.
+    pub pads: Vec<(Bit, Bit)>,
     pub(super) is_split: bool,
 }
 
@@ -71,6 +73,14 @@ impl<'a> Graph<'a> {
                 }
             }
             self.tops.push(top);
+        }
+        // A net inside the design has nothing but its drivers.
+        for (inout, value) in std::mem::take(&mut self.pads) {
+            let net = self.trace(inout);
+            match self.drivers[net.node()] {
+                Driver::Port => self.pads.push((net, value)),
+                _ => drive(&mut self.drivers, net, Driver::Wire(value)),
+            }
         }
         self.settled = vec![None; self.drivers.len()];
         Ok(self)
@@ -129,6 +139,15 @@ impl<'a> Graph<'a> {
                 }
             }
         }
+        // What an inout is read as comes from outside, and what drives it here is a matter apart.
+        for port in module.ports().filter(|port| port.direction == Some(Direction::Inout)) {
+            for bit in self.bits(id, port) {
+                if let Driver::Wire(value) = self.drivers[bit.node()] {
+                    self.drivers[bit.node()] = Driver::None;
+                    self.pads.extend((value != Bit::OPEN).then_some((bit, value)));
+                }
+            }
+        }
         Ok(id)
     }
 
@@ -160,6 +179,17 @@ impl<'a> Graph<'a> {
     /// The first of those.
     pub fn pin_bit(&self, scope: ScopeId, name: &str) -> Bit {
         self[scope].module.port(name).and_then(|port| self.bits(scope, port).next()).unwrap_or(Bit::OPEN)
+    }
+
+    /// The first bit of the wire `name` of `scope`.
+    pub fn wire_bit(&self, scope: ScopeId, name: &str) -> Option<Bit> {
+        self.bits(scope, self[scope].module.wires().find(|wire| wire.name == name)?).next()
+    }
+
+    /// The instance of a whole module from whose output wires and inverters lead to `bit`.
+    pub fn block_behind(&self, bit: Bit) -> Option<ScopeId> {
+        let found = Some(self.trace(bit)).filter(|found| self.drivers[found.node()] == Driver::Pin)?;
+        self.locate(found).map(|(scope, ..)| scope).filter(|&scope| self[scope].module.role == Role::Block)
     }
 
     /// The instance and the wire that `bit` belongs to, and its place in that wire. None for a constant.

@@ -159,6 +159,10 @@ impl Module {
         self.wires.iter().filter(|wire| wire.direction.is_some())
     }
 
+    pub fn wires(&self) -> impl Iterator<Item = &Wire> {
+        self.wires.iter()
+    }
+
     pub fn port(&self, name: &str) -> Option<&Wire> {
         self.ports.get(name).map(|&index| &self.wires[index])
     }

@@ -1,5 +1,6 @@
 //! Verilog as Yosys's preprocessor leaves it: its tokens, the modules and packages that they make, and their places.
 
+mod copies;
 mod outline;
 mod stub;
 mod unread;

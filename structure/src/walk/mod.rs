@@ -3,6 +3,7 @@
 //! Two bits are the same if their drivers are alike and have the same inputs. A pair that is met again counts as the same,
 //! which closes the loops through registers. So nets need not keep their names, and glue may have copies.
 
+mod clocks;
 mod instances;
 mod sticky;
 
@@ -44,6 +45,7 @@ struct Walk<'a> {
     original: Graph<'a>,
     split: Graph<'a>,
     bridges: &'a Bridges,
+    text: &'a Text,
     unread: Unread<'a>,
     progress: Progress,
     /// The first thing that could not be judged. The walk goes on, since a difference elsewhere is worth more.
@@ -61,6 +63,7 @@ pub(crate) fn compare<'a>(
         original,
         split,
         bridges,
+        text,
         unread: Unread::new(text),
         progress: Progress::default(),
         doubt: None,
@@ -69,6 +72,7 @@ pub(crate) fn compare<'a>(
     walk.claim_ports()?;
     walk.finish()?;
     let instances = walk.pair_the_rest()?;
+    walk.check_pipe_clocks()?;
     walk.doubt.map_or(Ok(instances), |doubt| Err(Finding::Unknown(doubt)))
 }
 
@@ -95,6 +99,20 @@ impl Walk<'_> {
                 let bits = self.original.bits(top, own).zip(self.split.bits(fpga, port));
                 for (original, split) in bits.filter(|_| port.direction != Some(Direction::Input)) {
                     self.claim(original, split, None);
+                    let [wanted, found] =
+                        [(&self.original, original), (&self.split, split)].map(|(side, bit)| {
+                            Vec::from_iter(side.pads.iter().filter(|pad| pad.0 == bit).map(|pad| pad.1))
+                        });
+                    match (&wanted[..], &found[..]) {
+                        ([], []) => {}
+                        (&[original], &[split]) => self.claim(original, split, None),
+                        ([] | [_], _) => return Err(fault("is driven otherwise than in the original")),
+                        _ => {
+                            _ = self
+                                .doubt
+                                .get_or_insert(format!("{}: {} has several drivers", port.place, port.name))
+                        }
+                    }
                 }
             }
         }
@@ -149,11 +167,30 @@ impl Walk<'_> {
             let parent = Some(self.progress.done as u32);
             self.progress.done += 1;
             let (original, split) = (self.original.settle(claim.original), self.split.settle(claim.split));
-            if !self.are_alike(claim, original, split, parent)? && !self.is_unread(claim, split) {
+            if !self.are_alike(claim, original, split, parent)?
+                && !self.is_unread(claim, split)
+                && !self.is_same_clock(claim, original, split, parent)?
+            {
                 return Err(self.explain(claim, original, split));
             }
         }
         Ok(())
+    }
+
+    /// Whether `split` is one of the design's clocks, and is `original` but for buffers.
+    fn is_same_clock(
+        &mut self,
+        claim: Claim,
+        original: Bit,
+        split: Bit,
+        parent: Option<u32>,
+    ) -> Result<bool> {
+        if !self.bridges.clocks.contains(&split) {
+            return Ok(false);
+        }
+        let original = clocks::before_buffers(&mut self.original, self.text, original);
+        let split = clocks::before_buffers(&mut self.split, self.text, split);
+        self.are_alike(claim, original, split, parent)
     }
 
     /// Whether two settled bits have drivers of one kind. Their inputs are claimed to be the same.
