@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use kerf_verilog::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Role;
@@ -34,11 +35,13 @@ impl Wiring<'_> {
         let main = self.main_reset.map(|reset| self.port(reset.pin));
         let mut causes = BTreeSet::from_iter(main);
         let mut covered: FxHashSet<_> = main.into_iter().flat_map(|bit| self.reached_by(bit)).collect();
+        let resets: FxHashSet<_> = candidates.iter().map(|found| found.reset.bit).collect();
         let mut is_chosen = |wiring: &Self, candidate: &Candidate| {
             let own = &candidate.makers.causes;
             let follows =
                 own.is_subset(&causes) && own.is_empty() == causes.is_empty() && !covered.is_empty();
-            let is_chosen = follows || wiring.leads_domain(candidate, &covered, &makers);
+            let is_chosen = follows && !wiring.is_private(candidate, &resets)
+                || wiring.leads_domain(candidate, &covered, &makers);
             if is_chosen {
                 causes.extend(own);
                 covered.extend(&candidate.reached);
@@ -54,6 +57,21 @@ impl Wiring<'_> {
             self.domains.resets.push(reset);
             self.find_remade();
         }
+    }
+
+    /// Whether the logic that makes `candidate` is a part of the blocks that it resets, and had better move with them:
+    /// a cell's own synchroniser, or one that also gives them something other than `resets`.
+    fn is_private(&self, candidate: &Candidate, resets: &FxHashSet<Bit>) -> bool {
+        let Some(maker) = self.driver(candidate.reset.bit).filter(|_| !candidate.reset.makers.is_empty())
+        else {
+            return false;
+        };
+        let block = &self.netlist.blocks[maker];
+        let mut outputs =
+            block.pins.iter().filter(|pin| pin.direction == Direction::Output).flat_map(|pin| &pin.bits);
+        let is_plain =
+            |&bit: &Bit| !resets.contains(&bit) && !self.is_free(bit) && self.readers(bit).next().is_some();
+        block.name.contains('.') && candidate.reached.len() == 1 || outputs.any(is_plain)
     }
 
     /// Whether `candidate` resets most blocks of its clock's domain, of which the resets that have `covered` reset none.
