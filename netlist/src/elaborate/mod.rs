@@ -15,6 +15,7 @@ mod form;
 mod format;
 mod function;
 mod glue;
+mod inouts;
 mod members;
 mod opened;
 pub(crate) mod parameters;
