@@ -6,6 +6,7 @@ use kerf_netlist::{Channel, Design};
 use crate::FpgaId;
 use crate::crossing::fence::MARK_BITS;
 use crate::crossing::{CELL_COST, kind_of};
+use crate::fpga::slices;
 use crate::system::System;
 
 /// What a channel needs beside its pipe on the FPGA that sends.
@@ -46,9 +47,12 @@ impl System<'_> {
         }
         for striped in self.striped.iter().filter(|striped| striped.ends.contains(&fpga)) {
             // A word in registers, and a choice: between two words at the entry, and among all stripes at the exit.
-            let bits = u64::from(self.pipes[striped.pipe].width);
+            let bits = u64::from(striped.whole.width);
             let levels = if striped.ends[0] == fpga { 1 } else { striped.turns.len() as u64 - 1 };
             total += CELL_COST + Resources { lut: bits * levels, ff: bits, ..Resources::default() };
+        }
+        for sliced in self.sliced.iter().filter(|sliced| sliced.ends.contains(&fpga)) {
+            total += slices::cost(&self.pipes[sliced.pipe], sliced.ends[1] == fpga);
         }
         total + CELL_COST * self.port_guards.iter().filter(|guard| guard.fpga == fpga).count() as u64
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::crossing::Timing;
 use crate::crossing::fence::Fence;
-use crate::fpga::stripe_order;
+use crate::fpga::{slices, stripe_order};
 use crate::system::System;
 use crate::{LogicalPipe, PipeId};
 
@@ -17,6 +17,8 @@ pub struct PipeSet {
     pub channel: ChannelId,
     /// The pipe of each word in a round. Starts that rise together have the same one.
     pub pipes: Vec<PipeId>,
+    /// The slices in which each word goes through those.
+    pub slices: u32,
     /// For a done, each stream that it must not overtake: its channel, and the pipes to its fence and from there.
     pub fences: Vec<(ChannelId, [PipeId; 2])>,
     /// What stands before the pipes.
@@ -40,7 +42,10 @@ impl System<'_> {
     pub fn pipe_sets(&self) -> Vec<PipeSet> {
         let named: HashMap<_, _> = self.network.pipes.iter().map(|pipe| &pipe.name).zip(0..).collect();
         let channels: HashMap<_, _> = self.bridges.iter().map(|bridge| (bridge.pipe, bridge.id)).collect();
-        let whole = |pipe: LogicalPipe| PipeId(named[&self.pipes[pipe].name]);
+        let whole = |pipe: LogicalPipe| {
+            let sliced = self.sliced.iter().find(|sliced| sliced.pipe == pipe);
+            PipeId(named[&sliced.map_or(&self.pipes[pipe], |sliced| &sliced.narrow).name])
+        };
         let fences = |fences: &[Fence]| {
             fences
                 .iter()
@@ -56,6 +61,7 @@ impl System<'_> {
                     .collect(),
                 None => vec![whole(bridge.pipe)],
             },
+            slices: slices::count(&self.pipes[bridge.pipe]),
             fences: fences(&bridge.fences),
             back: bridge.back.as_ref().map(|back| WayBack {
                 pipe: whole(back.pipe),

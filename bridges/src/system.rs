@@ -11,6 +11,7 @@ use crate::crossing::fence::Fence;
 use crate::crossing::status::Reporter;
 use crate::crossing::{self, CrossingKind};
 use crate::exact::{FeedPipes, Inner};
+use crate::fpga::slices::{self, Sliced};
 use crate::names::Names;
 use crate::network::{Network, Pipe};
 use crate::plan::{Crossing, Plan};
@@ -51,6 +52,8 @@ impl Bridge<'_> {
 /// A pipe that the network carries as several.
 pub(crate) struct Striped {
     pub pipe: LogicalPipe,
+    /// That, or the pipe of its slices.
+    pub whole: Pipe,
     pub ends: [FpgaId; 2],
     /// Indices into [`Network::pipes`], and the words that each takes in a round.
     pub stripes: Range<usize>,
@@ -75,6 +78,7 @@ pub struct System<'a> {
     /// The pipes as the design's side sees them. A striped one is whole here, with its first stripe's route.
     pub(crate) pipes: Vec<Pipe>,
     pub(crate) striped: Vec<Striped>,
+    pub(crate) sliced: Vec<Sliced>,
     pub(crate) bridges: Vec<Bridge<'a>>,
     /// By its FPGA and its pins, each done that is no channel but must wait for readies, with the pipes of their starts.
     pub(crate) held_dones: BTreeMap<(FpgaId, [Slot; 2]), Vec<LogicalPipe>>,
@@ -109,6 +113,7 @@ impl<'a> System<'a> {
             network,
             pipes: Vec::new(),
             striped: Vec::new(),
+            sliced: Vec::new(),
             bridges: Vec::new(),
             held_dones: BTreeMap::new(),
             reporters: Vec::new(),
@@ -230,8 +235,11 @@ impl<'a> System<'a> {
             rate,
             is_urgent: shape.is_urgent,
         };
+        self.pipes.push(whole.clone());
+        let count = slices::count(&whole);
+        let whole = if count == 1 { whole } else { self.slice(pipe, ends, count) };
         if stripes.len() == 1 {
-            self.network.pipes.push(whole.clone());
+            self.network.pipes.push(whole);
         } else {
             let first = self.network.pipes.len();
             // The ends of a link compare the names of its pipes. With the turns in those, they also find out if
@@ -240,16 +248,29 @@ impl<'a> System<'a> {
             self.network.pipes.extend(stripes.iter().enumerate().map(|(number, stripe)| Pipe {
                 name: self.names.fresh(&format!("{}_stripe{number}_{}of{round}", whole.name, stripe.turns)),
                 route: stripe.route.clone(),
-                depth: stripe.depth,
-                rate: rate * stripe.share(stripes),
+                depth: slices::depth(stripe.depth, count),
+                rate: whole.rate * stripe.share(stripes),
                 ..whole
             }));
             let turns = stripes.iter().map(|stripe| stripe.turns).collect();
-            self.striped.push(Striped { pipe, ends, stripes: first..self.network.pipes.len(), turns });
+            self.striped.push(Striped { pipe, whole, ends, stripes: first..self.network.pipes.len(), turns });
         }
-        self.pipes.push(whole);
         self.bridges.push(bridge);
         self.bridges.len() - 1
+    }
+
+    /// The pipe that carries each word of `pipe` as `count` slices.
+    fn slice(&mut self, pipe: LogicalPipe, ends: [FpgaId; 2], count: u32) -> Pipe {
+        let wide = &self.pipes[pipe];
+        let narrow = Pipe {
+            name: self.names.fresh(&format!("{}_slices{count}", wide.name)),
+            width: wide.width.div_ceil(count),
+            depth: slices::depth(wide.depth, count),
+            rate: wide.rate * f64::from(count),
+            ..wide.clone()
+        };
+        self.sliced.push(Sliced { pipe, ends, narrow: narrow.clone() });
+        narrow
     }
 
     fn add_port_guards(&mut self) {

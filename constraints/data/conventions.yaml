@@ -63,6 +63,36 @@ conventions:
   - {valid: "{}_vld", ready: "{}_rdy", data: ["{}", "{}_*"]}
   - {fifo: ["ccs_pipe*", "*fifo*"]}
 
+  # Bluespec's FIFOs and methods. The last two rows fit the same ports, so the data decides which way a method goes.
+  - {name: enq, valid: enq, ready: full_n, data: [d_in], guarded: valid, with: [full_n, deq, empty_n]}
+  - {name: out, valid: empty_n, ready: deq, data: [d_out], guarded: ready, with: [full_n, deq, enq]}
+  - {name: "{}_deq", valid: "rdy_{}_deq", ready: "en_{}_deq", data: ["{}_first", "rdy_{}_first"], guarded: ready,
+     with: ["en_{}_deq"], capitals: true}
+  - {name: "{}_get", valid: "rdy_{}_get", ready: "en_{}_get", data: ["{}_get"], guarded: ready,
+     with: ["en_{}_get"], capitals: true}
+  - {name: "{}_put", valid: "en_{}_put", ready: "rdy_{}_put", data: ["{}_put", "{}_put_*"], guarded: valid,
+     with: ["rdy_{}_put"], capitals: true}
+  - {valid: "rdy_{}", ready: "en_{}", data: ["{}"], guarded: ready, with: ["en_{}"], capitals: true}
+  - {valid: "en_{}", ready: "rdy_{}", data: ["{}", "{}_*"], guarded: valid, with: ["rdy_{}"], capitals: true}
+
+  # NVDLA.
+  - {valid: "{}_pvld", ready: "{}_prdy", data: ["{}_pd", "{}_*"]}
+
+  # BaseJump STL and BlackParrot. A `yumi` answers a valid, and the valid at a `ready_then` answers that.
+  - {valid: "{}_v_o", ready: "{}_yumi_i", data: ["{}_o", "{}_*_o"], guarded: ready, with: ["{}_yumi_i"]}
+  - {valid: "{}_v_i", ready: "{}_yumi_o", data: ["{}_i", "{}_*_i"], guarded: ready, with: ["{}_yumi_o"]}
+  - {valid: "{}_v_o", ready: "{}_ready_i", data: ["{}_o", "{}_*_o"], with: ["{}_ready_i"]}
+  - {valid: "{}_v_i", ready: "{}_ready_o", data: ["{}_i", "{}_*_i"], with: ["{}_ready_o"]}
+  - {valid: "{}_v_o", ready: "{}_ready_and_i", data: ["{}_o", "{}_*_o"], with: ["{}_ready_and_i"]}
+  - {valid: "{}_v_i", ready: "{}_ready_and_o", data: ["{}_i", "{}_*_i"], with: ["{}_ready_and_o"]}
+  - {valid: "{}_v_o", ready: "{}_ready_then_i", data: ["{}_o", "{}_*_o"], guarded: valid, with: ["{}_ready_then_i"]}
+  - {valid: "{}_v_i", ready: "{}_ready_then_o", data: ["{}_i", "{}_*_i"], guarded: valid, with: ["{}_ready_then_o"]}
+  - {valid: "{}_valid_o", ready: "{}_yumi_i", data: ["{}_o", "{}_*_o"], guarded: ready, with: ["{}_yumi_i"]}
+  - {valid: "{}_valid_i", ready: "{}_yumi_o", data: ["{}_i", "{}_*_i"], guarded: ready, with: ["{}_yumi_o"]}
+  - {valid: "{}_valid", ready: "{}_yumi", data: ["{}", "{}_*"], guarded: ready, with: ["{}_yumi"]}
+  - {valid: "{}_v", ready: "{}_yumi", data: ["{}", "{}_*"], guarded: ready, with: ["{}_yumi"]}
+  - {valid: "{}_v", ready: "{}_ready", data: ["{}", "{}_*"], with: ["{}_ready"]}
+
   # A packet's header beside its AXI4-Stream payload, with the fields of the layers below.
   - {name: "s_{}_hdr", valid: "s_{}_hdr_valid", ready: "s_{}_hdr_ready", data: ["s_*", "s_*_fragment_offset"]}
   - {name: "m_{}_hdr", valid: "m_{}_hdr_valid", ready: "m_{}_hdr_ready", data: ["m_*", "m_*_fragment_offset"]}

@@ -61,6 +61,12 @@ fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
     inner.or_else(|| is_bare().then_some(""))
 }
 
+/// Whether `name` begins with a word in capitals and has more than that. So `EN_put` does,
+/// and neither `en_a` nor `EN`, which may be clock enables.
+fn has_capitals(name: &str) -> bool {
+    name.split_once('_').is_some_and(|(word, _)| !word.contains(char::is_lowercase))
+}
+
 /// `pattern` with `stem` put in.
 pub(crate) fn fill(pattern: &str, stem: &str) -> String {
     match stem {
@@ -106,7 +112,7 @@ impl Table {
         let by_name: FxHashMap<_, _> = ports.iter().map(|name| name.to_ascii_lowercase()).zip(0..).collect();
         let best = |(valid, &name): (usize, &&'a str)| {
             let candidates = self.conventions.handshakes().iter().filter_map(|row| {
-                let stem = stem(&row.valid, name)?;
+                let stem = stem(&row.valid, name).filter(|_| !row.has_capitals || has_capitals(name))?;
                 let find = |pattern: &str| by_name.get(&fill(pattern, stem).to_ascii_lowercase()).copied();
                 let ready = find(&row.ready).filter(|&ready| fits(valid, ready));
                 row.with.iter().all(|port| find(port).is_some()).then_some(Match { row, stem, valid, ready })

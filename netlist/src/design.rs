@@ -9,7 +9,7 @@ use kerf_constraints::{Diagnostic, Resources};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::basis::{Assessment, Claims, Judge, Units};
+use crate::basis::{Assessment, Claims, assess};
 use crate::connectivity::Insides;
 use crate::data_files::Data;
 use crate::dataflow::{Dataflow, Handshake, Role, handshakes};
@@ -179,11 +179,7 @@ impl Design {
 
     /// Finds the basis of each cut, and what must stay uncut. `progress` is told how many proofs are done, of how many.
     pub fn assess(&self, claims: &Claims, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Assessment> {
-        with_large_stacks(|| {
-            let units = Units::new(&self.netlist, &self.dataflow);
-            let generators = Generators::new(&self.library, &self.netlist, &self.dataflow);
-            Ok(Judge::new(self, generators, &units, claims, progress).assess())
-        })
+        with_large_stacks(|| Ok(assess(self, claims, progress)))
     }
 
     pub(crate) fn insides(&self) -> Insides<'_> {

@@ -39,8 +39,8 @@ pub use kerf_verilog::Direction;
 pub use basis::{Assessment, Basis, Claims, Uncut};
 pub use cache::{CacheKey, cache_folder};
 pub use dataflow::{
-    Banks, Channel, Dataflow, End, Field, Handshake, Interface, Kind, Overrun, Party, PortStream, RamPort,
-    Reset, Role, Scalar, StickyStart, Uncuttable,
+    Banks, Channel, Dataflow, End, Field, Handshake, Interface, Kind, MAX_WIDTH, Overrun, Party, PortStream,
+    RamPort, Reset, Role, Scalar, StickyStart, Uncuttable,
 };
 pub use design::Design;
 pub use discover::files::OUTPUT_MARK;

@@ -131,6 +131,8 @@ pub(crate) struct WritePort {
 #[derive(Clone, Debug)]
 pub(crate) struct Observed {
     pub moves: Signal,
+    /// Whether the unit does not keep to the port's protocol.
+    pub breaks: Signal,
     /// Whether an offer was not taken in the last cycle, and whether it has ended since.
     pub waits: Signal,
     pub withdraws: Signal,

@@ -110,6 +110,9 @@ fn passes_words(circuit: &Circuit, task: &Task, [entry, exit]: [usize; 2], is_da
         go[exit] |= 1 << FLAT_OUT | 1 << ONE_BY_ONE;
         let (state, moved) = (simulator.state.clone(), simulator.moved.clone());
         simulator.step(&go);
+        if simulator.broken.is_some() {
+            return false;
+        }
         let changed = control.iter().fold(0, |changed, &bit| changed | state[bit] ^ simulator.state[bit]);
         for (index, lane) in [FLAT_OUT, ONE_BY_ONE].into_iter().enumerate() {
             if !repeats[index] && moved[entry][lane] != simulator.moved[entry][lane] {

@@ -1,7 +1,7 @@
 //! The Verilog round a unit: neighbours that keep to each port's protocol, and stall when they are told to.
 //!
 //! Port `N` may move only while `goN` is high. An input's next word is `wordN`. `movesN` says that a word moves, and
-//! `dataN` is an output's word.
+//! `dataN` is an output's word. `breaksN` says that the unit does not keep to the protocol.
 
 use crate::task::{Port, Protocol, Task};
 
@@ -33,7 +33,7 @@ pub(crate) fn verilog(task: &Task) -> String {
     let mut cells = String::new();
     for (n, port) in task.ports.iter().enumerate() {
         let bits = range(port.width);
-        ports.push(format!("input go{n}, output moves{n}, output {bits} data{n}"));
+        ports.push(format!("input go{n}, output moves{n}, output breaks{n}, output {bits} data{n}"));
         ports.push(match port.is_input {
             true => format!("input {bits} word{n}, input {bits} noise{n}"),
             false => format!("output waits{n}, output withdraws{n}"),
@@ -53,6 +53,7 @@ pub(crate) fn verilog(task: &Task) -> String {
                 "kerf_proof_skid #({skid}) slack{n} (clk, reset, ready{n}, moves{n}, may_send{n});\n"
             );
         }
+        cells += &format!("assign breaks{n} = {};\n", breach(n, port));
         cells += &if port.is_input { source(n, port, &go) } else { sink(n, port, &go) };
     }
     let (cell_texts, ports, connections) = (CELLS.concat(), ports.join(",\n"), connections.join(",\n"));
@@ -69,10 +70,19 @@ fn done_of(task: &Task, port: usize) -> Option<usize> {
     }
 }
 
+fn breach(n: usize, port: &Port) -> String {
+    match (port.is_guarded, port.is_input) {
+        (false, _) => "1'b0".to_owned(),
+        (true, true) => format!("ready{n} && !valid{n}"),
+        (true, false) => format!("valid{n} && !ready{n}"),
+    }
+}
+
 fn source(n: usize, port: &Port, go: &str) -> String {
     let (offer, ready) = match port.protocol {
         Protocol::Unstoppable => (go.to_owned(), "1'b1".to_owned()),
         Protocol::AlmostFull { .. } => (format!("{go} && may_send{n}"), "1'b1".to_owned()),
+        Protocol::Enabled => (format!("{go} && ready{n}"), "1'b1".to_owned()),
         Protocol::Sticky => (go.to_owned(), "1'b0".to_owned()),
         Protocol::Done { start } => (format!("{go} && is_due{start}"), "1'b1".to_owned()),
         _ => (go.to_owned(), format!("ready{n}")),

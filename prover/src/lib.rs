@@ -5,6 +5,7 @@
 
 mod aig;
 mod arithmetic;
+mod breach;
 mod cells;
 mod circuit;
 mod control;
@@ -35,7 +36,7 @@ use tools::{Failure, Search};
 pub use witness::{Habit, Stall, Witness};
 
 /// Changes whenever a finding might, so that none is taken from an older cache.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// Lowering recurses along the logic. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;
@@ -102,6 +103,9 @@ fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failur
     };
     let mut is_fifo = false;
     if let Ok(circuit) = lower(module, task, SIMULATED) {
+        if let Some(port) = breach::find_breach(&circuit, task) {
+            return Ok(Finding::Breaks(port));
+        }
         is_fifo = fifo::is_fifo(&circuit, task);
         if is_fifo && !circuit.memories.is_empty() {
             return Ok(Finding::Fifo);

@@ -15,7 +15,7 @@ use crate::task::{Protocol, Task};
 /// A graph, and signals in it that should never be high.
 pub(crate) struct Miter {
     pub aig: Aig,
-    /// The late run gives another word, or does not follow within a cycle.
+    /// The late run gives another word, or does not follow within a cycle, or the unit breaks a protocol.
     pub differs: Literal,
     /// An output takes an offer back, or changes it.
     pub withdraws: Literal,
@@ -36,6 +36,9 @@ impl Miter {
                 Protocol::Level => level_differs(&mut runs, &circuit.ports[number].data),
                 _ => port_differs(&mut runs, circuit, number),
             };
+            // Until the runs part, the eager one may be any run at all.
+            let breaks = runs.value((circuit.ports[number].breaks, Run::Eager));
+            let fault = runs.aig.or(fault, breaks);
             differs = runs.aig.or(differs, fault);
             if port.is_stream {
                 let observed = &circuit.ports[number];

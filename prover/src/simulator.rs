@@ -31,6 +31,8 @@ pub(crate) struct Simulator<'a> {
     pub given: Vec<Vec<Vec<Word>>>,
     /// The cycle in which each of those words was given.
     pub given_at: Vec<Vec<Vec<usize>>>,
+    /// The first port at which some lane has broken the protocol.
+    pub broken: Option<usize>,
     pub cycle: usize,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Simulator<'a> {
             moved: vec![[0; LANES]; task.ports.len()],
             given: vec![vec![Vec::new(); LANES]; task.ports.len()],
             given_at: vec![vec![Vec::new(); LANES]; task.ports.len()],
+            broken: None,
             cycle: 0,
         }
     }
@@ -155,6 +158,9 @@ impl<'a> Simulator<'a> {
 
     fn observe(&mut self, port: usize) {
         let (observed, kind) = (&self.circuit.ports[port], self.task.ports[port]);
+        if self.read(observed.breaks) != 0 {
+            self.broken.get_or_insert(port);
+        }
         let is_level = kind.protocol == Protocol::Level;
         for lane in lanes(self.read(observed.moves) | spread(is_level)) {
             let word = self.word(&observed.data, lane);

@@ -40,6 +40,8 @@ pub struct Port {
     pub protocol: Protocol,
     /// Whether it is a stream of data, and not a start or a done.
     pub is_stream: bool,
+    /// Whether the unit may raise its own wire only when the neighbour's is high.
+    pub is_guarded: bool,
 }
 
 /// When a word moves on a [`Port`].
@@ -51,6 +53,8 @@ pub enum Protocol {
     Withdrawn,
     /// The same for an output whose ready comes only with valid, as a FIFO's `read` does.
     Strobed,
+    /// The same for an input whose valid comes only with ready, as a method's enable does.
+    Enabled,
     /// The same for a start whose arguments are there only in its first cycle. It comes only after the done of the
     /// start before it, if that is the port `done`.
     Fleeting {
@@ -89,6 +93,8 @@ pub enum Finding {
     Fifo,
     /// They do.
     Refuted(Witness),
+    /// It does not keep to the protocol of the port with this index.
+    Breaks(usize),
     /// Neither was shown, for this reason.
     Undecided(String),
 }

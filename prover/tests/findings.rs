@@ -16,7 +16,7 @@ fn finding_with(protocol: Protocol, verilog: &str, instance: &str, stems: &[&str
     for (n, stem) in stems.iter().enumerate() {
         let is_input = !stem.starts_with('y');
         let [forth, back] = if is_input { ["input", "output"] } else { ["output", "input"] };
-        ports.push(Port { is_input, width, protocol, is_stream: true });
+        ports.push(Port { is_input, width, protocol, is_stream: true, is_guarded: false });
         declared += &format!(", {forth} p{n}_valid, {back} p{n}_ready, {forth} [{}:0] p{n}_data", width - 1);
         connected += &format!(", .{stem}(p{n}_data), .{stem}_valid(p{n}_valid), .{stem}_ready(p{n}_ready)");
     }

@@ -58,7 +58,9 @@ impl Wiring<'_> {
         let Some(ready) = end.ready else { return };
         if end.is_source {
             self.rewire(end.valid, &entry.valid);
-            self.rewire(ready, &entry.ready);
+            let room =
+                if end.is_guarded[1] { entry.ready.op("&", &entry.valid) } else { entry.ready.clone() };
+            self.rewire(ready, &room);
             self.rewire_payload(channel, &entry.data);
             if channel.payload.is_empty() {
                 self.body.assign(&entry.data, "1'b0");
@@ -91,9 +93,11 @@ impl Wiring<'_> {
             self.supply_payload(channel, &exit.data);
             return;
         }
-        for &slot in end.peeks.iter().chain([&end.valid]) {
+        for &slot in &end.peeks {
             self.rewire(slot, &exit.valid);
         }
+        let offer = if end.is_guarded[0] { exit.valid.op("&", &exit.ready) } else { exit.valid.clone() };
+        self.rewire(end.valid, &offer);
         self.rewire(ready, &exit.ready);
         self.rewire_payload(channel, &exit.data);
         if let Some(back) = &bridge.back {

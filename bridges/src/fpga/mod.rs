@@ -4,6 +4,7 @@ mod alarms;
 mod logic;
 mod ports;
 mod signals;
+pub(crate) mod slices;
 mod stripes;
 mod wiring;
 
@@ -82,6 +83,7 @@ impl System<'_> {
         let mut ports = TopPorts::new(&mut signals);
         let mut wiring = Wiring::new(signals);
         wiring.stripes();
+        wiring.slices();
         wiring.bridges();
         wiring.hold_dones();
         let (quiet, mut alarms) = (wiring.status(), wiring.alarms());

@@ -10,8 +10,7 @@ impl Wiring<'_> {
     /// Declares and drives the wires at those ends of each striped pipe that are on this FPGA.
     pub(super) fn stripes(&mut self) {
         let system = self.signals.system;
-        for Striped { pipe, ends, stripes, turns } in &system.striped {
-            let whole = &system.pipes[*pipe];
+        for Striped { pipe, whole, ends, stripes, turns } in &system.striped {
             let sides = [
                 ("kerf_stripe_demux", "in", "Shared out to", Pipe::entry as fn(&Pipe) -> String),
                 ("kerf_stripe_mux", "out", "Merged from", Pipe::exit),

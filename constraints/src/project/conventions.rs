@@ -41,6 +41,8 @@ pub struct Handshake {
     pub is_inverted: [bool; 2],
     /// Whether valid, and whether ready, is only ever raised when a word can move.
     pub is_strobe: [bool; 2],
+    /// Whether the block that reads each of those counts on that, and may go wrong otherwise.
+    pub is_guarded: [bool; 2],
     /// If `ready` is an almost-full flag, the words that may still move while it stays high. A word then moves in
     /// every cycle with a valid.
     pub skid: Option<u32>,
@@ -50,6 +52,8 @@ pub struct Handshake {
     pub enable: String,
     /// Ports that must exist for this row to apply.
     pub with: Vec<String>,
+    /// Whether the row applies only if the name of valid begins with a word in capitals, as `EN_put` does.
+    pub has_capitals: bool,
 }
 
 /// How a function that a state machine calls names its control ports, in lower case.
@@ -170,7 +174,11 @@ pub(super) struct Row {
     data: Patterns,
     enable: Option<Wire>,
     strobe: Option<Strobe>,
+    /// A strobe whose reader may go wrong if it is raised when no word can move.
+    guarded: Option<Strobe>,
     with: Patterns,
+    /// Whether the row applies only if the name of valid begins with a word in capitals, as `EN_put` does.
+    capitals: Option<bool>,
     name: Option<Port>,
     clock: Patterns,
     reset: Patterns,
@@ -243,7 +251,8 @@ impl Row {
     fn call(&self, at: &Key) -> Result<Option<Call>, Error> {
         let name = |wire: &Option<Wire>| wire.as_ref().map_or(String::new(), |wire| wire.0.clone());
         let others = ["valid", "empty", "start", "run", "ready", "stall", "almost_full", "slack", "data"];
-        let mut others = others.into_iter().chain(["enable", "strobe", "with", "name"]);
+        let mut others =
+            others.into_iter().chain(["enable", "strobe", "guarded", "with", "capitals", "name"]);
         match (&self.call, others.find(|key| at.child(key).is_given())) {
             (None, _) if self.busy.is_none() => Ok(None),
             (None, _) => Err(at.child("busy").error("`busy` needs a call", "name its start with `call:`")),
@@ -260,6 +269,7 @@ impl Row {
     fn handshake(&self, at: &Key) -> Result<Option<Handshake>, Error> {
         use Transfer::{Done, Run, Start, Word};
         let details = ["ready", "stall", "almost_full", "slack", "data", "enable", "strobe", "with", "name"];
+        let details = [&details[..], &["guarded", "capitals"]].concat();
         let leads = [
             (Word, &self.valid),
             (Word, &self.empty),
@@ -281,24 +291,33 @@ impl Row {
             let message = format!("this row has both `{first}` and `{second}`");
             return Err(at.child(second).error(message, "keep the one that the ports have"));
         }
+        if self.guarded.is_some() && (transfer != Word || answers.is_empty() || self.strobe.is_some()) {
+            return Err(at.child("guarded").error(
+                "only a stream with a ready, and without a `strobe`, can be `guarded`",
+                "give the row `valid` and `ready`, and keep one of `strobe` and `guarded`",
+            ));
+        }
+        let wires = |named: Option<Strobe>| [Strobe::Valid, Strobe::Ready].map(|wire| named == Some(wire));
         Ok(Some(Handshake {
             transfer,
             name: self.name.as_ref().map_or("{}", |name| &name.0).to_owned(),
             valid: valid.to_owned(),
             ready: answers.first().map_or("", |answer| answer.1).to_owned(),
             is_inverted: [self.empty.is_some(), self.stall.is_some() || self.almost_full.is_some()],
-            is_strobe: [Strobe::Valid, Strobe::Ready].map(|wire| self.strobe == Some(wire)),
+            is_strobe: wires(self.strobe.or(self.guarded)),
+            is_guarded: wires(self.guarded),
             skid: self.skid(transfer, at)?,
             data: patterns(&self.data),
             enable: self.enable.as_ref().map_or("", |enable| &enable.0).to_owned(),
             with: patterns(&self.with),
+            has_capitals: self.capitals == Some(true),
         }))
     }
 
     fn skid(&self, transfer: Transfer, at: &Key) -> Result<Option<u32>, Error> {
         match (&self.almost_full, self.slack) {
             (None, None) => Ok(None),
-            (Some(_), _) if transfer != Transfer::Word || self.strobe.is_some() => {
+            (Some(_), _) if transfer != Transfer::Word || self.strobe.or(self.guarded).is_some() => {
                 Err(at.child("almost_full").error(
                     "only a stream without a `strobe` can have an almost-full flag",
                     "lead the row with `valid`, or write `stall` for a wire that stops a word at once",

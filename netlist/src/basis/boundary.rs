@@ -8,28 +8,21 @@ use kerf_prover::{Port, Protocol};
 use kerf_verilog::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::crossing::{Crossing, Strand};
 use super::unit::Units;
 use crate::dataflow::bundle::Bundle;
 use crate::dataflow::{Channel, Dataflow, Kind, Role};
 use crate::handles::{BlockId, ChannelId};
 use crate::netlist::{Bit, Netlist, Slot};
 
-/// A handshake or a plain output.
-pub(super) struct Crossing {
-    pub name: String,
-    pub port: Port,
-    pub channel: Option<ChannelId>,
-    /// A pin that has the valid, and one that has the ready.
-    pub valid: Option<Slot>,
-    pub ready: Option<Slot>,
-    pub data: Vec<Bit>,
-}
-
 #[derive(Default)]
 pub(super) struct Boundary {
     /// The blocks inside, with the glue that makes their reset.
     pub blocks: Vec<BlockId>,
     pub crossings: Vec<Crossing>,
+    /// The pins that face a junction outside, each with its place among those. Two such pins may share a net, and yet
+    /// be on different channels.
+    pub rewired: FxHashMap<Slot, (usize, Strand)>,
     /// The inputs without a handshake that the surroundings set, and those that other blocks do.
     pub settings: Vec<Bit>,
     pub noise: Vec<Bit>,
@@ -47,6 +40,8 @@ pub(super) struct Boundaries<'a> {
     /// By the bit of a valid or a ready: the channels that have it, and the handshakes of the surroundings.
     channels: FxHashMap<Bit, Vec<ChannelId>>,
     outside: FxHashMap<Bit, Vec<&'a Bundle>>,
+    /// By the blocks at their ends, the channels to and from junctions.
+    arms: FxHashMap<BlockId, Vec<ChannelId>>,
     /// The pins of the surroundings that read each bit, but for those that take an `ap_idle`.
     watchers: FxHashMap<Bit, Vec<Slot>>,
     /// By the port that has its valid, the ready that an input without one depends on. A word that meets it low
@@ -72,10 +67,10 @@ impl Wires {
 
 impl<'a> Boundaries<'a> {
     pub fn new(netlist: &'a Netlist, flow: &'a Dataflow, units: &'a Units) -> Self {
-        let (channels, outside, watchers) = Default::default();
+        let (channels, outside, arms, watchers) = Default::default();
         let overruns = flow.overruns(netlist).into_iter().filter(|(_, overruns)| overruns.len() == 1);
         let alarms = overruns.map(|(input, overruns)| (input.valid.pin, overruns[0].ready)).collect();
-        let mut found = Self { netlist, flow, units, channels, outside, watchers, alarms };
+        let mut found = Self { netlist, flow, units, channels, outside, arms, watchers, alarms };
         let bits = |valid: Slot, ready: Option<Slot>| {
             [valid]
                 .into_iter()
@@ -86,6 +81,12 @@ impl<'a> Boundaries<'a> {
         for (id, channel) in
             flow.channels.iter_enumerated().filter(|(_, channel)| channel.kind != Kind::Status)
         {
+            if channel.end.faces_glue {
+                [channel.from, channel.to]
+                    .iter()
+                    .for_each(|&end| found.arms.entry(end).or_default().push(id));
+                continue;
+            }
             bits(channel.end.valid, channel.end.ready)
                 .for_each(|bit| found.channels.entry(bit).or_default().push(id));
         }
@@ -122,19 +123,39 @@ impl<'a> Boundaries<'a> {
         pins.into_iter().any(|pin| ports[pin].bits == [bit])
     }
 
-    fn wires(&self, members: &[BlockId]) -> (Vec<BlockId>, Wires) {
+    /// The channels that join `members` to a junction outside them, or a junction among them to the rest.
+    fn arms_of(&self, members: &[BlockId]) -> BTreeSet<ChannelId> {
+        let mut crossing = BTreeSet::new();
+        for &id in members.iter().filter_map(|block| self.arms.get(block)).flatten() {
+            // One that comes twice has both its ends inside.
+            if !crossing.insert(id) {
+                crossing.remove(&id);
+            }
+        }
+        crossing
+    }
+
+    /// The nets of `arms` lie with their junction, even those that only pass from one instance to another.
+    fn wires(&self, members: &[BlockId], arms: &BTreeSet<ChannelId>) -> (Vec<BlockId>, Wires) {
         let mut blocks = members.to_vec();
         let inside = members.iter().copied().collect();
         let mut wires = Wires { inside, inputs: IndexSet::new(), outputs: IndexSet::new() };
+        let slots = arms.iter().flat_map(|&id| self.flow.channels[id].end.slots());
+        let (own, passing): (Vec<_>, Vec<_>) = slots.partition(|slot| wires.inside.contains(&slot.block));
+        let own = FxHashSet::from_iter(own);
+        let mut read = Vec::from_iter(passing.into_iter().filter_map(|slot| self.netlist.bit(slot)));
+        wires.outputs.extend(&read);
         let mut next = 0;
-        while let Some(&block) = blocks.get(next) {
+        while let Some(&id) = blocks.get(next) {
             next += 1;
-            let block = &self.netlist.blocks[block];
-            let mut read = Vec::new();
-            for pin in &block.pins {
+            let block = &self.netlist.blocks[id];
+            for (number, pin) in block.pins.iter().enumerate() {
+                let is_kept =
+                    |&(index, _): &(usize, _)| !own.contains(&Slot { block: id, pin: number, index });
+                let bits = pin.bits.iter().copied().enumerate().filter(is_kept).map(|found| found.1);
                 match pin.direction {
-                    Direction::Output => wires.outputs.extend(&pin.bits),
-                    _ if pin.is_read => read.extend(&pin.bits),
+                    Direction::Output => wires.outputs.extend(bits),
+                    _ if pin.is_read => read.extend(bits),
                     _ => {}
                 }
             }
@@ -142,7 +163,7 @@ impl<'a> Boundaries<'a> {
                 wires.outputs.extend(&glue.writes);
                 read.extend(glue.reads.iter().chain(&glue.edges));
             }
-            for bit in read {
+            for bit in read.drain(..) {
                 match self.flow.driver(bit).filter(|driver| !wires.inside.contains(driver)) {
                     Some(driver) if self.flow.roles[driver] == Role::Remade => {
                         wires.inside.insert(driver);
@@ -157,8 +178,10 @@ impl<'a> Boundaries<'a> {
     }
 
     pub fn of(&self, members: &[BlockId]) -> Boundary {
-        let (blocks, wires) = self.wires(members);
+        let arms = self.arms_of(members);
+        let (blocks, wires) = self.wires(members, &arms);
         let mut boundary = Boundary { blocks, ..Boundary::default() };
+        arms.into_iter().for_each(|id| self.add_arm(&mut boundary, id, &wires));
         let touched = || wires.inputs.iter().chain(&wires.outputs);
         let channels: BTreeSet<_> =
             touched().filter_map(|bit| self.channels.get(bit)).flatten().copied().collect();
@@ -178,6 +201,10 @@ impl<'a> Boundaries<'a> {
         for bundle in bundles {
             let is_known = |crossing: &Crossing| {
                 crossing.port.is_input == bundle.is_source
+                    && crossing.channel.is_none_or(|id| {
+                        let end = &self.flow.channels[id].end;
+                        !end.faces_glue || end.valid == bundle.valid
+                    })
                     && valid_bit(crossing) == self.netlist.bit(bundle.valid)
             };
             let meets =
@@ -208,6 +235,20 @@ impl<'a> Boundaries<'a> {
         payload.filter(|bit| own.contains(bit)).collect::<IndexSet<_>>().into_iter().collect()
     }
 
+    fn add_arm(&self, boundary: &mut Boundary, id: ChannelId, wires: &Wires) {
+        let (channel, number) = (&self.flow.channels[id], boundary.crossings.len());
+        let (end, is_input) = (&channel.end, wires.inside.contains(&channel.to));
+        if wires.inside.contains(&end.valid.block) {
+            let data = end.payload.iter().map(|&(slot, place)| (slot, Strand::Data(place)));
+            let pins: Vec<_> = match is_input {
+                true => data.chain([(end.valid, Strand::Valid)]).collect(),
+                false => end.ready.map(|slot| (slot, Strand::Ready)).into_iter().collect(),
+            };
+            boundary.rewired.extend(pins.into_iter().map(|(slot, strand)| (slot, (number, strand))));
+        }
+        boundary.crossings.push(Crossing::of(id, channel, is_input, channel.payload.clone()));
+    }
+
     fn of_channel(&self, id: ChannelId, channel: &Channel, wires: &Wires) -> Option<Crossing> {
         let end = &channel.end;
         let has_end = wires.inside.contains(&end.valid.block);
@@ -216,17 +257,8 @@ impl<'a> Boundaries<'a> {
             false => [end.valid].into_iter().chain(end.ready).any(|slot| wires.meet(self.netlist, slot)),
         };
         let is_input = has_end != end.is_source;
-        let protocol = match end.ready {
-            _ if channel.is_sticky() => Protocol::Sticky,
-            None => Protocol::Unstoppable,
-            Some(_) if let Some(skid) = end.skid => Protocol::AlmostFull { skid },
-            Some(_) if !is_input && !end.is_source && end.is_strobe => Protocol::Strobed,
-            Some(_) => Protocol::Handshake,
-        };
         let data = Self::own_bits(channel.payload.iter().copied(), is_input, wires);
-        let port = Port { is_input, width: data.len(), protocol, is_stream: channel.kind == Kind::Stream };
-        let (valid, ready) = (Some(end.valid), end.ready);
-        crosses.then(|| Crossing { name: channel.name.clone(), port, channel: Some(id), valid, ready, data })
+        crosses.then(|| Crossing::of(id, channel, is_input, data))
     }
 
     /// The handshake of an instance that has the same valid as `bundle`, and is its other end.
@@ -258,6 +290,7 @@ impl<'a> Boundaries<'a> {
             None => Protocol::Unstoppable,
             Some(_) if let Some(skid) = bundle.skid => Protocol::AlmostFull { skid },
             Some(_) if !is_input && bundle.is_strobe[1] => Protocol::Strobed,
+            Some(_) if is_input && bundle.is_guarded[0] => Protocol::Enabled,
             Some(_) => Protocol::Handshake,
         };
         let data =
@@ -265,7 +298,13 @@ impl<'a> Boundaries<'a> {
         let pin = &self.netlist.blocks[bundle.block()].pins[bundle.valid.pin];
         Crossing {
             name: if bundle.stem.is_empty() { pin.name.clone() } else { bundle.stem.clone() },
-            port: Port { is_input, width: data.len(), protocol, is_stream: bundle.kind() == Kind::Stream },
+            port: Port {
+                is_input,
+                width: data.len(),
+                protocol,
+                is_stream: bundle.kind() == Kind::Stream,
+                is_guarded: false,
+            },
             channel: None,
             valid: Some(bundle.valid),
             ready,
@@ -277,6 +316,9 @@ impl<'a> Boundaries<'a> {
         let mut given = FxHashSet::default();
         for crossing in &boundary.crossings {
             let slot = if crossing.port.is_input { crossing.valid } else { crossing.ready };
+            if slot.is_some_and(|slot| boundary.rewired.contains_key(&slot)) {
+                continue;
+            }
             given.extend(slot.and_then(|slot| self.netlist.bit(slot)));
             given.extend(crossing.data.iter().filter(|_| crossing.port.is_input));
         }
@@ -293,8 +335,13 @@ impl<'a> Boundaries<'a> {
         watched.sort_unstable();
         for pin in watched.chunk_by(|a, b| (a.0.block, a.0.pin) == (b.0.block, b.0.pin)) {
             let name = self.netlist.blocks[pin[0].0.block].pins[pin[0].0.pin].name.clone();
-            let port =
-                Port { is_input: false, width: pin.len(), protocol: Protocol::Level, is_stream: false };
+            let port = Port {
+                is_input: false,
+                width: pin.len(),
+                protocol: Protocol::Level,
+                is_stream: false,
+                is_guarded: false,
+            };
             let data = pin.iter().map(|found| found.1).collect();
             boundary.crossings.push(Crossing { name, port, channel: None, valid: None, ready: None, data });
         }

@@ -3,6 +3,7 @@
 use kerf_prover::{Habit, Witness};
 
 use super::boundary::Boundary;
+use super::crossing::Crossing;
 
 pub(super) struct Doubt {
     /// What it does, to follow its name.
@@ -23,6 +24,16 @@ impl Doubt {
             Some((generator, how)) => format!("comes from {generator}, but {how}, and {why}"),
             None => format!("may depend on when its words arrive: no known generator made it, and {why}"),
         })
+    }
+
+    /// It does not keep to the protocol of `crossing`.
+    pub fn broken(crossing: &Crossing) -> Self {
+        let (own, other) = if crossing.port.is_input { ("take", "is offered") } else { ("give", "has room") };
+        let what = format!(
+            "may {own} a word on {} when none {other}, which the other end does not allow",
+            crossing.name
+        );
+        Self { what, trace: None, is_shown: true }
     }
 
     pub fn shown(witness: &Witness, boundary: &Boundary) -> Self {

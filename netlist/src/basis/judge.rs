@@ -133,6 +133,10 @@ impl<'a> Judge<'a> {
         {
             return Some(sound(Basis::Generator, "a FIFO"));
         }
+        // A generator promises nothing of its glue apart from the blocks that it joins.
+        if self.has_junction(unit) {
+            return None;
+        }
         let mut generators = BTreeSet::new();
         for block in self.workers(unit) {
             let Promise::Kept { generator } = self.generators.promise(block) else { return None };
@@ -209,7 +213,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn is_doubted(&self, unit: usize) -> bool {
+    pub(super) fn is_doubted(&self, unit: usize) -> bool {
         matches!(self.standings.get(&unit), Some(Standing::Doubted(_)))
     }
 
@@ -226,6 +230,7 @@ impl<'a> Judge<'a> {
                 sound(Basis::Declared, "`order_free:` in kerf.yaml")
             }
             Finding::Refuted(witness) => Standing::Doubted(Doubt::shown(&witness, boundary)),
+            Finding::Breaks(port) => Standing::Doubted(Doubt::broken(&boundary.crossings[port])),
             Finding::Undecided(why) => {
                 let broken = self.workers(unit).find_map(|block| match self.generators.promise(block) {
                     Promise::Broken { generator, how } => Some((generator, how)),

@@ -9,6 +9,7 @@ use super::doubt::Doubt;
 use super::judge::{Judge, Standing};
 use super::{Basis, Component, Uncut};
 use crate::handles::ChannelId;
+use crate::netlist::Netlist;
 
 impl Judge<'_> {
     /// Fills in the units that the surroundings pace.
@@ -61,12 +62,13 @@ impl Judge<'_> {
                     .any(|to| self.paced.contains(&to))
             };
             let (held, free): (Vec<_>, _) = self.outgoing[unit].iter().copied().partition(is_held);
-            let exit = self.unpaced_from(free).into_iter().find(|&id| receiver(id).is_none())?;
+            let is_exit = |&id: &ChannelId| receiver(id).is_none() || self.output_pin(id).is_some();
+            let exit = match self.unpaced_from(free).into_iter().find(is_exit) {
+                Some(exit) => &self.flow.channels[exit].name,
+                None => &self.netlist.blocks[Netlist::PORTS].pins[self.outputs_of_junction(unit).pop()?].name,
+            };
             ahead = self.unpaced_from(held).into_iter().filter(is_held).collect();
-            format!(
-                "is free-running, so behind the buffer of a link it would give more words on {}",
-                self.flow.channels[exit].name
-            )
+            format!("is free-running, so behind the buffer of a link it would give more words on {exit}")
         };
         Some(self.uncut(unit, &Doubt::new(what), ahead))
     }

@@ -6,8 +6,10 @@
 //! `lead` those behind a source that could be seen to get ahead.
 
 mod boundary;
+mod crossing;
 mod doubt;
 mod judge;
+mod junction;
 mod lead;
 mod order;
 mod plain;
@@ -21,9 +23,9 @@ use petgraph::unionfind::UnionFind;
 
 use crate::dataflow::{Dataflow, Kind};
 use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
-pub(crate) use judge::Judge;
-use judge::Standing;
-pub(crate) use unit::Units;
+use judge::{Judge, Standing};
+pub(crate) use junction::assess;
+use unit::Units;
 
 /// Why a block's words do not depend on when words arrive. The strongest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,18 +122,17 @@ fn components(flow: &Dataflow, units: &Units, safe: &PerChannel<bool>) -> Vec<Co
 }
 
 impl Judge<'_> {
-    pub(crate) fn assess(mut self) -> Assessment {
+    /// The units of `components` have their standings.
+    fn conclude(mut self, components: &[Component]) -> Assessment {
         let (flow, units) = (self.flow, self.units);
-        let components = components(flow, units, &self.claims.channels);
-        self.settle(&components);
-        self.find_paced(&components);
+        self.find_paced(components);
 
         let mut assessment = Assessment {
             blocks: PerBlock::from(vec![None; flow.roles.len()]),
             channels: PerChannel::from(vec![Basis::Declared; flow.channels.len()]),
             uncut: std::mem::take(&mut self.regions),
         };
-        for component in &components {
+        for component in components {
             let mut weakest = if component.is_bounded { Basis::Declared } else { Basis::Proved };
             for &unit in &component.units {
                 match &self.standings[&unit] {

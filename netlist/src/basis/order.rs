@@ -39,7 +39,7 @@ impl Judge<'_> {
             let ports = self.flow.channels.iter_enumerated().filter(|&(id, channel)| {
                 let ends = [channel.from, channel.to];
                 ends.contains(&block)
-                    && ends.iter().any(|&end| self.flow.is_ports(end))
+                    && (channel.end.faces_glue || ends.iter().any(|&end| self.flow.is_ports(end)))
                     && !self.claims.channels[id]
             });
             let channels: Vec<_> = ports.map(|found| found.0).collect();
@@ -96,9 +96,14 @@ impl Judge<'_> {
         own.find(|bundle| before_inverter(bundle.valid) == before_inverter(found.end.valid))
     }
 
-    /// If `channel` is an output of the design, the port that has its valid.
+    /// If `channel` is an output of the design, or leads to one through a junction, the port that has its valid. Of
+    /// several, it is one whose order matters.
     pub(super) fn output_pin(&self, channel: ChannelId) -> Option<usize> {
         let to = self.flow.channels[channel].to;
+        if self.flow.channels[channel].junction() == Some(to) {
+            let pins = self.outputs_of_junction(self.units.of[to]?).into_iter();
+            return pins.min_by_key(|pin| self.claims.unordered.contains(pin));
+        }
         Some(self.bundle_of(to, channel).filter(|_| self.flow.is_ports(to))?.valid.pin)
     }
 
@@ -187,7 +192,8 @@ impl Judge<'_> {
                 Some(name) => Some((name, Vec::from_iter(self.downstream(vec![first])))),
                 None => self.way_out(first).and_then(|way| {
                     let mut reached = self.downstream(later).into_iter().filter(|other| !way.contains(other));
-                    Some((port_name(reached.find_map(|other| self.output_pin(other))?), way))
+                    let pin = reached.find_map(|other| self.output_pin(other));
+                    Some((port_name(pin.or_else(|| self.outputs_of_junction(unit).pop())?), way))
                 }),
             };
             let Some((after, mut way)) = found else { continue };
@@ -211,10 +217,22 @@ impl Judge<'_> {
 
     /// The channels from `first` to an output that has no order of its own, if no block on the way stores a word.
     fn way_out(&self, first: ChannelId) -> Option<Vec<ChannelId>> {
+        self.way_on(first, &mut BTreeSet::new())
+    }
+
+    /// The same, but not by the channels that have been `seen`. A junction may pass a word on by any of its outputs.
+    fn way_on(&self, first: ChannelId, seen: &mut BTreeSet<ChannelId>) -> Option<Vec<ChannelId>> {
         let mut way = vec![first];
         loop {
             let last = way[way.len() - 1];
+            seen.insert(last).then_some(())?;
             let to = self.flow.channels[last].to;
+            if self.flow.channels[last].junction() == Some(to) && !self.claims.channels[last] {
+                let onward = self.outgoing[self.units.of[to]?].iter();
+                let beyond: Vec<_> = onward.filter_map(|&next| self.way_on(next, seen)).flatten().collect();
+                return (!beyond.is_empty() || self.output_pin(last).is_some())
+                    .then(|| [way, beyond].concat());
+            }
             let taken = self.bundle_of(to, last).filter(|_| !self.claims.channels[last])?;
             if self.flow.is_ports(to) {
                 return axi_channel(self.netlist, taken).is_none().then_some(way);
@@ -229,7 +247,8 @@ impl Judge<'_> {
                         &pins[given.valid.pin].name,
                     )
                 };
-                !way.contains(&next) && given.is_some_and(follows)
+                let onward = &self.flow.channels[next];
+                !way.contains(&next) && (given.is_some_and(follows) || onward.junction() == Some(onward.from))
             };
             way.push(*self.outgoing[self.units.of[to]?].iter().find(passes)?);
         }

@@ -36,12 +36,12 @@ pub(super) struct Prover<'a> {
     design: &'a Design,
     progress: Progress<'a>,
     yosys: OnceLock<Option<Vec<u8>>>,
-    known: FxHashMap<Question, Finding>,
+    pub known: FxHashMap<Question, Finding>,
 }
 
 /// What is asked of a boundary. Like blocks ask the same.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
+pub(super) struct Question {
     wrapper: String,
     ports: Vec<Port>,
     has_run: bool,

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dataflow::bundle::Bundle;
 use crate::dataflow::{Channel, Dataflow, Kind, Role};
-use crate::handles::{BlockId, PerBlock};
+use crate::handles::{BlockId, ChannelId, PerBlock};
 use crate::netlist::Netlist;
 
 /// How the valid of each channel of AXI4 and AXI4-Lite ends.
@@ -38,7 +38,8 @@ pub(super) fn takes_writes(netlist: &Netlist, flow: &Dataflow, bundle: &Bundle) 
 }
 
 impl Units {
-    pub fn new(netlist: &Netlist, flow: &Dataflow) -> Self {
+    /// The ends of each of `joined` count as one unit.
+    pub fn new(netlist: &Netlist, flow: &Dataflow, joined: impl Iterator<Item = ChannelId>) -> Self {
         let taken =
             netlist.blocks[Netlist::PORTS].pins.iter().filter(|pin| pin.direction == Direction::Input);
         let outputs: FxHashSet<_> = taken.flat_map(|pin| &pin.bits).collect();
@@ -69,12 +70,10 @@ impl Units {
         register_files.iter().for_each(|&block| is_surroundings[block] = true);
 
         let mut sets = UnionFind::<usize>::new(flow.roles.len());
-        for blocker in flow
-            .uncuttable
-            .iter()
-            .filter(|blocker| blocker.between.iter().all(|&block| !is_surroundings[block]))
-        {
-            sets.union(blocker.between[0].0, blocker.between[1].0);
+        let joined = joined.map(|id| [flow.channels[id].from, flow.channels[id].to]);
+        let pairs = flow.uncuttable.iter().map(|blocker| blocker.between).chain(joined);
+        for [a, b] in pairs.filter(|pair| pair.iter().all(|&block| !is_surroundings[block])) {
+            sets.union(a.0, b.0);
         }
         let (mut numbers, mut members) = (FxHashMap::default(), Vec::<Vec<_>>::new());
         let mut of = PerBlock::from(vec![None; flow.roles.len()]);

@@ -9,7 +9,9 @@ use kerf_prover::range;
 use kerf_verilog::Direction;
 
 use super::boundary::Boundary;
+use super::crossing::Strand;
 use crate::dataflow::Dataflow;
+use crate::handles::BlockId;
 use crate::netlist::{Bit, Fragment, NetId, Netlist, Slot};
 use crate::token::keyword::identifier;
 
@@ -80,6 +82,23 @@ impl Wrapper<'_> {
         format!("{{{}}}", names.join(","))
     }
 
+    /// What `pin` of `block` is connected to.
+    fn connection(&mut self, boundary: &Boundary, block: BlockId, pin: usize) -> String {
+        let mut names = Vec::new();
+        for (index, &bit) in self.netlist.blocks[block].pins[pin].bits.iter().enumerate() {
+            let slot = Slot { block, pin, index };
+            let not = if self.flow.is_inverted(slot) { "!" } else { "" };
+            names.push(match boundary.rewired.get(&slot) {
+                Some((port, Strand::Valid)) => format!("{not}p{port}_valid"),
+                Some((port, Strand::Ready)) => format!("{not}p{port}_ready"),
+                Some((port, Strand::Data(place))) => format!("p{port}_data[{place}]"),
+                None => self.name(bit),
+            });
+        }
+        names.reverse();
+        format!("{{{}}}", names.join(","))
+    }
+
     fn assign(&mut self, target: &str, value: &str) {
         writeln!(self.body, "assign {target} = {value};").ok();
     }
@@ -119,7 +138,7 @@ impl Wrapper<'_> {
                 {
                     format!("own{port}")
                 } else if !pin.bits.is_empty() {
-                    self.vector(&pin.bits)
+                    self.connection(boundary, id, index)
                 } else {
                     continue;
                 };
@@ -179,9 +198,10 @@ impl Wrapper<'_> {
             let [forth, back] = if is_input { ["input", "output"] } else { ["output", "input"] };
             let bits = range(crossing.data.len());
             ports.push(format!("{forth} p{n}_valid, {back} p{n}_ready, {forth} {bits} p{n}_data"));
-            self.handshake_wire(n, &format!("p{n}_valid"), crossing.valid, is_input);
-            self.handshake_wire(n, &format!("p{n}_ready"), crossing.ready, !is_input);
-            if !crossing.data.is_empty() {
+            let on_net = |slot: Option<Slot>| slot.filter(|slot| !boundary.rewired.contains_key(slot));
+            self.handshake_wire(n, &format!("p{n}_valid"), on_net(crossing.valid), is_input);
+            self.handshake_wire(n, &format!("p{n}_ready"), on_net(crossing.ready), !is_input);
+            if !crossing.data.is_empty() && on_net(crossing.valid) == crossing.valid {
                 let (port, wires) = (format!("p{n}_data"), self.vector(&crossing.data));
                 if is_input { self.assign(&wires, &port) } else { self.assign(&port, &wires) }
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use kerf_constraints::{Naming, Transfer};
 use kerf_verilog::Direction;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wiring::Wiring;
 use super::{Dataflow, Field, Kind};
@@ -26,6 +26,8 @@ pub(crate) struct Bundle {
     pub is_inverted: [bool; 2],
     /// Whether valid, and whether ready, is only ever raised when a word can move.
     pub is_strobe: [bool; 2],
+    /// Whether the block that reads each of those counts on that.
+    pub is_guarded: [bool; 2],
     /// If ready is an almost-full flag, the words that may still move while it is high.
     pub skid: Option<u32>,
     /// Further inputs for the same valid, through which the block looks at a word without taking it.
@@ -104,6 +106,26 @@ fn payloads(table: &Table, pins: &[Pin], names: &[String], found: &[Match]) -> V
     payloads
 }
 
+/// A method's two wires fit a row for each direction. This keeps the one that has data. With data both ways the method
+/// is no stream, nor is it with none, unless one row has a name of its own for it.
+fn choose_directions(table: &Table, pins: &[Pin], names: &[String], found: &mut Vec<Match>) {
+    let places: FxHashMap<_, _> = found.iter().map(|found| (found.valid, found.ready)).zip(0..).collect();
+    let mirror = |one: &Match| places.get(&(one.ready?, Some(one.valid))).copied();
+    let mirrors: Vec<Option<usize>> = found.iter().map(mirror).collect();
+    if mirrors.iter().all(Option::is_none) {
+        return;
+    }
+    let payloads = payloads(table, pins, names, found);
+    let is_chosen = |(own, other): (usize, &Option<usize>)| {
+        other.is_none_or(|other| {
+            let is_more_specific = found[own].row.valid.len() > found[other].row.ready.len();
+            payloads[other].is_empty() && (!payloads[own].is_empty() || is_more_specific)
+        })
+    };
+    let mut chosen = Vec::from_iter(mirrors.iter().enumerate().map(is_chosen)).into_iter();
+    found.retain(|_| chosen.next() == Some(true));
+}
+
 /// The bundles of one block. Ports that are as many bits wide as there are streams give one for each bit.
 pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> {
     let pins = &block.pins;
@@ -120,6 +142,7 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
         found.retain(|found| pins[found.valid].direction == Direction::Input);
     }
     let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+    choose_directions(table, pins, &names, &mut found);
     let payloads = payloads(table, pins, &names, &found);
     let mut bundles = Vec::new();
     for (Match { row, stem, valid, ready }, payload) in found.into_iter().zip(payloads) {
@@ -142,6 +165,7 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
                 ready: ready.map(slot),
                 is_inverted: row.is_inverted,
                 is_strobe: row.is_strobe,
+                is_guarded: row.is_guarded,
                 skid: ready.and(row.skid),
                 peeks: Vec::new(),
                 payload: payload.iter().map(field).collect(),

@@ -145,7 +145,10 @@ impl<'a> Finder<'a> {
         };
         let (sources, sinks): (Vec<_>, Vec<_>) =
             self.flow.bundles.iter().flatten().filter(is_live).partition(|bundle| bundle.is_source);
+        let arms = self.flow.channels.iter().filter(|channel| channel.end.faces_glue);
+        let arms: FxHashSet<_> = arms.map(|channel| channel.end.valid).collect();
         let key = |bundle: &Bundle| {
+            (!arms.contains(&bundle.valid)).then_some(())?;
             Some((self.origin(bundle.valid)?, bundle.ready.and_then(|slot| self.origin(slot))))
         };
         let mut open: FxHashMap<_, _> =

@@ -10,6 +10,7 @@ mod control;
 mod done;
 mod handshake;
 mod interface;
+mod junction;
 mod moved;
 mod observer;
 mod overrun;
@@ -36,8 +37,8 @@ pub use overrun::Overrun;
 pub(crate) use recognise::{describe_ports, recognise};
 pub use sticky_start::StickyStart;
 
-/// The widest payload that a bridge takes. A wider channel is uncuttable.
-const MAX_WIDTH: usize = 4096;
+/// The widest word that goes into a pipe whole. A wider stream crosses in slices, and any other wider channel is uncuttable.
+pub const MAX_WIDTH: usize = 4096;
 
 /// What a block is to the split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +107,11 @@ pub struct End {
     pub payload: Vec<(Slot, usize)>,
     /// Whether the other end counts on this one raising its handshake wire only when a word can move.
     pub is_strobe: bool,
+    /// Whether valid, and whether ready, may be raised only when a word can move: its reader counts on that, and its driver
+    /// must see to it.
+    pub is_guarded: [bool; 2],
+    /// Whether the other end is a junction: glue, with all that reads or drives the nets of these pins.
+    pub faces_glue: bool,
     /// If ready is an almost-full flag, the words that the receiver still takes while it stays high. A word then
     /// moves in every cycle with a valid.
     pub skid: Option<u32>,
@@ -122,6 +128,11 @@ pub struct End {
 }
 
 impl End {
+    /// Its valid, its ready and its data.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + '_ {
+        [self.valid].into_iter().chain(self.ready).chain(self.payload.iter().map(|found| found.0))
+    }
+
     /// An end that has only its valid.
     fn new(is_source: bool, valid: Slot) -> Self {
         Self {
@@ -130,6 +141,8 @@ impl End {
             ready: None,
             payload: Vec::new(),
             is_strobe: false,
+            is_guarded: [false; 2],
+            faces_glue: false,
             skid: None,
             start: None,
             peeks: Vec::new(),
@@ -160,6 +173,11 @@ impl Channel {
     /// Whether this is a start that stays high, and so crosses only once.
     pub fn is_sticky(&self) -> bool {
         self.end.sticky.is_some()
+    }
+
+    /// The glue that stands for the junction at one of its ends, if it has one.
+    pub fn junction(&self) -> Option<BlockId> {
+        self.end.faces_glue.then_some(if self.end.is_source { self.to } else { self.from })
     }
 
     /// Whether it is confirmed, by a ready that may rise before the word is there.

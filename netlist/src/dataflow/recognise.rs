@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
+use super::junction::Junctions;
 use super::stream::Explained;
 use super::wiring::{Reader, Wiring};
 use super::{Channel, Dataflow, End, Kind, Role, Uncuttable};
@@ -36,6 +37,7 @@ pub(super) struct Recognition<'a> {
     pub filling: FxHashSet<Bit>,
     /// The blocks known to hand words on without storing them.
     pub passing: FxHashSet<BlockId>,
+    pub junctions: Junctions,
     uncuttable: Vec<Uncuttable>,
     /// The pairs of blocks and the net of each uncuttable net so far.
     grouped: FxHashSet<(BlockId, BlockId, usize)>,
@@ -99,6 +101,7 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
         refusals: FxHashMap::default(),
         per_start: FxHashSet::default(),
         passing: FxHashSet::default(),
+        junctions: Junctions::default(),
         uncuttable: Vec::new(),
         grouped: FxHashSet::default(),
     };
@@ -208,6 +211,7 @@ impl Recognition<'_> {
             if wiring.is_free(bit) || self.explained.contains(&(bit, reader)) {
                 continue;
             }
+            let (driver, reader) = self.junctions.stand_in(driver, bit, reader);
             let reason = match self.refusals.get(&bit) {
                 Some(reason) => reason.clone(),
                 None if [driver, reader.block].iter().any(|&block| wiring.roles[block] == Role::Glue) => {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, MAX_WIDTH};
+use super::{Channel, End, Kind};
 use crate::handles::{BlockId, ChannelId};
 use crate::netlist::{Bit, Netlist, Slot};
 
@@ -41,6 +41,7 @@ pub(super) struct Explained {
 
 impl<'a> Recognition<'a> {
     pub fn streams(&mut self) {
+        let (mut joined, mut refused) = (FxHashSet::default(), Vec::new());
         for sink in
             self.bundles.iter().flatten().filter(|bundle| bundle.kind() == Kind::Stream && !bundle.is_source)
         {
@@ -51,13 +52,16 @@ impl<'a> Recognition<'a> {
                     let explained = Explained { channel: self.channels.next_key(), taken: sink.valid, uses };
                     self.written.entry(source.block()).or_default().push(explained);
                     self.channels.push(channel);
+                    joined.extend([source.valid, sink.valid]);
                 }
-                Err(reason) => {
-                    let slots = sink.valids().chain(source.ready).chain(sink.payload_slots());
-                    let bits: Vec<_> = slots.filter_map(|slot| self.wiring.carried(slot)).collect();
-                    self.refuse_stream(source.block(), sink.valid, bits, &reason);
-                }
+                Err(reason) => refused.push((source, sink, reason)),
             }
+        }
+        self.find_junctions(&joined);
+        for (source, sink, reason) in refused {
+            let slots = sink.valids().chain(source.ready).chain(sink.payload_slots());
+            let bits: Vec<_> = slots.filter_map(|slot| self.wiring.carried(slot)).collect();
+            self.refuse_stream(source.block(), sink.valid, bits, &reason);
         }
     }
 
@@ -122,7 +126,8 @@ impl<'a> Recognition<'a> {
         self.refusals.extend(bits.into_iter().map(|bit| (bit, reason.to_owned())));
         // A wire that one end ignores would join nothing by itself.
         if let Some(valid) = self.wiring.bit(taken) {
-            self.keep_together(source, taken.into(), valid, reason);
+            let (driver, reader) = self.junctions.stand_in(source, valid, taken.into());
+            self.keep_together(driver, reader, valid, reason);
         }
     }
 
@@ -203,9 +208,6 @@ impl<'a> Recognition<'a> {
             taken.push((slot, payload.insert_full(bit).0));
             uses.push((bit, slot.into()));
         }
-        if payload.len() > MAX_WIDTH {
-            return Err(format!("the stream is {} bits wide, and a bridge takes {MAX_WIDTH}", payload.len()));
-        }
 
         let on_strands = [&valid, &ready].map(|strand| [strand.first_uses(), strand.last_uses()].concat());
         let own: FxHashSet<_> = on_strands.iter().flatten().chain(&uses).copied().collect();
@@ -231,7 +233,9 @@ impl<'a> Recognition<'a> {
             let (is_strobe, peeks) = (source.is_strobe[1] || sink.is_strobe[1], sink.peeks.clone());
             End { ready: sink.ready, payload: taken, is_strobe, peeks, ..End::new(false, sink.valid) }
         };
-        let end = End { skid: sink.skid, ..end };
+        let is_guarded =
+            [sink.is_guarded[0] && source.is_strobe[0], source.is_guarded[1] && sink.is_strobe[1]];
+        let end = End { skid: sink.skid, is_guarded, ..end };
         let name = match source.stem.as_str() {
             "" if is_input => "in".to_owned(),
             stem if is_input => stem.to_owned(),

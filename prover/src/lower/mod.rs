@@ -54,11 +54,14 @@ pub(crate) fn lower(module: &Module, task: &Task, detail: Detail) -> Lowered<Cir
     let mut lowering = Lowering::new(module, task, detail);
     for (n, port) in task.ports.iter().enumerate() {
         let mut read = |name: &str| lowering.vector(module.port(&format!("{name}{n}")));
-        let moves = read("moves")?[0];
+        let (moves, breaks) = (read("moves")?[0], read("breaks")?[0]);
         let observed = match port.is_input {
-            true => Observed { moves, waits: Signal::ZERO, withdraws: Signal::ZERO, data: Vec::new() },
+            true => {
+                Observed { moves, breaks, waits: Signal::ZERO, withdraws: Signal::ZERO, data: Vec::new() }
+            }
             false => Observed {
                 moves,
+                breaks,
                 waits: read("waits")?[0],
                 withdraws: read("withdraws")?[0],
                 data: read("data")?[..port.width].to_vec(),

@@ -106,6 +106,10 @@ impl Cuts {
         };
         let crosses = |pipe: &PipeId| !network.pipes[*pipe].route.is_empty();
         for set in system.pipe_sets() {
+            if set.slices > 1 {
+                let name = &design.dataflow.channels[set.channel].name;
+                return Err(format!("the cut {name} crosses in slices, which a recording does not hold"));
+            }
             // Starts that rise together share a pipe, and the first of them drives it.
             for pipe in set.pipes.iter().filter(|pipe| crosses(pipe)) {
                 loads[pipe.0].get_or_insert_with(|| Load {

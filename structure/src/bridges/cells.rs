@@ -20,7 +20,7 @@ pub(super) enum Output {
     Low,
 }
 
-/// Each cell with its outputs. Senders, receivers and stripes pass their words to another cell, which `links` finds.
+/// Each cell with its outputs. Senders, receivers, stripes and slicers pass their words to another cell, which `links` finds.
 pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     // Links, and the reset that spreads over them.
     ("kerf_endpoint", &[]),
@@ -28,6 +28,8 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     ("kerf_receiver", &[]),
     ("kerf_stripe_demux", &[]),
     ("kerf_stripe_mux", &[]),
+    ("kerf_slicer", &[]),
+    ("kerf_splicer", &[]),
     (
         "kerf_local_pipe",
         &[("out_valid", From("in_valid")), ("out_data", From("in_data")), ("in_ready", From("out_ready"))],

@@ -1,4 +1,4 @@
-//! Finds the far end of each link, pipe and set of stripes.
+//! Finds the far end of each link, pipe, set of stripes and slicer.
 //!
 //! Two endpoints face each other if their FPGAs' ports name the same link. A sender's words come out of the receiver that
 //! has the same place on the far endpoint's buses.
@@ -17,6 +17,7 @@ const LINK_PORTS: [&str; 7] =
 const FRAMING: [&str; 4] = ["BEAT", "REPLAY_BITS", "LONGEST", "PLAN"];
 const LAYOUT: [&str; 8] = ["WIDTH", "DEPTH", "BEAT", "SLOTS", "ROW_BITS", "GRANULE", "BITS", "BURST"];
 const SCHEDULE: [&str; 4] = ["WIDTH", "STRIPES", "TURNS", "ORDER"];
+const SLICING: [&str; 3] = ["WIDTH", "SLICE", "SLICES"];
 
 /// Returns the number of hops.
 pub(super) fn join_pipes(graph: &Graph, fpgas: &[String], wires: &mut Wires) -> Result<usize> {
@@ -126,25 +127,8 @@ fn places(
 
 /// `wires` has those of every pipe already.
 pub(super) fn join_stripes(graph: &Graph, wires: &mut Wires) -> Result<()> {
-    let muxes = graph.cells("kerf_stripe_mux");
-    let piped: FxHashMap<_, _> = wires.iter().copied().filter(|_| !muxes.is_empty()).collect();
-    let through_pipes = |bit: Bit| {
-        let hops = std::iter::successors(Some(graph.trace(bit)), |bit| match piped.get(bit) {
-            Some(&Driver::Wire(source)) => Some(graph.trace(source)),
-            _ => None,
-        });
-        hops.take(piped.len() + 1).last().unwrap_or(bit)
-    };
-    for mux in muxes {
-        let demux = source(graph, through_pipes(graph.pin_bit(mux, "stripe_valid"))).map(|found| found.0);
-        let is_whole = |&demux: &ScopeId| {
-            [(mux, demux, "stripe_valid"), (mux, demux, "stripe_data"), (demux, mux, "stripe_ready")]
-                .iter()
-                .all(|&(reader, driver, pin)| {
-                    graph.pin(reader, pin).into_iter().map(through_pipes).eq(graph.pin(driver, pin))
-                })
-        };
-        let Some(demux) = demux.filter(is_whole) else {
+    for (demux, mux) in facing(graph, wires, "kerf_stripe_mux", ["stripe"; 2]) {
+        let Some(demux) = demux else {
             let cause = format!(
                 "the stripes of {} are not those of one demultiplexer, in their order",
                 graph[mux].path
@@ -155,4 +139,45 @@ pub(super) fn join_stripes(graph: &Graph, wires: &mut Wires) -> Result<()> {
         join(graph, [demux, mux], wires);
     }
     Ok(())
+}
+
+/// `wires` has those of every pipe and every set of stripes already.
+pub(super) fn join_slices(graph: &Graph, wires: &mut Wires) -> Result<()> {
+    for (slicer, splicer) in facing(graph, wires, "kerf_splicer", ["out", "in"]) {
+        let Some(slicer) = slicer else {
+            let cause = format!("the slices of {} are not those of one slicer", graph[splicer].path);
+            return Err(graph.refuse(splicer, cause));
+        };
+        check_alike(graph, [splicer, slicer], &SLICING)?;
+        join(graph, [slicer, splicer], wires);
+    }
+    Ok(())
+}
+
+/// Each instance of `module`, after the cell whose stream `sent` arrives whole at its stream `taken`, if there is one.
+fn facing(
+    graph: &Graph,
+    wires: &Wires,
+    module: &str,
+    [sent, taken]: [&str; 2],
+) -> Vec<(Option<ScopeId>, ScopeId)> {
+    let cells = graph.cells(module);
+    let piped: FxHashMap<_, _> = wires.iter().copied().filter(|_| !cells.is_empty()).collect();
+    let through_pipes = |bit: Bit| {
+        let hops = std::iter::successors(Some(graph.trace(bit)), |bit| match piped.get(bit) {
+            Some(&Driver::Wire(source)) => Some(graph.trace(source)),
+            _ => None,
+        });
+        hops.take(piped.len() + 1).last().unwrap_or(bit)
+    };
+    let far_end = |cell: ScopeId| {
+        let (far, ..) = source(graph, through_pipes(graph.pin_bit(cell, &format!("{taken}_valid"))))?;
+        let pins =
+            |wire| [graph.pin(far, &format!("{sent}_{wire}")), graph.pin(cell, &format!("{taken}_{wire}"))];
+        let ([ready_read, ready], [valid, valid_read], [data, data_read]) =
+            (pins("ready"), pins("valid"), pins("data"));
+        let pairs = [(ready_read, ready), (valid_read, valid), (data_read, data)];
+        pairs.into_iter().all(|(read, driven)| read.into_iter().map(through_pipes).eq(driven)).then_some(far)
+    };
+    cells.iter().map(|&cell| (far_end(cell), cell)).collect()
 }

@@ -32,6 +32,7 @@ pub(crate) fn make_transparent(graph: &mut Graph, fpgas: &[String]) -> Result<Br
     }
     let pipes = links::join_pipes(graph, fpgas, &mut wires)? + graph.cells("kerf_local_pipe").len();
     links::join_stripes(graph, &mut wires)?;
+    links::join_slices(graph, &mut wires)?;
     check_plugs(graph)?;
     islands::check_clocks(graph)?;
 

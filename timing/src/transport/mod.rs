@@ -22,6 +22,8 @@ const KEEPING: u64 = 3;
 const FIRST_ROW: u64 = 4;
 /// Those that a `kerf_skid_fifo` and a `kerf_almost_full_sender` add between them.
 const SKID_FIFO: u64 = 3;
+/// A `kerf_slicer`, as a front that never lets its pipe run dry.
+const SLICER: (usize, u64) = (2, 2);
 
 /// One channel's way. Its words are starts, dones or banks if the channel's are.
 pub(crate) struct PipeSet {
@@ -101,6 +103,7 @@ impl Transport {
         let (mut leaders, pipes) = (HashMap::new(), Pipes::new(network));
         let pipe_sets = known.iter().enumerate().map(|(number, &(found, handshake))| {
             let store = || model.stores.iter().find(|store| store.entry == handshake);
+            let slices = u64::from(found.slices);
             let (word_rows, is_eager, front) = match model.graph.job(2 * handshake + SINK) {
                 Some(Job::PingPong(rows, is_eager)) => {
                     (rows, is_eager, Some((store().map_or(2, |store| store.depth as usize), FIRST_ROW)))
@@ -109,8 +112,8 @@ impl Transport {
                     (1, true, Some((usize::MAX, KEEPING)))
                 }
                 _ => match found.timing {
-                    Timing::Direct => (1, true, None),
-                    Timing::SkidFifo(words) => (1, true, Some((words as usize, SKID_FIFO))),
+                    Timing::Direct => (slices, true, (slices > 1).then_some(SLICER)),
+                    Timing::SkidFifo(words) => (slices, true, Some((words as usize, SKID_FIFO))),
                 },
             };
             let leader =
