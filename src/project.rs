@@ -163,6 +163,13 @@ impl Project {
         Ok(Self { folder: folder.to_owned(), file, design, parameters, reading })
     }
 
+    /// Adds a note with the rows for `conventions:` that the design at `path` lacks, if Kerf finds any, and returns it.
+    pub fn offer_rows(&mut self, path: &Path) -> Option<Diagnostic> {
+        let note = self.design.offer_rows(path, &self.reading)?;
+        self.design.warnings.push(note.clone());
+        Some(note)
+    }
+
     /// `ring4`, made of the design's own part if that is known and can be linked so.
     fn default_board(&mut self, ring: Board) -> Board {
         let Some(part) = &self.design.part else { return ring };

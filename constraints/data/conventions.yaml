@@ -59,6 +59,18 @@ conventions:
   - {valid: "o_{}_valid", stall: "i_{}_stall", data: ["o_{}", "o_{}_*"], with: ["i_{}_stall"]}
   - {valid: "i_{}_valid", stall: "o_{}_stall", data: ["i_{}", "i_{}_*"], with: ["o_{}_stall"]}
 
+  # Links with credits and no ready: Constellation's routers, BaseJump STL, and hand-written code.
+  - {name: "{}_flit", valid: "{}_flit_0_valid", credit: ["{}_credit_return", "{}_vc_free"], data: ["{}_flit_0_*"]}
+  - {valid: "{}_valid", credit: "{}_credit", data: ["{}", "{}_*"]}
+  - {valid: "{}_valid", credit: "{}_credit_return", data: ["{}", "{}_*"]}
+  - {valid: "{}_vld", credit: "{}_credit", data: ["{}", "{}_*"]}
+  - {valid: "{}_valid_o", credit: "{}_credit_i", data: ["{}_o", "{}_*_o"]}
+  - {valid: "{}_valid_i", credit: "{}_credit_o", data: ["{}_i", "{}_*_i"]}
+  - {valid: "{}_v_o", credit: "{}_credit_i", data: ["{}_o", "{}_*_o"]}
+  - {valid: "{}_v_i", credit: "{}_credit_o", data: ["{}_i", "{}_*_i"]}
+  - {valid: "{}_valid_out", credit: "{}_credit_in", data: ["{}_*_out"]}
+  - {valid: "{}_valid_in", credit: "{}_credit_out", data: ["{}_*_in"]}
+
   # Catapult and XLS.
   - {valid: "{}_vld", ready: "{}_rdy", data: ["{}", "{}_*"]}
   - {fifo: ["ccs_pipe*", "*fifo*"]}

@@ -32,6 +32,13 @@ pub(crate) struct Match<'a> {
     pub ready: Option<usize>,
 }
 
+impl Match<'_> {
+    /// Whether the receiver can stop the sender, with a ready or with credits.
+    pub fn has_back_pressure(&self) -> bool {
+        self.ready.is_some() || !self.row.credit.is_empty()
+    }
+}
+
 /// The ports of one way to call a module, as indices.
 #[derive(Clone, Copy)]
 pub(crate) struct CallPorts {
@@ -47,7 +54,7 @@ pub(crate) enum Belief {
 }
 
 /// The stem with which `pattern` gives `name`. It may be empty, and then takes one underscore with it.
-fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
+pub(crate) fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
     let Some((before, after)) = pattern.split_once('{').map(|(before, rest)| (before, &rest[1..])) else {
         return name.eq_ignore_ascii_case(pattern).then_some("");
     };

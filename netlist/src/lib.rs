@@ -19,6 +19,7 @@ pub(crate) mod export;
 mod flattening;
 pub(crate) mod gathering;
 mod generator;
+mod guess;
 mod handles;
 pub(crate) mod inner;
 mod library;
@@ -39,8 +40,8 @@ pub use kerf_verilog::Direction;
 pub use basis::{Assessment, Basis, Claims, Uncut};
 pub use cache::{CacheKey, cache_folder};
 pub use dataflow::{
-    Banks, Channel, Dataflow, End, Field, Handshake, Interface, Kind, MAX_WIDTH, Overrun, Party, PortStream,
-    RamPort, Reset, Role, Scalar, StickyStart, Uncuttable,
+    Banks, Channel, Credit, Dataflow, End, Field, Handshake, Interface, Kind, MAX_WIDTH, Overrun, Party,
+    PortStream, RamPort, Reset, Role, Scalar, StickyStart, Uncuttable,
 };
 pub use design::Design;
 pub use discover::files::OUTPUT_MARK;

@@ -7,11 +7,12 @@ use crate::task::{Port, Protocol, Task};
 
 pub(crate) const TOP: &str = "kerf_harness";
 
-const CELLS: [&str; 4] = [
+const CELLS: [&str; 5] = [
     include_str!("../rtl/kerf_proof_source.v"),
     include_str!("../rtl/kerf_proof_sink.v"),
     include_str!("../rtl/kerf_proof_calls.v"),
     include_str!("../rtl/kerf_proof_skid.v"),
+    include_str!("../rtl/kerf_proof_credits.v"),
 ];
 
 /// The range of a vector of `width` bits, which has one bit at least.
@@ -53,6 +54,15 @@ pub(crate) fn verilog(task: &Task) -> String {
                 "kerf_proof_skid #({skid}) slack{n} (clk, reset, ready{n}, moves{n}, may_send{n});\n"
             );
         }
+        if let Protocol::Credit { partner, credits, is_return } = port.protocol {
+            let [(sends, has_credit), (returns, is_owed)] = match is_return {
+                false => [(n, "may_send"), (partner, "is_due")],
+                true => [(partner, "is_due"), (n, "may_send")],
+            };
+            cells += &format!(
+                "kerf_proof_credits #({credits}) credits{n} (clk, reset, moves{sends}, moves{returns}, {has_credit}{n}, {is_owed}{n});\n"
+            );
+        }
         cells += &format!("assign breaks{n} = {};\n", breach(n, port));
         cells += &if port.is_input { source(n, port, &go) } else { sink(n, port, &go) };
     }
@@ -72,6 +82,7 @@ fn done_of(task: &Task, port: usize) -> Option<usize> {
 
 fn breach(n: usize, port: &Port) -> String {
     match (port.is_guarded, port.is_input) {
+        _ if let Protocol::Credit { partner, .. } = port.protocol => format!("moves{partner} && !is_due{n}"),
         (false, _) => "1'b0".to_owned(),
         (true, true) => format!("ready{n} && !valid{n}"),
         (true, false) => format!("valid{n} && !ready{n}"),
@@ -81,7 +92,10 @@ fn breach(n: usize, port: &Port) -> String {
 fn source(n: usize, port: &Port, go: &str) -> String {
     let (offer, ready) = match port.protocol {
         Protocol::Unstoppable => (go.to_owned(), "1'b1".to_owned()),
-        Protocol::AlmostFull { .. } => (format!("{go} && may_send{n}"), "1'b1".to_owned()),
+        Protocol::Withheld { .. } => ("1'b0".to_owned(), "1'b1".to_owned()),
+        Protocol::AlmostFull { .. } | Protocol::Credit { .. } => {
+            (format!("{go} && may_send{n}"), "1'b1".to_owned())
+        }
         Protocol::Enabled => (format!("{go} && ready{n}"), "1'b1".to_owned()),
         Protocol::Sticky => (go.to_owned(), "1'b0".to_owned()),
         Protocol::Done { start } => (format!("{go} && is_due{start}"), "1'b1".to_owned()),
@@ -102,7 +116,7 @@ fn sink(n: usize, port: &Port, go: &str) -> String {
     let (ready, valid, taken) = match port.protocol {
         Protocol::Strobed => (format!("{go} && {valid}"), valid, taken),
         Protocol::AlmostFull { .. } => (go.to_owned(), valid, always()),
-        Protocol::Unstoppable | Protocol::Sticky => (always(), valid, always()),
+        Protocol::Unstoppable | Protocol::Credited | Protocol::Sticky => (always(), valid, always()),
         Protocol::Done { start } => (always(), format!("{valid} && is_due{start}"), always()),
         Protocol::Level => (always(), "1'b0".to_owned(), always()),
         _ => (go.to_owned(), valid, taken),

@@ -5,9 +5,9 @@
 
 mod aig;
 mod arithmetic;
-mod breach;
 mod cells;
 mod circuit;
+mod conduct;
 mod control;
 mod fifo;
 mod harness;
@@ -87,6 +87,14 @@ pub fn prove(task: &Task, folder: &Path) -> Result<Finding, String> {
 }
 
 fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failure> {
+    for port in &task.ports {
+        if let Protocol::Withheld { partner } = port.protocol {
+            let spent =
+                lower(module, task, SIMULATED).map(|circuit| conduct::count_words(&circuit, task, partner));
+            let unknown = || Finding::Undecided("it cannot be simulated".to_owned());
+            return Ok(spent.ok().flatten().map_or_else(unknown, Finding::Spends));
+        }
+    }
     let [first, later @ ..] = &ATTEMPTS;
     let for_proof = |attempt: &Attempt| {
         let mut circuit = lower(module, task, attempt.detail)?;
@@ -103,7 +111,7 @@ fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failur
     };
     let mut is_fifo = false;
     if let Ok(circuit) = lower(module, task, SIMULATED) {
-        if let Some(port) = breach::find_breach(&circuit, task) {
+        if let Some(port) = conduct::find_breach(&circuit, task) {
             return Ok(Finding::Breaks(port));
         }
         is_fifo = fifo::is_fifo(&circuit, task);

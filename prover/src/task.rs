@@ -75,6 +75,23 @@ pub enum Protocol {
         /// An index into the ports.
         start: usize,
     },
+    /// An input that is one way of a link with credits. A word moves in every cycle with a valid. The neighbour sends only
+    /// while it has a credit, or gives one back only for a word that it has been sent. The unit must do the same.
+    Credit {
+        /// The other way, as an index into the ports.
+        partner: usize,
+        /// Those that the sender starts with.
+        credits: u32,
+        /// Whether this is the way back.
+        is_return: bool,
+    },
+    /// The output that is the other way of such a link.
+    Credited,
+    /// A way back on which no credit ever comes. It asks for [`Finding::Spends`], and no proof.
+    Withheld {
+        /// The words, as an index into the ports.
+        partner: usize,
+    },
     /// An output without a handshake. Each change is a word.
     Level,
 }
@@ -95,6 +112,8 @@ pub enum Finding {
     Refuted(Witness),
     /// It does not keep to the protocol of the port with this index.
     Breaks(usize),
+    /// It gave this many words to a link whose credits were withheld, in one simulated run.
+    Spends(u32),
     /// Neither was shown, for this reason.
     Undecided(String),
 }

@@ -15,7 +15,7 @@ use crate::project::{Depth, Project};
 
 /// A design that has been read with its wires, and its split by what is known without a run.
 pub(crate) struct Candidate {
-    project: Project,
+    pub project: Project,
     split: Split,
 }
 

@@ -26,19 +26,30 @@ pub fn split(options: &SplitOptions, progress: Progress) -> Result<Outcome, Erro
     // The first loop flattens modules until the blocks are small enough.
     progress("Reading the design", None);
     let stored = options.plan.as_deref().map(PlanFile::read).transpose()?;
-    let (project, board) = Project::read(options, stored.as_ref())?;
+    let (mut project, board) = Project::read(options, stored.as_ref())?;
     project.check_usable(&options.out)?;
+    let rows = stored.is_none().then(|| project.offer_rows(&options.design)).flatten();
     let job =
         Job { project: &project, board: &board, clock: project.clock(options.clock), options, progress };
-    let refuse = |error| views::record_refusal(error, &project, &board, options);
+    let refuse = |error: Error| {
+        let error = match rows.as_ref().filter(|_| error.is_no_fit()) {
+            Some(rows) => with_more_help(error, &format!("Or else, {}", rows.message)),
+            None => error,
+        };
+        views::record_refusal(error, &project, &board, options)
+    };
 
     let stored = stored.as_ref();
     match choose(&job, stored).map_err(refuse)? {
         Choice::Channels(planner, stimulus) => split_at_channels(&job, *planner, *stimulus),
-        Choice::Blocks(gated, refusal) => {
+        Choice::Blocks(mut gated, refusal) => {
+            gated.project.design.warnings.extend(rows);
             split_round_blocks(&job.with(&gated.project), &gated, stored, refusal)
         }
-        Choice::Whole(candidate) => candidate.finish(options, stored, &board, progress),
+        Choice::Whole(mut candidate) => {
+            candidate.project.design.warnings.extend(rows);
+            candidate.finish(options, stored, &board, progress)
+        }
     }
 }
 

@@ -14,7 +14,9 @@ use crate::project::{Project, design_file};
 /// Reads a design: its blocks, channels and resources, and what keeps blocks together.
 pub fn inspect(design: impl Into<DesignOptions>, top: Option<&str>) -> Result<Inspection, Error> {
     let DesignOptions { design, read } = &design.into();
-    Ok(Inspection::of(&Project::look_at(design, top, read)?.design))
+    let mut project = Project::look_at(design, top, read)?;
+    project.offer_rows(design);
+    Ok(Inspection::of(&project.design))
 }
 
 /// Like [`inspect`], and writes the design to `hgr` in hMETIS format.
@@ -26,7 +28,8 @@ pub fn inspect_and_export(
     options: &ReadOptions,
     hgr: &Path,
 ) -> Result<Inspection, Error> {
-    let project = Project::look_at(path, top, options)?;
+    let mut project = Project::look_at(path, top, options)?;
+    project.offer_rows(path);
     let (design, flow) = (&project.design, &project.design.dataflow);
     let (mut luts, mut names) = (vec![0; flow.group_count], vec![String::new(); flow.group_count]);
     for (id, block) in design.netlist.blocks.iter_enumerated() {

@@ -2,27 +2,59 @@
 
 use kerf_constraints::Resources;
 use kerf_netlist::{Channel, Design};
-use kerf_verilog::Expr;
+use kerf_verilog::{Expr, Stream};
 
 use super::{CrossingKind, Order, PipeShape, Timing};
 use crate::network::{Pipe, fifo_cost};
 use crate::{Bridge, Wiring};
 
+/// A `kerf_skid_fifo` with this `SKID`.
 #[derive(Debug)]
-pub(super) struct AlmostFull {
-    /// The `SKID` of its `kerf_skid_fifo`.
-    skid: u32,
+pub(super) struct SkidFifo(pub u32);
+
+impl SkidFifo {
+    fn depth(&self) -> u32 {
+        (2 * self.0 + 4).next_power_of_two()
+    }
+
+    pub fn cost(&self, channel: &Channel) -> Resources {
+        fifo_cost(channel.payload.len() as u32, self.depth())
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing::SkidFifo(self.depth() - self.0 - 1)
+    }
+
+    /// Puts it before the pipe of `bridge`. Returns the wires that it takes words from.
+    pub fn add(&self, wiring: &mut Wiring, bridge: &Bridge) -> Stream {
+        let (pipe, width) = (bridge.pipe, bridge.channel.payload.len());
+        // The port's ready is the inverse of its flag.
+        let (port, entry) = (wiring.stream(pipe, "skid", width), wiring.entry(pipe));
+        let flag = wiring.wire(pipe, "flag");
+        let cell = wiring
+            .reset_with_blocks("kerf_skid_fifo", pipe, "skid")
+            .parameter("WIDTH", width)
+            .parameter("SKID", self.0)
+            .port("in_valid", &port.valid)
+            .port("in_data", &port.data)
+            .port("in_bp", &flag);
+        wiring.body.add(cell.stream("out", &entry));
+        let is_open = !Expr::from("kerf_clear");
+        wiring.body.assign(&port.ready, (!&flag).and(&is_open));
+        wiring.overflows.push(Expr::all([flag, !entry.valid, is_open]));
+        wiring.pending.insert(pipe, port.valid.clone());
+        port
+    }
 }
+
+#[derive(Debug)]
+pub(super) struct AlmostFull(SkidFifo);
 
 impl AlmostFull {
     /// For a port with `skid`. The FIFO takes twice as much, because a block that only passes the flag back adds its
     /// own latency to the words that its sender lets through.
     pub fn new(skid: u32) -> Self {
-        Self { skid: 2 * skid }
-    }
-
-    fn depth(&self) -> u32 {
-        (2 * self.skid + 4).next_power_of_two()
+        Self(SkidFifo(2 * skid))
     }
 }
 
@@ -36,7 +68,7 @@ impl CrossingKind for AlmostFull {
     }
 
     fn source_cost(&self, _: &Design, channel: &Channel) -> Resources {
-        fifo_cost(channel.payload.len() as u32, self.depth())
+        self.0.cost(channel)
     }
 
     fn further_cost(&self, _: &Bridge, pipe: &Pipe, receives: bool) -> Resources {
@@ -45,22 +77,7 @@ impl CrossingKind for AlmostFull {
     }
 
     fn send(&self, wiring: &mut Wiring, bridge: &Bridge) {
-        let (pipe, width) = (bridge.pipe, bridge.channel.payload.len());
-        // The port's ready is the inverse of its flag.
-        let (port, entry) = (wiring.stream(pipe, "skid", width), wiring.entry(pipe));
-        let flag = wiring.wire(pipe, "flag");
-        let cell = wiring
-            .reset_with_blocks("kerf_skid_fifo", pipe, "skid")
-            .parameter("WIDTH", width)
-            .parameter("SKID", self.skid)
-            .port("in_valid", &port.valid)
-            .port("in_data", &port.data)
-            .port("in_bp", &flag);
-        wiring.body.add(cell.stream("out", &entry));
-        let is_open = !Expr::from("kerf_clear");
-        wiring.body.assign(&port.ready, (!&flag).and(&is_open));
-        wiring.overflows.push(Expr::all([flag, !entry.valid, is_open]));
-        wiring.pending.insert(pipe, port.valid.clone());
+        let port = self.0.add(wiring, bridge);
         wiring.send_words(bridge, &port);
     }
 
@@ -79,6 +96,6 @@ impl CrossingKind for AlmostFull {
     }
 
     fn timing(&self) -> Timing {
-        Timing::SkidFifo(self.depth() - self.skid - 1)
+        self.0.timing()
     }
 }

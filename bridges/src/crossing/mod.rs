@@ -5,6 +5,7 @@
 
 mod almost_full;
 pub(crate) mod confirm;
+mod credit;
 mod done;
 pub(crate) mod fence;
 mod order;
@@ -46,6 +47,7 @@ pub trait CrossingKind: Debug + Send + Sync {
 pub fn kind_of(channel: &Channel) -> Option<Box<dyn CrossingKind>> {
     let end = &channel.end;
     Some(match channel.kind {
+        Kind::Stream if let Some(credit) = end.credit => Box::new(credit::Credited::new(credit)),
         Kind::Stream => match end.skid {
             Some(skid) => Box::new(almost_full::AlmostFull::new(skid)),
             None => Box::new(stream::Handshake::Stream),

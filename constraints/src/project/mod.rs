@@ -1,5 +1,6 @@
 //! `kerf.yaml`: what the user says about one design.
 
+mod convention_row;
 pub(crate) mod conventions;
 pub(crate) mod data;
 pub(crate) mod number_type;
@@ -12,7 +13,8 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer};
 
-use self::conventions::{Conventions, Row};
+use self::convention_row::Row;
+use self::conventions::Conventions;
 use self::stimulus::Stimulus;
 use crate::error::{Error, did_you_mean};
 use crate::resources::Resources;

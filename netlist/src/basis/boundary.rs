@@ -26,8 +26,8 @@ pub(super) struct Boundary {
     /// The inputs without a handshake that the surroundings set, and those that other blocks do.
     pub settings: Vec<Bit>,
     pub noise: Vec<Bit>,
-    /// Whether it fills or reads a ping-pong buffer that is not inside.
-    pub has_banks: bool,
+    /// Why no proof can be tried, if none can.
+    pub obstacle: Option<&'static str>,
     /// Whether the question is about a reset that follows an earlier run.
     pub has_run: bool,
 }
@@ -189,7 +189,9 @@ impl<'a> Boundaries<'a> {
         for id in channels {
             let channel = &self.flow.channels[id];
             if let Some(crossing) = self.of_channel(id, channel, &wires) {
-                boundary.has_banks |= channel.kind == Kind::Buffer;
+                if channel.kind == Kind::Buffer {
+                    boundary.obstacle = Some("a ping-pong buffer is beyond the prover");
+                }
                 starts.extend(channel.end.start.map(|[start, _]| (boundary.crossings.len(), start)));
                 boundary.crossings.push(crossing);
             }

@@ -1,6 +1,6 @@
 //! Why a unit has no basis, in words.
 
-use kerf_prover::{Habit, Witness};
+use kerf_prover::{Habit, Protocol, Witness};
 
 use super::boundary::Boundary;
 use super::crossing::Crossing;
@@ -28,11 +28,15 @@ impl Doubt {
 
     /// It does not keep to the protocol of `crossing`.
     pub fn broken(crossing: &Crossing) -> Self {
-        let (own, other) = if crossing.port.is_input { ("take", "is offered") } else { ("give", "has room") };
-        let what = format!(
-            "may {own} a word on {} when none {other}, which the other end does not allow",
-            crossing.name
-        );
+        let name = &crossing.name;
+        let what = match crossing.port.protocol {
+            Protocol::Credit { is_return: true, credits, .. } => {
+                format!("may send more than {credits} words before a credit has come back on {name}")
+            }
+            Protocol::Credit { .. } => format!("may give a credit back before a word has come on {name}"),
+            _ if crossing.port.is_input => format!("may take a word from {name} when there is none"),
+            _ => format!("may give a word to {name} when there is no room"),
+        };
         Self { what, trace: None, is_shown: true }
     }
 

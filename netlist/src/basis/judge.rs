@@ -13,7 +13,7 @@ use crate::dataflow::{Dataflow, Kind, Role};
 use crate::design::Design;
 use crate::generator::{Generators, Promise};
 use crate::handles::{BlockId, ChannelId};
-use crate::netlist::{Form, Instance, Netlist};
+use crate::netlist::{Form, Instance, Netlist, Slot};
 use crate::vendor::amd::Fifo;
 
 /// The most instances that are proved together, and the most units in a component for which that is tried.
@@ -48,6 +48,8 @@ pub(crate) struct Judge<'a> {
     pub(super) regions: Vec<Uncut>,
     /// The units that wait, however indirectly, for words from the surroundings.
     pub(super) paced: FxHashSet<usize>,
+    /// By the receiver's valid, the credits that the sender of a link was seen to have.
+    pub(super) credits: FxHashMap<Slot, u32>,
     /// The channels whose sender may take an offer back.
     withdrawn: FxHashSet<ChannelId>,
 }
@@ -94,6 +96,7 @@ impl<'a> Judge<'a> {
             standings: FxHashMap::default(),
             regions: Vec::new(),
             paced: FxHashSet::default(),
+            credits: FxHashMap::default(),
             withdrawn: FxHashSet::default(),
         }
     }
@@ -171,6 +174,7 @@ impl<'a> Judge<'a> {
                 crossing.port.protocol = Protocol::Withdrawn;
             }
         }
+        self.pair_credits(&mut boundary);
         boundary
     }
 
@@ -183,6 +187,7 @@ impl<'a> Judge<'a> {
                 None => open.push(unit),
             }
         }
+        self.count_credits(&open);
         let to_prove: FxHashSet<_> = open.iter().copied().collect();
         // A proof takes it that an offer stands. Where the sender's does not show that, the receiver's is made again.
         while !open.is_empty() {
@@ -231,6 +236,7 @@ impl<'a> Judge<'a> {
             }
             Finding::Refuted(witness) => Standing::Doubted(Doubt::shown(&witness, boundary)),
             Finding::Breaks(port) => Standing::Doubted(Doubt::broken(&boundary.crossings[port])),
+            Finding::Spends(_) => unreachable!("no credits are withheld from a proof"),
             Finding::Undecided(why) => {
                 let broken = self.workers(unit).find_map(|block| match self.generators.promise(block) {
                     Promise::Broken { generator, how } => Some((generator, how)),

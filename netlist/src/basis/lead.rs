@@ -35,7 +35,9 @@ impl Judge<'_> {
             if self.paced.insert(unit) {
                 let channels = self.outgoing[unit].iter().map(|&id| &self.flow.channels[id]);
                 pending.extend(
-                    channels.filter(|found| !found.is_sticky()).filter_map(|found| self.units.of[found.to]),
+                    channels
+                        .filter(|found| !found.is_sticky() && !found.is_credit_return())
+                        .filter_map(|found| self.units.of[found.to]),
                 );
             }
         }

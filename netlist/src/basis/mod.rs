@@ -6,6 +6,7 @@
 //! `lead` those behind a source that could be seen to get ahead.
 
 mod boundary;
+mod credit;
 mod crossing;
 mod doubt;
 mod judge;

@@ -54,7 +54,9 @@ impl Judge<'_> {
 
     pub(super) fn is_data(&self, channel: ChannelId) -> bool {
         let found = &self.flow.channels[channel];
-        matches!(found.kind, Kind::Stream | Kind::Buffer) && !self.units.is_fabric(found)
+        matches!(found.kind, Kind::Stream | Kind::Buffer)
+            && !found.is_credit_return()
+            && !self.units.is_fabric(found)
     }
 
     /// The channels by which words come to `unit`, from however far.

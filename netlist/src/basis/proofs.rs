@@ -82,8 +82,8 @@ impl<'a> Prover<'a> {
         if question.ports.is_empty() {
             return Ok(Finding::Proved { may_withdraw: false, is_fork: true });
         }
-        if boundary.has_banks {
-            return Err("a ping-pong buffer is beyond the prover".to_owned());
+        if let Some(obstacle) = boundary.obstacle {
+            return Err(obstacle.to_owned());
         }
         let version = self.yosys.get_or_init(kerf_prover::yosys_version);
         let version = version.as_ref().ok_or("Yosys, which the proof needs, is not installed")?;

@@ -7,7 +7,7 @@ use kerf_verilog::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wiring::Wiring;
-use super::{Dataflow, Field, Kind};
+use super::{Credit, Dataflow, Field, Kind};
 use crate::convention::{Belief, Match, Table, fill};
 use crate::handles::BlockId;
 use crate::netlist::{Bit, Block, Netlist, Pin, Slot};
@@ -30,6 +30,8 @@ pub(crate) struct Bundle {
     pub is_guarded: [bool; 2],
     /// If ready is an almost-full flag, the words that may still move while it is high.
     pub skid: Option<u32>,
+    /// If it is the words or the credits of a link with credits, the other of the two on the same block.
+    pub credit: Option<Credit>,
     /// Further inputs for the same valid, through which the block looks at a word without taking it.
     pub peeks: Vec<Slot>,
     pub payload: Vec<Field>,
@@ -167,11 +169,18 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
                 is_strobe: row.is_strobe,
                 is_guarded: row.is_guarded,
                 skid: ready.and(row.skid),
+                credit: None,
                 peeks: Vec::new(),
                 payload: payload.iter().map(field).collect(),
                 doubtful: payload.iter().find(|(_, belief)| *belief == Belief::Likely).map(|found| found.0),
                 is_enabled: enable.is_none_or(|pin| !pin.is_read || pin.bits == [Bit::ONE]),
             });
+        }
+        if let Some(words) = bundles.last_mut().filter(|_| block.instance().is_some()) {
+            let ports = row.credit.iter().map(|pattern| fill(pattern, &prefix));
+            let ports = ports.filter_map(|port| names.iter().position(|name| *name == port));
+            let returns = words.returns(pins, ports.collect(), row.credits);
+            bundles.extend(returns);
         }
     }
     bundles.sort_by_key(|bundle| bundle.valid);

@@ -61,7 +61,7 @@ impl<'a> Recognition<'a> {
         }
     }
 
-    fn has_block_control(&self) -> bool {
+    pub fn has_block_control(&self) -> bool {
         let wiring = self.wiring;
         let is_live = |bundle: &Bundle| match bundle.is_source {
             true => wiring.is_heard(bundle.valid),

@@ -7,6 +7,7 @@ mod clocking;
 mod cone;
 mod confirm;
 mod control;
+mod credit;
 mod done;
 mod handshake;
 mod interface;
@@ -30,6 +31,7 @@ use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
 use crate::netlist::{Bit, Slot};
 pub use buffer::{Banks, RamPort};
 pub use confirm::Confirmation;
+pub use credit::Credit;
 pub(crate) use handshake::handshakes;
 pub use handshake::{Handshake, Party};
 pub use interface::{Interface, PortStream, Reset, Scalar};
@@ -115,6 +117,8 @@ pub struct End {
     /// If ready is an almost-full flag, the words that the receiver still takes while it stays high. A word then
     /// moves in every cycle with a valid.
     pub skid: Option<u32>,
+    /// For either way of a link with credits. It has no ready.
+    pub credit: Option<Credit>,
     /// For a done that cannot be held up, the block's `ap_start` and `ap_ready`: room is reserved there.
     pub start: Option<[Slot; 2]>,
     /// Further pins that take valid.
@@ -144,6 +148,7 @@ impl End {
             is_guarded: [false; 2],
             faces_glue: false,
             skid: None,
+            credit: None,
             start: None,
             peeks: Vec::new(),
             sticky: None,
@@ -173,6 +178,16 @@ impl Channel {
     /// Whether this is a start that stays high, and so crosses only once.
     pub fn is_sticky(&self) -> bool {
         self.end.sticky.is_some()
+    }
+
+    /// Whether it only gives credits back.
+    pub fn is_credit_return(&self) -> bool {
+        self.end.credit.is_some_and(|credit| credit.is_return)
+    }
+
+    /// Whether it gives them on several wires, so that its valid does not show every word.
+    pub fn has_pulses(&self) -> bool {
+        self.is_credit_return() && !self.payload.is_empty()
     }
 
     /// The glue that stands for the junction at one of its ends, if it has one.

@@ -41,11 +41,13 @@ pub(super) struct Explained {
 
 impl<'a> Recognition<'a> {
     pub fn streams(&mut self) {
-        let (mut joined, mut refused) = (FxHashSet::default(), Vec::new());
+        let (mut joined, mut refused) = (self.credit_links(), Vec::new());
         for sink in
             self.bundles.iter().flatten().filter(|bundle| bundle.kind() == Kind::Stream && !bundle.is_source)
         {
-            let Some(source) = self.source_of(sink) else { continue };
+            let Some(source) = self.source_of(sink).filter(|_| !joined.contains(&sink.valid)) else {
+                continue;
+            };
             match self.stream(source, sink) {
                 Ok((channel, uses)) => {
                     self.explained.extend(uses.iter().copied());
@@ -122,7 +124,7 @@ impl<'a> Recognition<'a> {
         }
     }
 
-    fn refuse_stream(&mut self, source: BlockId, taken: Slot, bits: Vec<Bit>, reason: &str) {
+    pub fn refuse_stream(&mut self, source: BlockId, taken: Slot, bits: Vec<Bit>, reason: &str) {
         self.refusals.extend(bits.into_iter().map(|bit| (bit, reason.to_owned())));
         // A wire that one end ignores would join nothing by itself.
         if let Some(valid) = self.wiring.bit(taken) {

@@ -4,7 +4,7 @@ use kerf_constraints::{Naming, Transfer};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::convention::Table;
+use crate::convention::{Match, Table};
 use crate::library::{Library, ModuleId};
 use crate::syntax::outline::{Part, Piece};
 
@@ -28,7 +28,7 @@ impl Structure {
     ) -> Self {
         let transfers = |&module: &ModuleId| {
             let ports = library.ports(module);
-            let whole = table.matches(&ports, |_, _| true).into_iter().filter(|found| found.ready.is_some());
+            let whole = table.matches(&ports, |_, _| true).into_iter().filter(Match::has_back_pressure);
             (module, whole.map(|found| found.row.transfer).collect())
         };
         let transfers: FxHashMap<_, Vec<_>> = hierarchy.par_iter().map(transfers).collect();

@@ -106,9 +106,13 @@ impl Cuts {
         };
         let crosses = |pipe: &PipeId| !network.pipes[*pipe].route.is_empty();
         for set in system.pipe_sets() {
-            if set.slices > 1 {
-                let name = &design.dataflow.channels[set.channel].name;
-                return Err(format!("the cut {name} crosses in slices, which a recording does not hold"));
+            let channel = &design.dataflow.channels[set.channel];
+            if set.slices > 1 || channel.has_pulses() {
+                let how = if set.slices > 1 { "in slices" } else { "as pulses on several wires" };
+                return Err(format!(
+                    "the cut {} crosses {how}, which a recording does not hold",
+                    channel.name
+                ));
             }
             // Starts that rise together share a pipe, and the first of them drives it.
             for pipe in set.pipes.iter().filter(|pipe| crosses(pipe)) {

@@ -83,7 +83,8 @@ pub struct Dut {
 impl Dut {
     pub(crate) fn unsplit(design: &Design) -> Self {
         let channels = design.dataflow.channels.iter();
-        let channels = channels.filter(|channel| channel.kind != Kind::Status && !channel.is_sticky());
+        let channels = channels
+            .filter(|channel| channel.kind != Kind::Status && !channel.is_sticky() && !channel.has_pulses());
         let probes = channels.filter_map(|channel| {
             let end = &channel.end;
             // A done that cannot be held up may be a level, but there is one for each start.

@@ -46,6 +46,8 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
         "kerf_almost_full_sender",
         &[("out_valid", From("in_valid")), ("out_data", From("in_data")), ("in_ready", Inverse("out_bp"))],
     ),
+    ("kerf_pulse_source", &[("data", From("pulses"))]),
+    ("kerf_pulse_sink", &[("pulses", From("in_data"))]),
     ("kerf_bank_reader", &[("out_data", From("words"))]),
     ("kerf_bank_writer", &[]),
     // Starts and dones. The first way of a fork or a join has the token, and the others are fences.
@@ -118,7 +120,8 @@ pub(super) const RESETS: [(&str, &str); 2] =
     [("kerf_port_reset", "port"), ("kerf_host_reset", "design_reset")];
 
 /// The streams of cells that must lead straight to one end of a pipe.
-pub(super) const PLUGS: [(&str, &str); 7] = [
+pub(super) const PLUGS: [(&str, &str); 8] = [
+    ("kerf_pulse_sink", "in"),
     ("kerf_queue_head", "in"),
     ("kerf_ram_copy", "in"),
     ("kerf_wire_sender", "out"),
