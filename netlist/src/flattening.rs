@@ -144,16 +144,18 @@ impl<'a> Flattening<'a> {
         Ok(deeper)
     }
 
-    /// Closes the regions that hold nothing to cut, if opened their glue joins the neighbours too.
+    /// Closes the regions that hold nothing to cut, if opened their glue joins the neighbours too. Glue on the
+    /// streams counts as joining here, so such a region is opened only if it is too big.
     fn close_tangles(&self, level: Level) -> Result<Level> {
         let (blocks, regions) = (&level.flat.netlist.blocks, &level.flat.regions);
+        let across = level.dataflow.groups_across_junctions();
         // For each opened instance, how many blocks it holds and the groups of the instances among them.
         let mut contents: FxHashMap<&str, (usize, FxHashSet<usize>)> = FxHashMap::default();
         for (block, group) in blocks.iter().zip(&level.dataflow.groups).filter(|(_, group)| group.is_some()) {
             for (dot, _) in block.name.match_indices('.') {
                 let (count, groups) = contents.entry(&block.name[..dot]).or_default();
                 *count += 1;
-                groups.extend(block.instance().and(*group));
+                groups.extend(block.instance().and(*group).map(|group| across[group]));
             }
         }
         let is_clean =
@@ -168,7 +170,8 @@ impl<'a> Flattening<'a> {
         let mut closed =
             self.look(level.flat.open.iter().copied().filter(|module| !is_tangle(module)).collect())?;
         closed.flat.closed.clone_from(&level.flat.closed);
-        Ok(if closed.dataflow.group_count > level.dataflow.group_count { closed } else { level })
+        let count = |labels: Vec<usize>| FxHashSet::from_iter(labels).len();
+        Ok(if count(closed.dataflow.groups_across_junctions()) > count(across) { closed } else { level })
     }
 
     /// Opens each block that the user names something inside of.

@@ -57,6 +57,7 @@ fn the_streams_of_each_tool_are_cut() {
         "s_axis_tdata s_axis_tvalid s_axis_tready m_axis_tdata m_axis_tvalid m_axis_tready",
         "x_rsc_dat x_rsc_vld x_rsc_rdy y_rsc_dat y_rsc_vld y_rsc_rdy", // Catapult
         "s_eth_type s_ip_hdr_valid s_ip_hdr_ready m_eth_type m_ip_hdr_valid m_ip_hdr_ready",
+        "x_pd x_pvld x_prdy y_pd y_pvld y_prdy",           // NVDLA
         "x x_vld x_rdy y y_vld y_rdy",                     // XLS
         "x x_ap_vld x_ap_ack y y_ap_vld y_ap_ack",         // Vivado HLS
         "i_data i_valid !o_stall o_data o_valid !i_stall", // Intel HLS
@@ -86,6 +87,9 @@ fn a_bad_row_is_refused_at_its_line() {
         (r#"{valid: "*_v"}"#, "cannot have `*`"),
         (r#"{valid: "{_v"}"#, "not a port's name"),
         ("{valid: {}}", "in quotes"),
+        ("{valid: a, guarded: valid}", "with a ready"),
+        ("{valid: a, ready: b, credit: c}", "without a ready"),
+        ("{valid: a, credits: 4}", "`credit:`"),
     ] {
         project.configure(&["conventions:", &format!("  - {row}")]);
         project.split("").fails(2, &["kerf.yaml:3", cause]);

@@ -38,7 +38,7 @@ fn a_stalled_stream_does_not_block_a_busy_one_on_its_link() {
 }
 
 #[test]
-fn the_narrowest_and_the_widest_words_cross() {
+fn the_narrowest_and_the_widest_whole_words_cross() {
     for width in [1, 4096] {
         let project = Project::graph(&Graph::chain(3, width));
         project.configure(&["place: {a: f0, b: f1, c: f0}", "stimulus: {words: 10}"]);

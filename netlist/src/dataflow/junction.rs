@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bundle::Bundle;
 use super::recognise::Recognition;
 use super::wiring::Reader;
-use super::{Channel, End, Kind, Role};
-use crate::handles::BlockId;
-use crate::netlist::{Bit, Form, Slot};
+use super::{Channel, Dataflow, End, Kind, Role};
+use crate::handles::{BlockId, PerBlock};
+use crate::netlist::{Bit, Form, Fragment, Slot};
 
 /// The glue that stands in for each instance at a junction.
 #[derive(Default)]
@@ -145,17 +145,29 @@ impl<'a> Recognition<'a> {
     /// Whether `block` has no register but on the main clock.
     fn keeps_time(&self, block: BlockId) -> bool {
         let wiring = self.wiring;
-        match wiring.netlist.blocks[block].glue() {
-            Some(glue) => {
-                let is_main = |&bit: &Bit| Some(bit) == wiring.clock();
-                let falls = glue.texts.iter().flatten().flat_map(|part| wiring.netlist.texts_of(part));
-                // An asynchronous reset is an edge too, and may be a falling one.
-                let falls = falls.map(|text| text.matches("negedge").count()).sum::<usize>();
-                glue.edges.iter().all(|&bit| wiring.is_free(bit))
-                    && (glue.edges.is_empty() || glue.edges.iter().any(is_main))
-                    && falls <= glue.edges.iter().filter(|bit| !is_main(bit)).count()
+        let Some(glue) = wiring.netlist.blocks[block].glue() else { return wiring.is_on_main_clock(block) };
+        let is_main = |bit: Bit| Some(wiring.netlist.origin(bit)) == wiring.clock();
+        let is_falling = |pair: &[Fragment]| match pair {
+            [Fragment::Text(before), Fragment::Net(net)] => {
+                before.trim_end().ends_with("negedge") && wiring.netlist.nets[*net].bits().any(is_main)
             }
-            None => wiring.is_on_main_clock(block),
+            _ => false,
+        };
+        // An asynchronous reset is an edge too.
+        glue.edges.iter().all(|&bit| wiring.is_free(bit))
+            && (glue.edges.is_empty() || glue.edges.iter().copied().any(is_main))
+            && !glue.texts.iter().any(|text| text.windows(2).any(is_falling))
+    }
+
+    /// Takes out the channels between a junction and a block that is in its group in any case.
+    pub fn drop_idle_arms(&mut self, groups: &PerBlock<Option<usize>>) {
+        let is_idle =
+            |channel: &mut Channel| channel.end.faces_glue && groups[channel.from] == groups[channel.to];
+        for Channel { from, to, end, .. } in Vec::from_iter(self.channels.raw.extract_if(.., is_idle)) {
+            if let Some(valid) = self.wiring.bit(end.valid) {
+                let reader = Reader { block: to, slot: (!end.is_source).then_some(end.valid) };
+                self.keep_together(from, reader, valid, "a wire of glue logic");
+            }
         }
     }
 
@@ -182,5 +194,18 @@ impl<'a> Recognition<'a> {
         let name = format!("{}.{stem}", self.name(block));
         let payload = payload.into_iter().collect();
         self.channels.push(Channel { name, kind: Kind::Stream, from, to, payload, end });
+    }
+}
+
+impl Dataflow {
+    /// For each group, a number that it shares with all that it meets at junctions.
+    pub(crate) fn groups_across_junctions(&self) -> Vec<usize> {
+        let mut sets = UnionFind::<usize>::new(self.group_count);
+        for channel in self.channels.iter().filter(|channel| channel.end.faces_glue) {
+            if let (Some(from), Some(to)) = (self.groups[channel.from], self.groups[channel.to]) {
+                sets.union(from, to);
+            }
+        }
+        sets.into_labeling()
     }
 }

@@ -107,6 +107,7 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
     };
     let idle_pins = steps(&mut recognition);
     let (groups, group_count) = recognition.groups();
+    recognition.drop_idle_arms(&groups);
     let interface = recognition.interface();
     let Recognition { mut channels, uncuttable, .. } = recognition;
     make_names_unique(&mut channels.raw);

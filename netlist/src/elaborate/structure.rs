@@ -69,6 +69,7 @@ impl Structure {
             if handshakes >= 2
                 && size_of(Part::Process) <= 4 * size_of(Part::Instance) + 400
                 && !has_state_machine()
+                && !has_credits(library, table, module)
             {
                 found.regions.insert(module);
             }
@@ -81,6 +82,12 @@ impl Structure {
         }
         found
     }
+}
+
+/// Whether `module` has a link with credits. Its parts share the counting of those, so the link is best cut outside it.
+fn has_credits(library: &Library, table: &Table, module: ModuleId) -> bool {
+    let ports = library.ports(module);
+    table.matches(&ports, |_, _| true).iter().any(|found| !found.row.credit.is_empty())
 }
 
 fn is_leaf(library: &Library, module: ModuleId) -> bool {
