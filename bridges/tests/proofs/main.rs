@@ -87,6 +87,16 @@ fn stripes_keep_their_words_in_order() {
 }
 
 #[test]
+fn slices_make_the_word_that_they_were_cut_from() {
+    Proof("slices", "WIDTH=7 SLICE=2 SLICES=4")
+        .holds()
+        .is_not_vacuous()
+        .catches("loss", ["kerf_slicer", "is_first && out_ready", "out_ready"])
+        .catches("stalled slice", ["kerf_splicer", "in_valid && !is_last", "in_valid"]);
+    Proof("slices", "WIDTH=6 SLICE=3 SLICES=2").holds();
+}
+
+#[test]
 #[ignore = "takes a minute"]
 fn a_framer_replays_from_the_first_frame_not_acknowledged() {
     Proof("framer", "ADDRESS_BITS=4 LONGEST=3")
