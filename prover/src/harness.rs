@@ -91,8 +91,7 @@ fn breach(n: usize, port: &Port) -> String {
 
 fn source(n: usize, port: &Port, go: &str) -> String {
     let (offer, ready) = match port.protocol {
-        Protocol::Unstoppable => (go.to_owned(), "1'b1".to_owned()),
-        Protocol::Withheld { .. } => ("1'b0".to_owned(), "1'b1".to_owned()),
+        Protocol::Unstoppable | Protocol::Counted { .. } => (go.to_owned(), "1'b1".to_owned()),
         Protocol::AlmostFull { .. } | Protocol::Credit { .. } => {
             (format!("{go} && may_send{n}"), "1'b1".to_owned())
         }

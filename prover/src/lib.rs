@@ -30,6 +30,7 @@ pub use harness::range;
 use lower::{Detail, lower};
 use miter::Miter;
 pub use rest::is_still_at_rest;
+use simulator::Simulator;
 pub use task::{Finding, Port, Protocol, Task};
 pub use tools::yosys_version;
 use tools::{Failure, Search};
@@ -87,12 +88,12 @@ pub fn prove(task: &Task, folder: &Path) -> Result<Finding, String> {
 }
 
 fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failure> {
-    for port in &task.ports {
-        if let Protocol::Withheld { partner } = port.protocol {
-            let spent =
-                lower(module, task, SIMULATED).map(|circuit| conduct::count_words(&circuit, task, partner));
-            let unknown = || Finding::Undecided("it cannot be simulated".to_owned());
-            return Ok(spent.ok().flatten().map_or_else(unknown, Finding::Spends));
+    for (port, found) in task.ports.iter().enumerate() {
+        if let Protocol::Counted { partner, is_return } = found.protocol {
+            let count = if is_return { conduct::count_credits } else { conduct::count_room };
+            let circuit = lower(module, task, SIMULATED).ok().filter(Simulator::can_run);
+            let credits = circuit.map(|circuit| Finding::Credits(count(&circuit, task, [port, partner])));
+            return Ok(credits.unwrap_or_else(|| Finding::Undecided("it cannot be simulated".to_owned())));
         }
     }
     let [first, later @ ..] = &ATTEMPTS;

@@ -87,10 +87,12 @@ pub enum Protocol {
     },
     /// The output that is the other way of such a link.
     Credited,
-    /// A way back on which no credit ever comes. It asks for [`Finding::Spends`], and no proof.
-    Withheld {
-        /// The words, as an index into the ports.
+    /// Such an input whose credits are not known. It asks for [`Finding::Credits`], and no proof.
+    Counted {
+        /// The other way, as an index into the ports.
         partner: usize,
+        /// Whether this is the way back.
+        is_return: bool,
     },
     /// An output without a handshake. Each change is a word.
     Level,
@@ -112,8 +114,8 @@ pub enum Finding {
     Refuted(Witness),
     /// It does not keep to the protocol of the port with this index.
     Breaks(usize),
-    /// It gave this many words to a link whose credits were withheld, in one simulated run.
-    Spends(u32),
+    /// In simulation, it had this many credits as a sender, or room for this many as a receiver.
+    Credits(u32),
     /// Neither was shown, for this reason.
     Undecided(String),
 }

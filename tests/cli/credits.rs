@@ -14,6 +14,33 @@ fn words_and_credits_cross() {
 }
 
 #[test]
+fn credits_at_the_ports_are_kept_by_the_bench_and_the_proof() {
+    let project = Project::of(&["handshakes/credits.v"]);
+    project.write(
+        "design/top.v",
+        "module top (input clk, rst, input [15:0] x_data, input x_valid, output x_credit,
+                     output [15:0] y_data, output y_valid, input y_credit);
+            wire [15:0] data; wire valid, ready;
+            receiver a (clk, rst, x_data, x_valid, x_credit, data, valid, ready);
+            wire [15:0] next; wire next_valid, next_ready;
+            middle middle (clk, rst, data, valid, ready, next, next_valid, next_ready);
+            sender #(3) b (clk, rst, next, next_valid, next_ready, y_data, y_valid, y_credit);
+        endmodule\n",
+    );
+    let input = feed(&project, "x", "middle.a: f1, middle.b: f1");
+    splits_proved(&project);
+    let expected = input.iter().map(|&word| reference::stages(word as u16, &[20, 10, 20, 10]).into());
+    assert_eq!(project.output("y"), Vec::<u64>::from_iter(expected));
+}
+
+#[test]
+fn a_row_is_offered_for_credits_with_other_names() {
+    let project = Project::sandwich("handshakes/credits.v");
+    project.write("design/credits.v", project.read("design/credits.v").replace("x_credit", "x_token"));
+    project.kerf("inspect design").exits(0).says("credit: \"{}_token\"");
+}
+
+#[test]
 fn a_link_that_does_not_keep_to_its_credits_is_not_cut() {
     for (old, new, cause) in [
         // More credits than the receiver has room for.

@@ -76,7 +76,8 @@ const LEVELS: [&str; 2] = [
 fn an_output_without_a_handshake_is_compared_change_by_change_unless_it_shows_timing() {
     for flags in ["", "--testbench bench.v"] {
         let project = design("word >> 8", LEVELS[0], LEVELS[1]);
-        project.split("").fails(3, &["near shows on busy", "safe: [near]"]);
+        project.split("").fails(3, &["leaves shows on busy", "safe: [leaves]"]);
+        // That glue goes with the block beside it.
         project.write("design/kerf.yaml", project.read("design/kerf.yaml") + "safe: [near]\n");
         let report = project.splits_equal(flags).0;
         let notes = list(&report["diagnostics"]).iter().filter(|note| note["code"] == "depends-on-timing");

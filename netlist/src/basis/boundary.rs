@@ -65,6 +65,11 @@ impl Wires {
     }
 }
 
+/// The pin for the credits of `bundle`, if it is a link with credits at the design's ports.
+fn credit_port(flow: &Dataflow, bundle: &Bundle) -> Option<Slot> {
+    Some(bundle.credit.filter(|_| flow.is_ports(bundle.block()))?.partner)
+}
+
 impl<'a> Boundaries<'a> {
     pub fn new(netlist: &'a Netlist, flow: &'a Dataflow, units: &'a Units) -> Self {
         let (channels, outside, arms, watchers) = Default::default();
@@ -93,9 +98,11 @@ impl<'a> Boundaries<'a> {
         for block in flow.roles.keys().filter(|&block| units.is_surroundings[block]) {
             let mut is_handshake = FxHashSet::from_iter(flow.idle_pins.iter().copied());
             for bundle in &flow.bundles[block] {
-                bits(bundle.valid, bundle.ready)
+                let credit = credit_port(flow, bundle);
+                bits(bundle.valid, bundle.ready.or(credit))
                     .for_each(|bit| found.outside.entry(bit).or_default().push(bundle));
-                is_handshake.extend(bundle.valids().chain(bundle.ready).chain(bundle.payload_slots()));
+                is_handshake
+                    .extend(bundle.valids().chain(bundle.ready).chain(credit).chain(bundle.payload_slots()));
             }
             for (pin, taken) in netlist.blocks[block].pins.iter().enumerate() {
                 for (index, &bit) in taken.bits.iter().enumerate() {
@@ -209,11 +216,15 @@ impl<'a> Boundaries<'a> {
                     })
                     && valid_bit(crossing) == self.netlist.bit(bundle.valid)
             };
-            let meets =
-                [bundle.valid].into_iter().chain(bundle.ready).any(|slot| wires.meet(self.netlist, slot));
-            if meets && !boundary.crossings.iter().any(is_known) {
+            let (credit, meets) = (credit_port(self.flow, bundle), |slot| wires.meet(self.netlist, slot));
+            let is_met = [bundle.valid].into_iter().chain(bundle.ready.or(credit)).any(meets);
+            if is_met && !boundary.crossings.iter().any(is_known) {
+                if credit.is_some_and(|credit| meets(credit) != meets(bundle.valid)) {
+                    boundary.obstacle = Some("it has only one way of a link with credits");
+                }
                 starts.extend(self.own_start(bundle).map(|start| (boundary.crossings.len(), start)));
-                boundary.crossings.push(self.of_bundle(bundle, &wires));
+                let crossing = self.of_bundle(bundle, &wires);
+                boundary.crossings.extend(crossing.way_back().into_iter().chain([crossing]));
             }
         }
         for (done, start) in starts {
@@ -311,6 +322,7 @@ impl<'a> Boundaries<'a> {
             valid: Some(bundle.valid),
             ready,
             data,
+            credit: credit_port(self.flow, bundle).and(bundle.credit),
         }
     }
 
@@ -345,7 +357,15 @@ impl<'a> Boundaries<'a> {
                 is_guarded: false,
             };
             let data = pin.iter().map(|found| found.1).collect();
-            boundary.crossings.push(Crossing { name, port, channel: None, valid: None, ready: None, data });
+            boundary.crossings.push(Crossing {
+                name,
+                port,
+                channel: None,
+                valid: None,
+                ready: None,
+                data,
+                credit: None,
+            });
         }
     }
 }

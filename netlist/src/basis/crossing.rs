@@ -2,7 +2,7 @@
 
 use kerf_prover::{Port, Protocol};
 
-use crate::dataflow::{Channel, Kind};
+use crate::dataflow::{Channel, Credit, Kind};
 use crate::handles::ChannelId;
 use crate::netlist::{Bit, Slot};
 
@@ -15,6 +15,8 @@ pub(super) struct Crossing {
     pub valid: Option<Slot>,
     pub ready: Option<Slot>,
     pub data: Vec<Bit>,
+    /// If it is one way of a link with credits.
+    pub credit: Option<Credit>,
 }
 
 /// The wire of a crossing that an input pin takes in place of its net.
@@ -26,6 +28,24 @@ pub(super) enum Strand {
 }
 
 impl Crossing {
+    /// The way back, if these are the words of a link with credits.
+    pub fn way_back(&self) -> Option<Self> {
+        let credit = self.credit?;
+        Some(Self {
+            name: format!("{}'s credit port", self.name),
+            port: Port { is_input: !self.port.is_input, width: 0, ..self.port },
+            channel: None,
+            valid: Some(credit.partner),
+            ready: None,
+            data: Vec::new(),
+            credit: Some(Credit { is_return: true, partner: self.valid?, ..credit }),
+        })
+    }
+
+    pub fn is_credit_return(&self) -> bool {
+        self.credit.is_some_and(|credit| credit.is_return)
+    }
+
     /// `data` is the part of its payload that the blocks have.
     pub fn of(id: ChannelId, channel: &Channel, is_input: bool, data: Vec<Bit>) -> Self {
         let end = &channel.end;
@@ -48,6 +68,7 @@ impl Crossing {
             valid: Some(end.valid),
             ready: end.ready,
             data,
+            credit: end.credit,
         }
     }
 }

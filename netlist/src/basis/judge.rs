@@ -48,7 +48,7 @@ pub(crate) struct Judge<'a> {
     pub(super) regions: Vec<Uncut>,
     /// The units that wait, however indirectly, for words from the surroundings.
     pub(super) paced: FxHashSet<usize>,
-    /// By the receiver's valid, the credits that the sender of a link was seen to have.
+    /// By the valid of its words, the credits that a link was seen to have.
     pub(super) credits: FxHashMap<Slot, u32>,
     /// The channels whose sender may take an offer back.
     withdrawn: FxHashSet<ChannelId>,
@@ -236,7 +236,7 @@ impl<'a> Judge<'a> {
             }
             Finding::Refuted(witness) => Standing::Doubted(Doubt::shown(&witness, boundary)),
             Finding::Breaks(port) => Standing::Doubted(Doubt::broken(&boundary.crossings[port])),
-            Finding::Spends(_) => unreachable!("no credits are withheld from a proof"),
+            Finding::Credits(_) => unreachable!("a proof counts no credits"),
             Finding::Undecided(why) => {
                 let broken = self.workers(unit).find_map(|block| match self.generators.promise(block) {
                     Promise::Broken { generator, how } => Some((generator, how)),

@@ -24,7 +24,11 @@ impl Judge<'_> {
         // A handshake with the ports that cannot be cut is no channel.
         let has_port = |&unit: &usize| {
             let mut inputs = self.boundary(&[unit]).crossings.into_iter().filter(|found| found.port.is_input);
-            inputs.any(|found| found.channel.is_none() && found.port.protocol != Protocol::Sticky)
+            inputs.any(|found| {
+                found.channel.is_none()
+                    && found.port.protocol != Protocol::Sticky
+                    && !found.is_credit_return()
+            })
         };
         let grouped = units().filter(|unit| !self.paced.contains(unit)).filter(has_port).collect();
         self.spread_pace(grouped);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use kerf_prover::{Finding, Port, Protocol};
 
+use super::crossing::Crossing;
 use super::doubt::Doubt;
 use super::judge::{Judge, Standing};
 use super::unit::{axi_channel, takes_writes};
@@ -214,7 +215,10 @@ impl Judge<'_> {
         let is_plain = |port: Port| {
             port.protocol == Protocol::Level || port.is_stream && port.protocol == Protocol::Unstoppable
         };
-        Some(outputs.find(|found| is_plain(found.port))?.name)
+        let has_credits = |found: &Crossing| {
+            found.channel.is_none() && found.credit.is_some_and(|credit| !credit.is_return)
+        };
+        Some(outputs.find(|found| is_plain(found.port) || has_credits(found))?.name)
     }
 
     /// The channels from `first` to an output that has no order of its own, if no block on the way stores a word.

@@ -75,9 +75,9 @@ impl Dataflow {
         netlist: &'a Netlist,
         block: BlockId,
     ) -> impl Iterator<Item = &'a str> {
-        let streams = self.bundles[block]
-            .iter()
-            .filter(|bundle| bundle.kind() == Kind::Stream && bundle.ready.is_some());
+        let streams = self.bundles[block].iter().filter(|bundle| {
+            bundle.kind() == Kind::Stream && (bundle.ready.is_some() || bundle.credit.is_some())
+        });
         let slots = streams.flat_map(|bundle| bundle.valids().chain(bundle.ready));
         let pins = slots.map(move |slot| &netlist.blocks[block].pins[slot.pin]);
         pins.filter(|pin| pin.direction == Direction::Input && pin.is_read).map(|pin| pin.name.as_str())
@@ -176,11 +176,18 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
                 is_enabled: enable.is_none_or(|pin| !pin.is_read || pin.bits == [Bit::ONE]),
             });
         }
-        if let Some(words) = bundles.last_mut().filter(|_| block.instance().is_some()) {
+        if let Some(words) = bundles.last_mut() {
             let ports = row.credit.iter().map(|pattern| fill(pattern, &prefix));
             let ports = ports.filter_map(|port| names.iter().position(|name| *name == port));
             let returns = words.returns(pins, ports.collect(), row.credits);
-            bundles.extend(returns);
+            // At the design's ports the way back is never cut, so it needs no bundle.
+            match block.instance() {
+                Some(_) => bundles.extend(returns),
+                None => {
+                    words.credit =
+                        words.credit.filter(|_| returns.is_some_and(|found| found.payload.is_empty()))
+                }
+            }
         }
     }
     bundles.sort_by_key(|bundle| bundle.valid);

@@ -5,7 +5,7 @@ use kerf_verilog::Direction;
 
 use super::bundle::Bundle;
 use super::recognise::Recognition;
-use super::{Field, Kind};
+use super::{Credit, Field, Kind};
 use crate::netlist::{Netlist, Slot};
 
 /// A reset port.
@@ -30,6 +30,8 @@ pub struct PortStream {
     /// If `ready` is an almost-full flag, the words that may still move while it stays high. A word then moves in
     /// every cycle with a valid.
     pub skid: Option<u32>,
+    /// If it has credits in place of a ready. Their port is among the scalars or the levels too.
+    pub credit: Option<Credit>,
     /// Whether the outside may raise its valid, or its ready, only when a word can move.
     pub is_strobe: bool,
     /// Whether the design does so with its own.
@@ -107,6 +109,7 @@ impl Recognition<'_> {
                 valid,
                 ready,
                 skid,
+                credit: bundle.credit,
                 is_strobe: ready.is_some() && bundle.is_strobe[usize::from(!is_input)],
                 gives_strobe: ready.is_some() && bundle.is_strobe[usize::from(is_input)],
                 payload: bundle.payload.clone(),

@@ -30,8 +30,12 @@ struct Search<'a> {
 impl Dataflow {
     /// Each input stream that has no ready, with the handshakes that its words reach first.
     pub fn overruns(&self, netlist: &Netlist) -> Vec<(&PortStream, Vec<Overrun>)> {
-        let is_unstoppable =
-            |stream: &&PortStream| stream.kind == Kind::Stream && stream.is_input && stream.ready.is_none();
+        let is_unstoppable = |stream: &&PortStream| {
+            stream.kind == Kind::Stream
+                && stream.is_input
+                && stream.ready.is_none()
+                && stream.credit.is_none()
+        };
         let inputs = Vec::from_iter(self.interface.streams.iter().filter(is_unstoppable));
         if inputs.is_empty() {
             return Vec::new();

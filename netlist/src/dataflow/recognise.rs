@@ -9,7 +9,7 @@ use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
 use super::junction::Junctions;
 use super::stream::Explained;
 use super::wiring::{Reader, Wiring};
-use super::{Channel, Dataflow, End, Kind, Role, Uncuttable};
+use super::{Channel, Credit, Dataflow, End, Kind, Role, Uncuttable};
 use crate::connectivity::Insides;
 use crate::convention::Table;
 use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
@@ -80,6 +80,13 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
         .collect();
     let mut bundles = PerBlock::from(found);
     for (id, bundles) in bundles.iter_mut_enumerated() {
+        if wiring.is_ports(id) {
+            let is_used = |credit: &Credit| {
+                wiring.is_heard(credit.partner)
+                    && wiring.bit(credit.partner).is_some_and(|bit| !wiring.is_free(bit))
+            };
+            bundles.iter_mut().for_each(|bundle| bundle.credit = bundle.credit.filter(is_used));
+        }
         if wiring.roles[id] == Role::Block {
             merge_peeks(&wiring, bundles);
             if is_fifo(&wiring, id, bundles) {

@@ -42,7 +42,7 @@ impl Design {
         let mut best: Option<(Manner, Trial)> = None;
         for manner in Manner::all() {
             // The manner does not change which wires are channels, so no other can part more blocks.
-            let trial = self.try_rows(path, reading, &row::list(&rows, manner))?;
+            let Some(trial) = self.try_rows(path, reading, &row::list(&rows, manner)) else { break };
             let is_complete = trial.unproved == 0;
             if trial.proved.len() > best.as_ref().map_or(0, |(_, best)| best.proved.len()) {
                 best = Some((manner, trial));
@@ -114,7 +114,7 @@ impl Design {
         let assessment = design.assess(&claims, &|_, _| {}).ok()?;
         // A channel inside a set of blocks that were proved as one says nothing of its own row.
         let is_sound = |block: BlockId| assessment.blocks[block].is_some();
-        let held = assessment.uncut.iter().filter(|uncut| is_sound(uncut.block) && uncut.trace.is_some());
+        let held = assessment.uncut.iter().filter(|uncut| is_sound(uncut.block));
         let held: FxHashSet<_> = held.flat_map(|uncut| &uncut.channels).collect();
         let mut trial = Trial { proved: Vec::new(), unproved: 0, valids: FxHashSet::default() };
         for (id, channel) in flow.channels.iter_enumerated() {

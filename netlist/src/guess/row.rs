@@ -24,16 +24,17 @@ pub(super) struct Manner {
     /// Whether valid, and whether ready, is active at the other level than its name suggests.
     is_flipped: [bool; 2],
     guarded: Option<&'static str>,
+    /// Whether the wire that goes back is a credit.
+    is_credit: bool,
 }
 
 impl Manner {
     /// The likeliest first.
     pub fn all() -> impl Iterator<Item = Self> {
         let flips = [[false, false], [false, true], [true, false], [true, true]];
-        let plain = flips.map(|is_flipped| Self { is_flipped, guarded: None });
-        plain
-            .into_iter()
-            .chain(["valid", "ready"].map(|wire| Self { is_flipped: flips[0], guarded: Some(wire) }))
+        let plain = flips.map(|is_flipped| Self { is_flipped, guarded: None, is_credit: false });
+        let guarded = ["valid", "ready"].map(|wire| Self { guarded: Some(wire), ..plain[0] });
+        plain.into_iter().chain(guarded).chain([Self { is_credit: true, ..plain[0] }])
     }
 }
 
@@ -54,6 +55,7 @@ impl Row {
     fn text(&self, manner: Manner) -> String {
         let is_low = |wire: usize| usize::from(self.seems_low[wire] != manner.is_flipped[wire]);
         let (first, second) = (["valid", "empty"][is_low(0)], ["ready", "stall"][is_low(1)]);
+        let second = if manner.is_credit { "credit" } else { second };
         let ([valid, ready], data) = (&self.wires, Vec::from_iter(&self.data));
         let guarded = manner.guarded.map(|wire| format!(", guarded: {wire}")).unwrap_or_default();
         format!("{{{first}: {valid:?}, {second}: {ready:?}, data: {data:?}, with: {ready:?}{guarded}}}")

@@ -13,7 +13,7 @@ pub(crate) mod types;
 use std::collections::BTreeMap;
 
 use kerf_bridges::{FpgaId, System};
-use kerf_netlist::{BlockId, ChannelId, Design, Direction, Field, Kind, Netlist, Slot};
+use kerf_netlist::{BlockId, ChannelId, Design, Direction, Field, Kind, Netlist, PortStream, Slot};
 use kerf_timing::HandshakeGraph;
 use serde::{Deserialize, Serialize};
 
@@ -78,6 +78,9 @@ pub struct Stream {
     pub valid_is_inverted: bool,
     /// If `ready` is an almost-full flag, the words that may still move while it is high.
     pub skid: Option<u32>,
+    /// If it has credits in place of a ready: their port, and how many a source of the bench starts with.
+    #[serde(default)]
+    pub credit: Option<(Bits, u32)>,
     /// Whether the bench may raise its wire only when a word can move.
     pub is_strobe: bool,
 }
@@ -179,6 +182,10 @@ impl Bench {
     pub fn new(design: &Design, clock_mhz: f64) -> Self {
         let (netlist, interface) = (&design.netlist, &design.dataflow.interface);
         let bit = |slot: Slot| Bits { port: slot.pin, low: slot.index, width: 1 };
+        // A gated design's ports are replayed as the wires that they are.
+        let credit = |stream: &PortStream| stream.credit.filter(|_| design.wires.is_none());
+        let credits =
+            Vec::from_iter(interface.streams.iter().filter_map(credit).map(|found| found.partner.pin));
         let streams = interface.streams.iter().map(|stream| Stream {
             name: stream.name.clone(),
             purpose: match stream.kind {
@@ -192,6 +199,7 @@ impl Bench {
             ready_is_inverted: stream.ready.is_some_and(|slot| design.dataflow.is_inverted(slot)),
             valid_is_inverted: design.dataflow.is_inverted(stream.valid),
             skid: stream.skid,
+            credit: credit(stream).map(|credit| (bit(credit.partner), credit.stated.unwrap_or(1))),
             is_strobe: stream.is_strobe,
             payload: stream
                 .payload
@@ -222,12 +230,18 @@ impl Bench {
             scalars: interface
                 .scalars
                 .iter()
-                .filter(|scalar| !scalar.is_run)
+                .filter(|scalar| !scalar.is_run && !credits.contains(&scalar.pin))
                 .map(|scalar| (scalar.pin, scalar.per_start))
                 .collect(),
             runs: interface.scalars.iter().filter(|scalar| scalar.is_run).map(|scalar| scalar.pin).collect(),
             idle: interface.idle,
-            levels: interface.levels.iter().copied().chain(inouts).collect(),
+            levels: interface
+                .levels
+                .iter()
+                .copied()
+                .filter(|pin| !credits.contains(pin))
+                .chain(inouts)
+                .collect(),
             unsplit: Dut::unsplit(design),
             split: Dut::default(),
             link_cycles: 0,

@@ -92,6 +92,7 @@ fn with_ports_of(whole: &Bench, cuts: &Cuts, fpga: FpgaId) -> Bench {
     }
     for stream in bench.streams.iter_mut().filter(|stream| cuts.fpga_of(stream.valid.port) != fpga) {
         (stream.ready, stream.skid, stream.valid_is_inverted) = (None, None, false);
+        stream.credit = None;
         if stream.purpose == Purpose::Done {
             stream.purpose = Purpose::Output;
         }

@@ -27,8 +27,8 @@ impl Writer<'_> {
             ["load", "count", "is_last", "moved"].map(|wire| format!("{key}_{wire}"));
         let stall = Expr::any([self.stall()].into_iter().chain(self.hold(&key, stream)));
         let [valid] = self.body.bundle(1, &key, ["valid"]);
-        let shown =
-            if stream.skid.is_some() || stream.is_strobe { Expr::from(&moved) } else { valid.clone() };
+        let is_pulsed = stream.skid.is_some() || stream.credit.is_some() || stream.is_strobe;
+        let shown = if is_pulsed { Expr::from(&moved) } else { valid.clone() };
         self.body.assign(net(stream.valid), shown.inverted_if(stream.valid_is_inverted));
         let mut ready = match self.bench.reader().filter(|_| self.bench.is_held(stream)) {
             Some(reader) => (stream_key(reader) + "_moved").into(),
@@ -39,6 +39,9 @@ impl Writer<'_> {
             let cell = cell.same(&["clk", "run"]).port("is_low", ready);
             [ready] = self.body.bundle(1, &key, ["ready"]);
             self.body.add(cell.bundle(&key, &["moved", "ready"]));
+        }
+        if let Some((returned, credits)) = stream.credit {
+            ready = self.credits(&key, credits, [net(returned), Expr::from(&moved)]);
         }
         let source = named("kerf_bench_source", &key, "source")
             .same(&["clk", "run", "report", "log"])
@@ -69,7 +72,21 @@ impl Writer<'_> {
             let cell = Instance::cell("kerf_bench_ready", format!("{key}_room")).same(&["clk", "run"]);
             self.body.add(cell.port("stall", stall).bundle(&key, &["moved", "ready"]));
         }
+        if let Some((returned, _)) = stream.credit {
+            let (stall, owes) = (self.stall(), self.credits(&key, 0, [valid(stream), net(returned)]));
+            self.body.assign(net(returned), owes.and(!stall));
+        }
         self.log_words(index, stream);
+    }
+
+    /// Adds a count of credits that begins at `start`. Returns what is high while it is not 0.
+    fn credits(&mut self, key: &str, start: u32, [gains, spends]: [Expr; 2]) -> Expr {
+        let [has_one] = self.body.bundle(1, key, ["has_credit"]);
+        let cell = Instance::cell("kerf_bench_credits", format!("{key}_credits")).parameter("START", start);
+        self.body.add(
+            cell.same(&["clk", "run"]).port("gains", gains).port("spends", spends).port("has_one", &has_one),
+        );
+        has_one
     }
 
     /// Logs the words that move on `stream`. It drives nothing.

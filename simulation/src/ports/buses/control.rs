@@ -131,6 +131,7 @@ impl Bench {
                 ready_is_inverted: false,
                 valid_is_inverted: false,
                 skid: None,
+                credit: None,
                 is_strobe: false,
             });
         }
