@@ -148,6 +148,8 @@ pub(crate) struct Circuit {
     pub operators: Vec<Operator>,
     pub memories: Vec<Memory>,
     pub ports: Vec<Observed>,
+    /// Signals that choose a word of a small memory, and that count as control whatever else they do.
+    pub selects: Vec<Signal>,
     known_nodes: FxHashMap<Node, Signal>,
     known_operators: FxHashMap<Operator, usize>,
 }
@@ -160,6 +162,7 @@ impl Circuit {
             operators: Vec::new(),
             memories: Vec::new(),
             ports: Vec::new(),
+            selects: Vec::new(),
             known_nodes: FxHashMap::default(),
             known_operators: FxHashMap::default(),
         }

@@ -14,6 +14,7 @@ pub(crate) fn find_control(circuit: &Circuit) -> Vec<bool> {
     let is_fixed = |node: &usize| matches!(circuit.nodes[*node], Node::Zero | Node::Reset | Node::Go(_));
     let mut fresh: Vec<_> = (0..circuit.nodes.len()).filter(is_fixed).map(Signal::of).collect();
     fresh.extend(circuit.ports.iter().flat_map(|port| [port.moves, port.breaks, port.waits, port.withdraws]));
+    fresh.extend(&circuit.selects);
     for register in &circuit.registers {
         leads_to(circuit, register.next, register.output, &mut FxHashSet::default(), &mut fresh);
     }

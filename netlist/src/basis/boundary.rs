@@ -10,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crossing::{Crossing, Strand};
 use super::unit::Units;
+use super::wires::Wires;
 use crate::dataflow::bundle::Bundle;
-use crate::dataflow::{Channel, Dataflow, Kind, Role};
+use crate::dataflow::{Channel, Dataflow, Kind};
 use crate::handles::{BlockId, ChannelId};
 use crate::netlist::{Bit, Netlist, Slot};
 
@@ -47,22 +48,6 @@ pub(super) struct Boundaries<'a> {
     /// By the port that has its valid, the ready that an input without one depends on. A word that meets it low
     /// raises `kerf_fault`, so a proof need not cover that.
     alarms: FxHashMap<usize, Slot>,
-}
-
-/// The bits that some blocks read from others, and those that they drive.
-struct Wires {
-    inside: FxHashSet<BlockId>,
-    inputs: IndexSet<Bit>,
-    outputs: IndexSet<Bit>,
-}
-
-impl Wires {
-    /// Whether the blocks take part in the handshake wire on `slot`, which is a pin of another block.
-    fn meet(&self, netlist: &Netlist, slot: Slot) -> bool {
-        let is_driven_there = netlist.blocks[slot.block].pins[slot.pin].direction == Direction::Output;
-        let here = if is_driven_there { &self.inputs } else { &self.outputs };
-        netlist.bit(slot).is_some_and(|bit| here.contains(&bit))
-    }
 }
 
 /// The pin for the credits of `bundle`, if it is a link with credits at the design's ports.
@@ -142,51 +127,9 @@ impl<'a> Boundaries<'a> {
         crossing
     }
 
-    /// The nets of `arms` lie with their junction, even those that only pass from one instance to another.
-    fn wires(&self, members: &[BlockId], arms: &BTreeSet<ChannelId>) -> (Vec<BlockId>, Wires) {
-        let mut blocks = members.to_vec();
-        let inside = members.iter().copied().collect();
-        let mut wires = Wires { inside, inputs: IndexSet::new(), outputs: IndexSet::new() };
-        let slots = arms.iter().flat_map(|&id| self.flow.channels[id].end.slots());
-        let (own, passing): (Vec<_>, Vec<_>) = slots.partition(|slot| wires.inside.contains(&slot.block));
-        let own = FxHashSet::from_iter(own);
-        let mut read = Vec::from_iter(passing.into_iter().filter_map(|slot| self.netlist.bit(slot)));
-        wires.outputs.extend(&read);
-        let mut next = 0;
-        while let Some(&id) = blocks.get(next) {
-            next += 1;
-            let block = &self.netlist.blocks[id];
-            for (number, pin) in block.pins.iter().enumerate() {
-                let is_kept =
-                    |&(index, _): &(usize, _)| !own.contains(&Slot { block: id, pin: number, index });
-                let bits = pin.bits.iter().copied().enumerate().filter(is_kept).map(|found| found.1);
-                match pin.direction {
-                    Direction::Output => wires.outputs.extend(bits),
-                    _ if pin.is_read => read.extend(bits),
-                    _ => {}
-                }
-            }
-            if let Some(glue) = block.glue() {
-                wires.outputs.extend(&glue.writes);
-                read.extend(glue.reads.iter().chain(&glue.edges));
-            }
-            for bit in read.drain(..) {
-                match self.flow.driver(bit).filter(|driver| !wires.inside.contains(driver)) {
-                    Some(driver) if self.flow.roles[driver] == Role::Remade => {
-                        wires.inside.insert(driver);
-                        blocks.push(driver);
-                    }
-                    Some(_) if !self.is_timing(bit) => drop(wires.inputs.insert(bit)),
-                    _ => {}
-                }
-            }
-        }
-        (blocks, wires)
-    }
-
     pub fn of(&self, members: &[BlockId]) -> Boundary {
         let arms = self.arms_of(members);
-        let (blocks, wires) = self.wires(members, &arms);
+        let (blocks, wires) = Wires::of(self.netlist, self.flow, members, &arms, |bit| self.is_timing(bit));
         let mut boundary = Boundary { blocks, ..Boundary::default() };
         arms.into_iter().for_each(|id| self.add_arm(&mut boundary, id, &wires));
         let touched = || wires.inputs.iter().chain(&wires.outputs);

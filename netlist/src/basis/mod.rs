@@ -16,6 +16,7 @@ mod order;
 mod plain;
 pub(crate) mod proofs;
 mod unit;
+mod wires;
 mod wrapper;
 
 use std::fmt;

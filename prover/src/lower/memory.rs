@@ -59,6 +59,7 @@ impl Lowering<'_> {
                 for (number, word) in words.iter().enumerate() {
                     let word: Vec<_> = word.iter().map(|&bit| self.circuit.registers[bit].output).collect();
                     let is_chosen = self.selects(cell, &address, number);
+                    self.circuit.selects.push(is_chosen);
                     read = self.circuit.choose(is_chosen, &word, &read);
                 }
                 Ok(read)

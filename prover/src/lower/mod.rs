@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cells::{Cell, Module, Wire};
 use crate::circuit::{Circuit, Function, Node, Observed, Signal};
 use crate::operators::Operation;
-use crate::task::Task;
+use crate::task::{Port, Protocol, Task};
 use memory::Contents;
 
 /// A circuit with more nodes than this is beyond the budget.
@@ -75,6 +75,13 @@ pub(crate) fn lower(module: &Module, task: &Task, detail: Detail) -> Lowered<Cir
         } else if let Some(cell) = lowering.open_memories.pop() {
             lowering.write_ports(cell)?;
         } else {
+            // A receiver of credits holds a FIFO, whose words are equal in two runs only one by one. Elsewhere the
+            // addresses would cost gates for nothing.
+            let takes_credited =
+                |port: &Port| matches!(port.protocol, Protocol::Credit { is_return: false, .. });
+            if !task.ports.iter().any(takes_credited) {
+                lowering.circuit.selects.clear();
+            }
             lowering.circuit.apply_reset(task.has_run);
             return Ok(lowering.circuit);
         }
