@@ -48,15 +48,30 @@ fn wiring_that_only_moves_bits_leaves_a_stream_a_stream() {
 }
 
 #[test]
-fn anything_else_on_its_wires_makes_it_a_tie() {
+fn glue_on_its_wires_makes_a_junction() {
     for (glue, edit) in [
         ("", (".in_data(data)", ".in_data(data + 8'd1)")),
-        ("", (".in_data(data)", ".in_data({data[7:1], in_data[0]})")),
         ("", (".in_valid(valid)", ".in_valid(valid && data[0])")),
-        ("assign ready = 1;", (".in_ready(ready)", ".in_ready()")),
-        ("assign extra = data;", (".*", ".*")),
         (
             "reg [7:0] count; always @(posedge clk) if (valid) count <= count + 1; assign extra = count;",
+            (".*", ".*"),
+        ),
+    ] {
+        let design = pair(glue, &[edit]);
+        let arms = design.dataflow.channels.iter().filter(|channel| channel.junction().is_some());
+        assert!(!is_grouped(&design) && arms.count() == 2, "{glue} {edit:?}");
+    }
+}
+
+#[test]
+fn anything_else_on_its_wires_makes_it_a_tie() {
+    for (glue, edit) in [
+        ("", (".in_data(data)", ".in_data({data[7:1], in_data[0]})")),
+        ("assign ready = 1;", (".in_ready(ready)", ".in_ready()")),
+        ("assign extra = data;", (".*", ".*")),
+        ("reg [7:0] last; always @(negedge clk) if (valid) last <= data; assign extra = last;", (".*", ".*")),
+        (
+            "reg [7:0] last; always @(posedge other_clk) if (valid) last <= data; assign extra = last;",
             (".*", ".*"),
         ),
         ("", (".clk(clk)", ".clk(other_clk)")),
