@@ -32,6 +32,13 @@ pub(crate) struct Match<'a> {
     pub ready: Option<usize>,
 }
 
+impl Match<'_> {
+    /// Whether the receiver can stop the sender, with a ready or with credits.
+    pub fn has_back_pressure(&self) -> bool {
+        self.ready.is_some() || !self.row.credit.is_empty()
+    }
+}
+
 /// The ports of one way to call a module, as indices.
 #[derive(Clone, Copy)]
 pub(crate) struct CallPorts {
@@ -47,7 +54,7 @@ pub(crate) enum Belief {
 }
 
 /// The stem with which `pattern` gives `name`. It may be empty, and then takes one underscore with it.
-fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
+pub(crate) fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
     let Some((before, after)) = pattern.split_once('{').map(|(before, rest)| (before, &rest[1..])) else {
         return name.eq_ignore_ascii_case(pattern).then_some("");
     };
@@ -59,6 +66,12 @@ fn stem<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
     });
     let is_bare = || name.len() + 3 == pattern.len() && name.eq_ignore_ascii_case(&fill(pattern, ""));
     inner.or_else(|| is_bare().then_some(""))
+}
+
+/// Whether `name` begins with a word in capitals and has more than that. So `EN_put` does,
+/// and neither `en_a` nor `EN`, which may be clock enables.
+fn has_capitals(name: &str) -> bool {
+    name.split_once('_').is_some_and(|(word, _)| !word.contains(char::is_lowercase))
 }
 
 /// `pattern` with `stem` put in.
@@ -106,7 +119,7 @@ impl Table {
         let by_name: FxHashMap<_, _> = ports.iter().map(|name| name.to_ascii_lowercase()).zip(0..).collect();
         let best = |(valid, &name): (usize, &&'a str)| {
             let candidates = self.conventions.handshakes().iter().filter_map(|row| {
-                let stem = stem(&row.valid, name)?;
+                let stem = stem(&row.valid, name).filter(|_| !row.has_capitals || has_capitals(name))?;
                 let find = |pattern: &str| by_name.get(&fill(pattern, stem).to_ascii_lowercase()).copied();
                 let ready = find(&row.ready).filter(|&ready| fits(valid, ready));
                 row.with.iter().all(|port| find(port).is_some()).then_some(Match { row, stem, valid, ready })

@@ -19,6 +19,7 @@ pub(crate) mod export;
 mod flattening;
 pub(crate) mod gathering;
 mod generator;
+mod guess;
 mod handles;
 pub(crate) mod inner;
 mod library;
@@ -39,8 +40,9 @@ pub use kerf_verilog::Direction;
 pub use basis::{Assessment, Basis, Claims, Uncut};
 pub use cache::{CacheKey, cache_folder};
 pub use dataflow::{
-    Banks, Channel, ClockId, Dataflow, Domains, End, Field, Handshake, Interface, Kind, Overrun, Party,
-    PortStream, RamPort, Reset, Role, Scalar, SharedClock, SharedReset, StickyStart, Uncuttable,
+    Banks, Channel, ClockId, Credit, Dataflow, Domains, End, Field, Handshake, Interface, Kind, MAX_WIDTH,
+    Overrun, Party, PortStream, RamPort, Reset, Role, Scalar, SharedClock, SharedReset, StickyStart,
+    Uncuttable,
 };
 pub use design::Design;
 pub use discover::files::OUTPUT_MARK;

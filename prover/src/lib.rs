@@ -7,6 +7,7 @@ mod aig;
 mod arithmetic;
 mod cells;
 mod circuit;
+mod conduct;
 mod control;
 mod fifo;
 mod harness;
@@ -29,13 +30,14 @@ pub use harness::range;
 use lower::{Detail, lower};
 use miter::Miter;
 pub use rest::{comes_once, is_still_at_rest};
+use simulator::Simulator;
 pub use task::{Finding, Port, Protocol, Task};
 pub use tools::yosys_version;
 use tools::{Failure, Search};
 pub use witness::{Habit, Stall, Witness};
 
 /// Changes whenever a finding might, so that none is taken from an older cache.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 6;
 
 /// Lowering recurses along the logic. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;
@@ -96,6 +98,14 @@ fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failur
             Err(reason) => Finding::Undecided(reason),
         });
     }
+    for (port, found) in task.ports.iter().enumerate() {
+        if let Protocol::Counted { partner, is_return } = found.protocol {
+            let count = if is_return { conduct::count_credits } else { conduct::count_room };
+            let circuit = lower(module, task, SIMULATED).ok().filter(Simulator::can_run);
+            let credits = circuit.map(|circuit| Finding::Credits(count(&circuit, task, [port, partner])));
+            return Ok(credits.unwrap_or_else(|| Finding::Undecided("it cannot be simulated".to_owned())));
+        }
+    }
     let [first, later @ ..] = &ATTEMPTS;
     let for_proof = |attempt: &Attempt| {
         let mut circuit = lower(module, task, attempt.detail)?;
@@ -112,6 +122,9 @@ fn decide(module: &Module, task: &Task, folder: &Path) -> Result<Finding, Failur
     };
     let mut is_fifo = false;
     if let Ok(circuit) = lower(module, task, SIMULATED) {
+        if let Some(port) = conduct::find_breach(&circuit, task) {
+            return Ok(Finding::Breaks(port));
+        }
         is_fifo = fifo::is_fifo(&circuit, task);
         if is_fifo && !circuit.memories.is_empty() {
             return Ok(Finding::Fifo);

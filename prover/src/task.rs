@@ -42,6 +42,8 @@ pub struct Port {
     pub protocol: Protocol,
     /// Whether it is a stream of data, and not a start or a done.
     pub is_stream: bool,
+    /// Whether the unit may raise its own wire only when the neighbour's is high.
+    pub is_guarded: bool,
 }
 
 /// When a word moves on a [`Port`].
@@ -53,6 +55,8 @@ pub enum Protocol {
     Withdrawn,
     /// The same for an output whose ready comes only with valid, as a FIFO's `read` does.
     Strobed,
+    /// The same for an input whose valid comes only with ready, as a method's enable does.
+    Enabled,
     /// The same for a start whose arguments are there only in its first cycle. It comes only after the done of the
     /// start before it, if that is the port `done`.
     Fleeting {
@@ -73,6 +77,25 @@ pub enum Protocol {
         /// An index into the ports.
         start: usize,
     },
+    /// An input that is one way of a link with credits. A word moves in every cycle with a valid. The neighbour sends only
+    /// while it has a credit, or gives one back only for a word that it has been sent. The unit must do the same.
+    Credit {
+        /// The other way, as an index into the ports.
+        partner: usize,
+        /// Those that the sender starts with.
+        credits: u32,
+        /// Whether this is the way back.
+        is_return: bool,
+    },
+    /// The output that is the other way of such a link.
+    Credited,
+    /// Such an input whose credits are not known. It asks for [`Finding::Credits`], and no proof.
+    Counted {
+        /// The other way, as an index into the ports.
+        partner: usize,
+        /// Whether this is the way back.
+        is_return: bool,
+    },
     /// An output without a handshake. Each change is a word.
     Level,
 }
@@ -91,6 +114,10 @@ pub enum Finding {
     Fifo,
     /// They do.
     Refuted(Witness),
+    /// It does not keep to the protocol of the port with this index.
+    Breaks(usize),
+    /// In simulation, it had this many credits as a sender, or room for this many as a receiver.
+    Credits(u32),
     /// Neither was shown, for this reason.
     Undecided(String),
 }

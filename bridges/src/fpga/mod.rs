@@ -5,6 +5,7 @@ mod domains;
 mod logic;
 mod ports;
 mod signals;
+pub(crate) mod slices;
 mod stripes;
 mod wiring;
 
@@ -84,6 +85,7 @@ impl System<'_> {
         let mut wiring = Wiring::new(signals);
         let clocks = self.clocks(fpga);
         wiring.stripes(&clocks);
+        wiring.slices(&clocks);
         wiring.bridges();
         wiring.hold_dones();
         let (quiet, mut alarms) = (wiring.status(), wiring.alarms());

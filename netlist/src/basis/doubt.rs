@@ -1,8 +1,9 @@
 //! Why a unit has no basis, in words.
 
-use kerf_prover::{Habit, Witness};
+use kerf_prover::{Habit, Protocol, Witness};
 
 use super::boundary::Boundary;
+use super::crossing::Crossing;
 
 pub(super) struct Doubt {
     /// What it does, to follow its name.
@@ -23,6 +24,20 @@ impl Doubt {
             Some((generator, how)) => format!("comes from {generator}, but {how}, and {why}"),
             None => format!("may depend on when its words arrive: no known generator made it, and {why}"),
         })
+    }
+
+    /// It does not keep to the protocol of `crossing`.
+    pub fn broken(crossing: &Crossing) -> Self {
+        let name = &crossing.name;
+        let what = match crossing.port.protocol {
+            Protocol::Credit { is_return: true, credits, .. } => {
+                format!("may send more than {credits} words before a credit has come back on {name}")
+            }
+            Protocol::Credit { .. } => format!("may give a credit back before a word has come on {name}"),
+            _ if crossing.port.is_input => format!("may take a word from {name} when there is none"),
+            _ => format!("may give a word to {name} when there is no room"),
+        };
+        Self { what, trace: None, is_shown: true }
     }
 
     pub fn shown(witness: &Witness, boundary: &Boundary) -> Self {

@@ -13,7 +13,7 @@ use crate::dataflow::{Dataflow, Kind, Role};
 use crate::design::Design;
 use crate::generator::{Generators, Promise};
 use crate::handles::{BlockId, ChannelId};
-use crate::netlist::{Form, Instance, Netlist};
+use crate::netlist::{Form, Instance, Netlist, Slot};
 use crate::vendor::amd::Fifo;
 
 /// The most instances that are proved together, and the most units in a component for which that is tried.
@@ -48,6 +48,8 @@ pub(crate) struct Judge<'a> {
     pub(super) regions: Vec<Uncut>,
     /// The units that wait, however indirectly, for words from the surroundings.
     pub(super) paced: FxHashSet<usize>,
+    /// By the valid of its words, the credits that a link was seen to have.
+    pub(super) credits: FxHashMap<Slot, u32>,
     /// The channels whose sender may take an offer back.
     withdrawn: FxHashSet<ChannelId>,
 }
@@ -94,6 +96,7 @@ impl<'a> Judge<'a> {
             standings: FxHashMap::default(),
             regions: Vec::new(),
             paced: FxHashSet::default(),
+            credits: FxHashMap::default(),
             withdrawn: FxHashSet::default(),
         }
     }
@@ -133,6 +136,10 @@ impl<'a> Judge<'a> {
         {
             return Some(sound(Basis::Generator, "a FIFO"));
         }
+        // A generator promises nothing of its glue apart from the blocks that it joins.
+        if self.has_junction(unit) {
+            return None;
+        }
         let mut generators = BTreeSet::new();
         for block in self.workers(unit) {
             let Promise::Kept { generator } = self.generators.promise(block) else { return None };
@@ -167,6 +174,7 @@ impl<'a> Judge<'a> {
                 crossing.port.protocol = Protocol::Withdrawn;
             }
         }
+        self.pair_credits(&mut boundary);
         boundary
     }
 
@@ -179,6 +187,7 @@ impl<'a> Judge<'a> {
                 None => open.push(unit),
             }
         }
+        self.count_credits(&open);
         let to_prove: FxHashSet<_> = open.iter().copied().collect();
         // A proof takes it that an offer stands. Where the sender's does not show that, the receiver's is made again.
         while !open.is_empty() {
@@ -209,7 +218,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn is_doubted(&self, unit: usize) -> bool {
+    pub(super) fn is_doubted(&self, unit: usize) -> bool {
         matches!(self.standings.get(&unit), Some(Standing::Doubted(_)))
     }
 
@@ -226,6 +235,8 @@ impl<'a> Judge<'a> {
                 sound(Basis::Declared, "`order_free:` in kerf.yaml")
             }
             Finding::Refuted(witness) => Standing::Doubted(Doubt::shown(&witness, boundary)),
+            Finding::Breaks(port) => Standing::Doubted(Doubt::broken(&boundary.crossings[port])),
+            Finding::Credits(_) => unreachable!("a proof counts no credits"),
             Finding::Undecided(why) => {
                 let broken = self.workers(unit).find_map(|block| match self.generators.promise(block) {
                     Promise::Broken { generator, how } => Some((generator, how)),

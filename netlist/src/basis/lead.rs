@@ -9,6 +9,7 @@ use super::doubt::Doubt;
 use super::judge::{Judge, Standing};
 use super::{Basis, Component, Uncut};
 use crate::handles::ChannelId;
+use crate::netlist::Netlist;
 
 impl Judge<'_> {
     /// Fills in the units that the surroundings pace.
@@ -23,7 +24,11 @@ impl Judge<'_> {
         // A handshake with the ports that cannot be cut is no channel.
         let has_port = |&unit: &usize| {
             let mut inputs = self.boundary(&[unit]).crossings.into_iter().filter(|found| found.port.is_input);
-            inputs.any(|found| found.channel.is_none() && found.port.protocol != Protocol::Sticky)
+            inputs.any(|found| {
+                found.channel.is_none()
+                    && found.port.protocol != Protocol::Sticky
+                    && !found.is_credit_return()
+            })
         };
         let grouped = units().filter(|unit| !self.paced.contains(unit)).filter(has_port).collect();
         self.spread_pace(grouped);
@@ -34,7 +39,9 @@ impl Judge<'_> {
             if self.paced.insert(unit) {
                 let channels = self.outgoing[unit].iter().map(|&id| &self.flow.channels[id]);
                 pending.extend(
-                    channels.filter(|found| !found.is_sticky()).filter_map(|found| self.units.of[found.to]),
+                    channels
+                        .filter(|found| !found.is_sticky() && !found.is_credit_return())
+                        .filter_map(|found| self.units.of[found.to]),
                 );
             }
         }
@@ -61,12 +68,13 @@ impl Judge<'_> {
                     .any(|to| self.paced.contains(&to))
             };
             let (held, free): (Vec<_>, _) = self.outgoing[unit].iter().copied().partition(is_held);
-            let exit = self.unpaced_from(free).into_iter().find(|&id| receiver(id).is_none())?;
+            let is_exit = |&id: &ChannelId| receiver(id).is_none() || self.output_pin(id).is_some();
+            let exit = match self.unpaced_from(free).into_iter().find(is_exit) {
+                Some(exit) => &self.flow.channels[exit].name,
+                None => &self.netlist.blocks[Netlist::PORTS].pins[self.outputs_of_junction(unit).pop()?].name,
+            };
             ahead = self.unpaced_from(held).into_iter().filter(is_held).collect();
-            format!(
-                "is free-running, so behind the buffer of a link it would give more words on {}",
-                self.flow.channels[exit].name
-            )
+            format!("is free-running, so behind the buffer of a link it would give more words on {exit}")
         };
         Some(self.uncut(unit, &Doubt::new(what), ahead))
     }

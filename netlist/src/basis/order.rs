@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use kerf_prover::{Finding, Port, Protocol};
 
+use super::crossing::Crossing;
 use super::doubt::Doubt;
 use super::judge::{Judge, Standing};
 use super::unit::{axi_channel, takes_writes};
@@ -39,7 +40,7 @@ impl Judge<'_> {
             let ports = self.flow.channels.iter_enumerated().filter(|&(id, channel)| {
                 let ends = [channel.from, channel.to];
                 ends.contains(&block)
-                    && ends.iter().any(|&end| self.flow.is_environment(end))
+                    && (channel.end.faces_glue || ends.iter().any(|&end| self.flow.is_environment(end)))
                     && !self.claims.channels[id]
             });
             let channels: Vec<_> = ports.map(|found| found.0).collect();
@@ -54,7 +55,9 @@ impl Judge<'_> {
 
     pub(super) fn is_data(&self, channel: ChannelId) -> bool {
         let found = &self.flow.channels[channel];
-        matches!(found.kind, Kind::Stream | Kind::Buffer) && !self.units.is_fabric(found)
+        matches!(found.kind, Kind::Stream | Kind::Buffer)
+            && !found.is_credit_return()
+            && !self.units.is_fabric(found)
     }
 
     /// The channels by which words come to `unit`, from however far.
@@ -96,17 +99,29 @@ impl Judge<'_> {
         own.find(|bundle| before_inverter(bundle.valid) == before_inverter(found.end.valid))
     }
 
-    /// If `channel` is an output of the design, the port that has its valid.
+    /// If `channel` is an output of the design, or leads to one through a junction, the port that has its valid. Of
+    /// several, it is one whose order matters.
     pub(super) fn output_pin(&self, channel: ChannelId) -> Option<usize> {
         let to = self.flow.channels[channel].to;
+        if self.flow.channels[channel].junction() == Some(to) {
+            let pins = self.outputs_of_junction(self.units.of[to]?).into_iter();
+            return pins.min_by_key(|pin| self.claims.unordered.contains(pin));
+        }
         Some(self.bundle_of(to, channel).filter(|_| self.flow.is_ports(to))?.valid.pin)
     }
 
     /// If `channel` goes to the design's ports or to its processor system, the name of the valid there.
     fn output_name(&self, channel: ChannelId) -> Option<String> {
         let to = self.flow.channels[channel].to;
+        if self.flow.channels[channel].junction() == Some(to) {
+            return self.output_pin(channel).map(|pin| self.port_name(pin));
+        }
         let valid = self.bundle_of(to, channel).filter(|_| self.flow.is_environment(to))?.valid;
         Some(self.netlist.blocks[to].pins[valid.pin].name.clone())
+    }
+
+    fn port_name(&self, pin: usize) -> String {
+        self.netlist.blocks[Netlist::PORTS].pins[pin].name.clone()
     }
 
     /// The name of a plain input that `unit` reads, and that may change while words are on their way to it.
@@ -193,7 +208,11 @@ impl Judge<'_> {
                 Some(name) => Some((name, Vec::from_iter(self.downstream(vec![first])))),
                 None => self.way_out(first).and_then(|way| {
                     let mut reached = self.downstream(later).into_iter().filter(|other| !way.contains(other));
-                    Some((reached.find_map(|other| self.output_name(other))?, way))
+                    let name = reached.find_map(|other| self.output_name(other));
+                    Some((
+                        name.or_else(|| self.outputs_of_junction(unit).pop().map(|pin| self.port_name(pin)))?,
+                        way,
+                    ))
                 }),
             };
             let Some((after, mut way)) = found else { continue };
@@ -212,15 +231,30 @@ impl Judge<'_> {
         let is_plain = |port: Port| {
             port.protocol == Protocol::Level || port.is_stream && port.protocol == Protocol::Unstoppable
         };
-        Some(outputs.find(|found| is_plain(found.port))?.name)
+        let has_credits = |found: &Crossing| {
+            found.channel.is_none() && found.credit.is_some_and(|credit| !credit.is_return)
+        };
+        Some(outputs.find(|found| is_plain(found.port) || has_credits(found))?.name)
     }
 
     /// The channels from `first` to an output that has no order of its own, if no block on the way stores a word.
     fn way_out(&self, first: ChannelId) -> Option<Vec<ChannelId>> {
+        self.way_on(first, &mut BTreeSet::new())
+    }
+
+    /// The same, but not by the channels that have been `seen`. A junction may pass a word on by any of its outputs.
+    fn way_on(&self, first: ChannelId, seen: &mut BTreeSet<ChannelId>) -> Option<Vec<ChannelId>> {
         let mut way = vec![first];
         loop {
             let last = way[way.len() - 1];
+            seen.insert(last).then_some(())?;
             let to = self.flow.channels[last].to;
+            if self.flow.channels[last].junction() == Some(to) && !self.claims.channels[last] {
+                let onward = self.outgoing[self.units.of[to]?].iter();
+                let beyond: Vec<_> = onward.filter_map(|&next| self.way_on(next, seen)).flatten().collect();
+                return (!beyond.is_empty() || self.output_pin(last).is_some())
+                    .then(|| [way, beyond].concat());
+            }
             let taken = self.bundle_of(to, last).filter(|_| !self.claims.channels[last])?;
             if self.flow.is_environment(to) {
                 return axi_channel(self.netlist, taken).is_none().then_some(way);
@@ -235,7 +269,8 @@ impl Judge<'_> {
                         &pins[given.valid.pin].name,
                     )
                 };
-                !way.contains(&next) && given.is_some_and(follows)
+                let onward = &self.flow.channels[next];
+                !way.contains(&next) && (given.is_some_and(follows) || onward.junction() == Some(onward.from))
             };
             way.push(*self.outgoing[self.units.of[to]?].iter().find(passes)?);
         }

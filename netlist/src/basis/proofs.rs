@@ -39,12 +39,12 @@ pub(super) struct Prover<'a> {
     design: &'a Design,
     progress: Progress<'a>,
     yosys: OnceLock<Option<Vec<u8>>>,
-    known: FxHashMap<Question, Finding>,
+    pub known: FxHashMap<Question, Finding>,
 }
 
 /// What is asked of a boundary. Like blocks ask the same.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
+pub(super) struct Question {
     wrapper: String,
     ports: Vec<Port>,
     has_run: bool,
@@ -115,8 +115,8 @@ impl<'a> Prover<'a> {
         if question.ports.is_empty() {
             return Ok(Finding::Proved { may_withdraw: false, is_fork: true });
         }
-        if boundary.has_banks {
-            return Err("a ping-pong buffer is beyond the prover".to_owned());
+        if let Some(obstacle) = boundary.obstacle {
+            return Err(obstacle.to_owned());
         }
         if question.has_two_clocks && question.ports.len() != 2 {
             return Err("it has streams on two clocks, and more streams than a FIFO".to_owned());

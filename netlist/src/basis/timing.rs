@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::boundary::Crossing;
+use super::crossing::Crossing;
 use crate::dataflow::{ClockId, Dataflow};
 use crate::netlist::{Bit, Netlist};
 

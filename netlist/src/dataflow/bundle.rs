@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use kerf_constraints::{Naming, Transfer};
 use kerf_verilog::Direction;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wiring::Wiring;
-use super::{Dataflow, Field, Kind};
+use super::{Credit, Dataflow, Field, Kind};
 use crate::convention::{Belief, Match, Table, fill};
 use crate::handles::BlockId;
 use crate::netlist::{Bit, Block, Netlist, Pin, Slot};
@@ -26,8 +26,12 @@ pub(crate) struct Bundle {
     pub is_inverted: [bool; 2],
     /// Whether valid, and whether ready, is only ever raised when a word can move.
     pub is_strobe: [bool; 2],
+    /// Whether the block that reads each of those counts on that.
+    pub is_guarded: [bool; 2],
     /// If ready is an almost-full flag, the words that may still move while it is high.
     pub skid: Option<u32>,
+    /// If it is the words or the credits of a link with credits, the other of the two on the same block.
+    pub credit: Option<Credit>,
     /// Further inputs for the same valid, through which the block looks at a word without taking it.
     pub peeks: Vec<Slot>,
     pub payload: Vec<Field>,
@@ -71,9 +75,9 @@ impl Dataflow {
         netlist: &'a Netlist,
         block: BlockId,
     ) -> impl Iterator<Item = &'a str> {
-        let streams = self.bundles[block]
-            .iter()
-            .filter(|bundle| bundle.kind() == Kind::Stream && bundle.ready.is_some());
+        let streams = self.bundles[block].iter().filter(|bundle| {
+            bundle.kind() == Kind::Stream && (bundle.ready.is_some() || bundle.credit.is_some())
+        });
         let slots = streams.flat_map(|bundle| bundle.valids().chain(bundle.ready));
         let pins = slots.map(move |slot| &netlist.blocks[block].pins[slot.pin]);
         pins.filter(|pin| pin.direction == Direction::Input && pin.is_read).map(|pin| pin.name.as_str())
@@ -104,6 +108,26 @@ fn payloads(table: &Table, pins: &[Pin], names: &[String], found: &[Match]) -> V
     payloads
 }
 
+/// A method's two wires fit a row for each direction. This keeps the one that has data. With data both ways the method
+/// is no stream, nor is it with none, unless one row has a name of its own for it.
+fn choose_directions(table: &Table, pins: &[Pin], names: &[String], found: &mut Vec<Match>) {
+    let places: FxHashMap<_, _> = found.iter().map(|found| (found.valid, found.ready)).zip(0..).collect();
+    let mirror = |one: &Match| places.get(&(one.ready?, Some(one.valid))).copied();
+    let mirrors: Vec<Option<usize>> = found.iter().map(mirror).collect();
+    if mirrors.iter().all(Option::is_none) {
+        return;
+    }
+    let payloads = payloads(table, pins, names, found);
+    let is_chosen = |(own, other): (usize, &Option<usize>)| {
+        other.is_none_or(|other| {
+            let is_more_specific = found[own].row.valid.len() > found[other].row.ready.len();
+            payloads[other].is_empty() && (!payloads[own].is_empty() || is_more_specific)
+        })
+    };
+    let mut chosen = Vec::from_iter(mirrors.iter().enumerate().map(is_chosen)).into_iter();
+    found.retain(|_| chosen.next() == Some(true));
+}
+
 /// The bundles of one block. Ports that are as many bits wide as there are streams give one for each bit.
 pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> {
     let pins = &block.pins;
@@ -120,6 +144,7 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
         found.retain(|found| pins[found.valid].direction == Direction::Input);
     }
     let names: Vec<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+    choose_directions(table, pins, &names, &mut found);
     let payloads = payloads(table, pins, &names, &found);
     let mut bundles = Vec::new();
     for (Match { row, stem, valid, ready }, payload) in found.into_iter().zip(payloads) {
@@ -142,12 +167,27 @@ pub(super) fn bundles(table: &Table, block: &Block, id: BlockId) -> Vec<Bundle> 
                 ready: ready.map(slot),
                 is_inverted: row.is_inverted,
                 is_strobe: row.is_strobe,
+                is_guarded: row.is_guarded,
                 skid: ready.and(row.skid),
+                credit: None,
                 peeks: Vec::new(),
                 payload: payload.iter().map(field).collect(),
                 doubtful: payload.iter().find(|(_, belief)| *belief == Belief::Likely).map(|found| found.0),
                 is_enabled: enable.is_none_or(|pin| !pin.is_read || pin.bits == [Bit::ONE]),
             });
+        }
+        if let Some(words) = bundles.last_mut() {
+            let ports = row.credit.iter().map(|pattern| fill(pattern, &prefix));
+            let ports = ports.filter_map(|port| names.iter().position(|name| *name == port));
+            let returns = words.returns(pins, ports.collect(), row.credits);
+            // At the design's ports the way back is never cut, so it needs no bundle.
+            match block.instance() {
+                Some(_) => bundles.extend(returns),
+                None => {
+                    words.credit =
+                        words.credit.filter(|_| returns.is_some_and(|found| found.payload.is_empty()))
+                }
+            }
         }
     }
     bundles.sort_by_key(|bundle| bundle.valid);

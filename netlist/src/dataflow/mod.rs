@@ -7,10 +7,12 @@ mod clocking;
 mod cone;
 mod confirm;
 mod control;
+mod credit;
 mod domains;
 mod done;
 mod handshake;
 mod interface;
+mod junction;
 mod makers;
 mod moved;
 mod observer;
@@ -36,6 +38,7 @@ use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
 use crate::netlist::{Bit, Slot};
 pub use buffer::{Banks, RamPort};
 pub use confirm::Confirmation;
+pub use credit::Credit;
 pub use domains::{ClockId, Domains, SharedClock, SharedReset};
 pub(crate) use handshake::handshakes;
 pub use handshake::{Handshake, Party};
@@ -44,8 +47,8 @@ pub use overrun::Overrun;
 pub(crate) use recognise::{describe_ports, recognise};
 pub use sticky_start::StickyStart;
 
-/// The widest payload that a bridge takes. A wider channel is uncuttable.
-const MAX_WIDTH: usize = 4096;
+/// The widest word that goes into a pipe whole. A wider stream crosses in slices, and any other wider channel is uncuttable.
+pub const MAX_WIDTH: usize = 4096;
 
 /// What a block is to the split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,9 +117,16 @@ pub struct End {
     pub payload: Vec<(Slot, usize)>,
     /// Whether the other end counts on this one raising its handshake wire only when a word can move.
     pub is_strobe: bool,
+    /// Whether valid, and whether ready, may be raised only when a word can move: its reader counts on that, and its driver
+    /// must see to it.
+    pub is_guarded: [bool; 2],
+    /// Whether the other end is a junction: glue, with all that reads or drives the nets of these pins.
+    pub faces_glue: bool,
     /// If ready is an almost-full flag, the words that the receiver still takes while it stays high. A word then
     /// moves in every cycle with a valid.
     pub skid: Option<u32>,
+    /// For either way of a link with credits. It has no ready.
+    pub credit: Option<Credit>,
     /// For a done that cannot be held up, the block's `ap_start` and `ap_ready`: room is reserved there.
     pub start: Option<[Slot; 2]>,
     /// Further pins that take valid.
@@ -132,6 +142,11 @@ pub struct End {
 }
 
 impl End {
+    /// Its valid, its ready and its data.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + '_ {
+        [self.valid].into_iter().chain(self.ready).chain(self.payload.iter().map(|found| found.0))
+    }
+
     /// An end that has only its valid.
     fn new(is_source: bool, valid: Slot) -> Self {
         Self {
@@ -140,7 +155,10 @@ impl End {
             ready: None,
             payload: Vec::new(),
             is_strobe: false,
+            is_guarded: [false; 2],
+            faces_glue: false,
             skid: None,
+            credit: None,
             start: None,
             peeks: Vec::new(),
             sticky: None,
@@ -171,6 +189,21 @@ impl Channel {
     /// Whether this is a start that stays high, and so crosses only once.
     pub fn is_sticky(&self) -> bool {
         self.end.sticky.is_some()
+    }
+
+    /// Whether it only gives credits back.
+    pub fn is_credit_return(&self) -> bool {
+        self.end.credit.is_some_and(|credit| credit.is_return)
+    }
+
+    /// Whether it gives them on several wires, so that its valid does not show every word.
+    pub fn has_pulses(&self) -> bool {
+        self.is_credit_return() && !self.payload.is_empty()
+    }
+
+    /// The glue that stands for the junction at one of its ends, if it has one.
+    pub fn junction(&self) -> Option<BlockId> {
+        self.end.faces_glue.then_some(if self.end.is_source { self.to } else { self.from })
     }
 
     /// Whether it is confirmed, by a ready that may rise before the word is there.

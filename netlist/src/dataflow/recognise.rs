@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, bundles, is_fifo, merge_peeks};
+use super::junction::Junctions;
 use super::stream::Explained;
 use super::wiring::{Reader, Sharing, Wiring};
-use super::{Channel, Dataflow, End, Kind, Role, Uncuttable};
+use super::{Channel, Credit, Dataflow, End, Kind, Role, Uncuttable};
 use crate::connectivity::Insides;
 use crate::convention::Table;
 use crate::handles::{BlockId, ChannelId, PerBlock, PerChannel};
@@ -36,6 +37,7 @@ pub(super) struct Recognition<'a> {
     pub filling: FxHashSet<Bit>,
     /// The blocks known to hand words on without storing them.
     pub passing: FxHashSet<BlockId>,
+    pub junctions: Junctions,
     uncuttable: Vec<Uncuttable>,
     /// The pairs of blocks and the net of each uncuttable net so far.
     grouped: FxHashSet<(BlockId, BlockId, usize)>,
@@ -80,6 +82,13 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
         .collect();
     let mut bundles = PerBlock::from(found);
     for (id, bundles) in bundles.iter_mut_enumerated() {
+        if wiring.is_ports(id) {
+            let is_used = |credit: &Credit| {
+                wiring.is_heard(credit.partner)
+                    && wiring.bit(credit.partner).is_some_and(|bit| !wiring.is_free(bit))
+            };
+            bundles.iter_mut().for_each(|bundle| bundle.credit = bundle.credit.filter(is_used));
+        }
         if wiring.roles[id] == Role::Block {
             merge_peeks(&wiring, bundles);
             if is_fifo(&wiring, id, bundles) {
@@ -101,11 +110,13 @@ fn find(mut wiring: Wiring, steps: impl FnOnce(&mut Recognition) -> Vec<Slot>) -
         refusals: FxHashMap::default(),
         per_start: FxHashSet::default(),
         passing: FxHashSet::default(),
+        junctions: Junctions::default(),
         uncuttable: Vec::new(),
         grouped: FxHashSet::default(),
     };
     let idle_pins = steps(&mut recognition);
     let (groups, group_count) = recognition.groups();
+    recognition.drop_idle_arms(&groups);
     let (interface, domains) = (recognition.interface(), recognition.domains());
     let Recognition { mut channels, uncuttable, .. } = recognition;
     make_names_unique(&mut channels.raw);
@@ -215,6 +226,7 @@ impl Recognition<'_> {
             if wiring.is_free(bit) || self.explained.contains(&(bit, reader)) {
                 continue;
             }
+            let (driver, reader) = self.junctions.stand_in(driver, bit, reader);
             let reason = match self.refusals.get(&bit) {
                 Some(reason) => reason.clone(),
                 None if [driver, reader.block].iter().any(|&block| wiring.roles[block] == Role::Glue) => {

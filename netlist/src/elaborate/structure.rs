@@ -4,7 +4,7 @@ use kerf_constraints::{Naming, Transfer};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::convention::Table;
+use crate::convention::{Match, Table};
 use crate::library::{Library, ModuleId};
 use crate::syntax::outline::{Part, Piece};
 
@@ -28,7 +28,7 @@ impl Structure {
     ) -> Self {
         let transfers = |&module: &ModuleId| {
             let ports = library.ports(module);
-            let whole = table.matches(&ports, |_, _| true).into_iter().filter(|found| found.ready.is_some());
+            let whole = table.matches(&ports, |_, _| true).into_iter().filter(Match::has_back_pressure);
             (module, whole.map(|found| found.row.transfer).collect())
         };
         let transfers: FxHashMap<_, Vec<_>> = hierarchy.par_iter().map(transfers).collect();
@@ -69,6 +69,7 @@ impl Structure {
             if handshakes >= 2
                 && size_of(Part::Process) <= 4 * size_of(Part::Instance) + 400
                 && !has_state_machine()
+                && !has_credits(library, table, module)
             {
                 found.regions.insert(module);
             }
@@ -81,6 +82,12 @@ impl Structure {
         }
         found
     }
+}
+
+/// Whether `module` has a link with credits. Its parts share the counting of those, so the link is best cut outside it.
+fn has_credits(library: &Library, table: &Table, module: ModuleId) -> bool {
+    let ports = library.ports(module);
+    table.matches(&ports, |_, _| true).iter().any(|found| !found.row.credit.is_empty())
 }
 
 fn is_leaf(library: &Library, module: ModuleId) -> bool {

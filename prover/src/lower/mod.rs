@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cells::{Cell, Module, Wire};
 use crate::circuit::{Circuit, Function, Node, Observed, Signal};
 use crate::operators::Operation;
-use crate::task::Task;
+use crate::task::{Port, Protocol, Task};
 use memory::Contents;
 
 /// A circuit with more nodes than this is beyond the budget.
@@ -56,11 +56,14 @@ pub(crate) fn lower(module: &Module, task: &Task, detail: Detail) -> Lowered<Cir
     let mut lowering = Lowering::new(module, task, detail);
     for (n, port) in task.ports.iter().enumerate() {
         let mut read = |name: &str| lowering.vector(module.port(&format!("{name}{n}")));
-        let moves = read("moves")?[0];
+        let (moves, breaks) = (read("moves")?[0], read("breaks")?[0]);
         let observed = match port.is_input {
-            true => Observed { moves, waits: Signal::ZERO, withdraws: Signal::ZERO, data: Vec::new() },
+            true => {
+                Observed { moves, breaks, waits: Signal::ZERO, withdraws: Signal::ZERO, data: Vec::new() }
+            }
             false => Observed {
                 moves,
+                breaks,
                 waits: read("waits")?[0],
                 withdraws: read("withdraws")?[0],
                 data: read("data")?[..port.width].to_vec(),
@@ -75,6 +78,13 @@ pub(crate) fn lower(module: &Module, task: &Task, detail: Detail) -> Lowered<Cir
         } else if let Some(cell) = lowering.open_memories.pop() {
             lowering.write_ports(cell)?;
         } else {
+            // A receiver of credits holds a FIFO, whose words are equal in two runs only one by one. Elsewhere the
+            // addresses would cost gates for nothing.
+            let takes_credited =
+                |port: &Port| matches!(port.protocol, Protocol::Credit { is_return: false, .. });
+            if !task.ports.iter().any(takes_credited) {
+                lowering.circuit.selects.clear();
+            }
             lowering.circuit.apply_reset(task.has_run);
             return Ok(lowering.circuit);
         }

@@ -20,7 +20,7 @@ pub(super) enum Output {
     Low,
 }
 
-/// Each cell with its outputs. Senders, receivers and stripes pass their words to another cell, which `links` finds.
+/// Each cell with its outputs. Senders, receivers, stripes and slicers pass their words to another cell, which `links` finds.
 pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     // Links, and the reset that spreads over them.
     ("kerf_endpoint", &[]),
@@ -28,6 +28,8 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
     ("kerf_receiver", &[]),
     ("kerf_stripe_demux", &[]),
     ("kerf_stripe_mux", &[]),
+    ("kerf_slicer", &[]),
+    ("kerf_splicer", &[]),
     (
         "kerf_local_pipe",
         &[("out_valid", From("in_valid")), ("out_data", From("in_data")), ("in_ready", From("out_ready"))],
@@ -47,6 +49,8 @@ pub(super) const CELLS: &[(&str, &[(&str, Output)])] = &[
         "kerf_almost_full_sender",
         &[("out_valid", From("in_valid")), ("out_data", From("in_data")), ("in_ready", Inverse("out_bp"))],
     ),
+    ("kerf_pulse_source", &[("data", From("pulses"))]),
+    ("kerf_pulse_sink", &[("pulses", From("in_data"))]),
     ("kerf_bank_reader", &[("out_data", From("words"))]),
     ("kerf_bank_writer", &[]),
     // Starts and dones. The first way of a fork or a join has the token, and the others are fences.
@@ -119,7 +123,8 @@ pub(super) const RESETS: [(&str, &str); 2] =
     [("kerf_port_reset", "port"), ("kerf_host_reset", "design_reset")];
 
 /// The streams of cells that must lead straight to one end of a pipe.
-pub(super) const PLUGS: [(&str, &str); 7] = [
+pub(super) const PLUGS: [(&str, &str); 8] = [
+    ("kerf_pulse_sink", "in"),
     ("kerf_queue_head", "in"),
     ("kerf_ram_copy", "in"),
     ("kerf_wire_sender", "out"),
