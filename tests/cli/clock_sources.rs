@@ -111,3 +111,18 @@ fn a_block_behind_a_clock_buffer_and_a_stretcher_can_be_gated_by_itself() {
     let report = project.report().0;
     assert_eq!([&report["simulation"]["equal"], &report["structure"]["equal"]], [true; 2]);
 }
+
+#[test]
+fn a_stretcher_that_also_gives_its_block_a_plain_wire_moves_with_it() {
+    let stretcher = STRETCHER.replace(
+        "output reg effect);",
+        "output reg effect, output reg is_young);
+        always @(posedge clk) is_young <= cause;",
+    );
+    let logic = "wire late, young; hold stretcher (clk, rst, late, young);";
+    let project = chain(logic, ["clk"; 3], ["rst", "late", "rst"], &stretcher);
+    project.edit("design/top.v", "late, d0, v0,", "late, d0 ^ young, v0,");
+    let design = project.inspect();
+    assert!(design.are_grouped("stretcher", "b"));
+    assert_ne!(design.block("b")["group"], 0);
+}

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use kerf_verilog::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Role;
@@ -34,11 +35,13 @@ impl Wiring<'_> {
         let main = self.main_reset.map(|reset| self.port(reset.pin));
         let mut causes = BTreeSet::from_iter(main);
         let mut covered: FxHashSet<_> = main.into_iter().flat_map(|bit| self.reached_by(bit)).collect();
+        let resets: FxHashSet<_> = candidates.iter().map(|found| found.reset.bit).collect();
         let mut is_chosen = |wiring: &Self, candidate: &Candidate| {
             let own = &candidate.makers.causes;
             let follows =
                 own.is_subset(&causes) && own.is_empty() == causes.is_empty() && !covered.is_empty();
-            let is_chosen = follows || wiring.leads_domain(candidate, &covered, &makers);
+            let is_chosen = follows && !wiring.is_private(candidate, &resets)
+                || wiring.leads_domain(candidate, &covered, &makers);
             if is_chosen {
                 causes.extend(own);
                 covered.extend(&candidate.reached);
@@ -54,6 +57,24 @@ impl Wiring<'_> {
             self.domains.resets.push(reset);
             self.find_remade();
         }
+    }
+
+    /// Whether the logic that makes `candidate` is a part of the blocks that it resets, and had better move with them:
+    /// a cell's own synchroniser, or logic that also gives something else. In the top, that may be other `resets`.
+    fn is_private(&self, candidate: &Candidate, resets: &FxHashSet<Bit>) -> bool {
+        let SharedReset { bit: own, makers, .. } = &candidate.reset;
+        let is_nested = |block: BlockId| self.netlist.blocks[block].name.contains('.');
+        let gives_more = |&maker: &BlockId| {
+            let block = &self.netlist.blocks[maker];
+            let pins = block.pins.iter().filter(|pin| pin.direction == Direction::Output);
+            let writes = block.glue().into_iter().flat_map(|glue| &glue.writes);
+            let mut others = pins.flat_map(|pin| &pin.bits).chain(writes).filter(|&bit| {
+                bit != own && !self.is_free(*bit) && (is_nested(maker) || !resets.contains(bit))
+            });
+            let is_elsewhere = |block: BlockId| !makers.contains(&block) && !self.is_environment(block);
+            others.any(|&bit| self.readers(bit).any(|reader| is_elsewhere(reader.block)))
+        };
+        candidate.reached.len() == 1 && makers.iter().copied().any(is_nested) || makers.iter().any(gives_more)
     }
 
     /// Whether `candidate` resets most blocks of its clock's domain, of which the resets that have `covered` reset none.
