@@ -60,18 +60,21 @@ impl Wiring<'_> {
     }
 
     /// Whether the logic that makes `candidate` is a part of the blocks that it resets, and had better move with them:
-    /// a cell's own synchroniser, or one that also gives them something other than `resets`.
+    /// a cell's own synchroniser, or logic that also gives something else. In the top, that may be other `resets`.
     fn is_private(&self, candidate: &Candidate, resets: &FxHashSet<Bit>) -> bool {
-        let Some(maker) = self.driver(candidate.reset.bit).filter(|_| !candidate.reset.makers.is_empty())
-        else {
-            return false;
+        let SharedReset { bit: own, makers, .. } = &candidate.reset;
+        let is_nested = |block: BlockId| self.netlist.blocks[block].name.contains('.');
+        let gives_more = |&maker: &BlockId| {
+            let block = &self.netlist.blocks[maker];
+            let pins = block.pins.iter().filter(|pin| pin.direction == Direction::Output);
+            let writes = block.glue().into_iter().flat_map(|glue| &glue.writes);
+            let mut others = pins.flat_map(|pin| &pin.bits).chain(writes).filter(|&bit| {
+                bit != own && !self.is_free(*bit) && (is_nested(maker) || !resets.contains(bit))
+            });
+            let is_elsewhere = |block: BlockId| !makers.contains(&block) && !self.is_environment(block);
+            others.any(|&bit| self.readers(bit).any(|reader| is_elsewhere(reader.block)))
         };
-        let block = &self.netlist.blocks[maker];
-        let mut outputs =
-            block.pins.iter().filter(|pin| pin.direction == Direction::Output).flat_map(|pin| &pin.bits);
-        let is_plain =
-            |&bit: &Bit| !resets.contains(&bit) && !self.is_free(bit) && self.readers(bit).next().is_some();
-        block.name.contains('.') && candidate.reached.len() == 1 || outputs.any(is_plain)
+        candidate.reached.len() == 1 && makers.iter().copied().any(is_nested) || makers.iter().any(gives_more)
     }
 
     /// Whether `candidate` resets most blocks of its clock's domain, of which the resets that have `covered` reset none.
