@@ -177,13 +177,13 @@ fn a_length_does_not_overtake_a_word_that_leaves_through_gates() {
 
 #[test]
 fn a_word_that_is_wider_than_a_frame_crosses_in_slices() {
-    // Four slices, of which the last has a spare bit.
-    let project = Project::graph(&Graph::chain(2, 8195));
+    // Two slices, of which the last has a spare bit.
+    let project = Project::graph(&Graph::chain(2, 4099));
     project.configure(&["place: {a: f0, b: f1}", "stimulus: {words: 3}"]);
     let report = project.splits_equal("--board pair --allow-slowdown");
-    assert_eq!(report.cut("a.out0")["width"], 8195);
+    assert_eq!(report.cut("a.out0")["width"], 4099);
     assert_eq!(report.0["structure"]["equal"], true);
 
-    project.edit("out/fpga/f1/top_f1.v", ".SLICES(4)", ".SLICES(8)");
+    project.edit("out/fpga/f1/top_f1.v", ".SLICES(2)", ".SLICES(4)");
     project.kerf("check out").fails(1, &["SLICES"]);
 }
