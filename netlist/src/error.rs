@@ -99,7 +99,7 @@ impl fmt::Debug for Location {
 #[derive(Clone, Debug, thiserror::Error, Diagnostic)]
 #[error("{message}")]
 pub struct Error {
-    message: String,
+    message: Box<str>,
     name: &'static str,
     place: Option<Box<str>>,
     #[help]
@@ -121,7 +121,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self {
-            message: message.into(),
+            message: message.into().into(),
             name: "",
             place: None,
             help: None,
