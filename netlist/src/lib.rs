@@ -27,6 +27,7 @@ mod netlist;
 mod opening;
 mod options;
 pub(crate) mod preprocess;
+mod reading;
 mod resources;
 mod source_set;
 mod syntax;

@@ -1,7 +1,6 @@
 //! Opens the top and the structural modules below it into one netlist.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use kerf_constraints::Diagnostic;
 use kerf_verilog::Direction;
@@ -10,21 +9,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::defparam::reaches_inside;
-use super::expand::{Expansion, parameters};
+use super::expand::Expansion;
 use super::glue::Target;
 use super::members::{check_members, interface_ports, shared_member};
-use super::opened::{Opened, Port, obstacles, ports};
+use super::opened::{Opened, obstacles, ports};
 use super::placed::placed;
-use super::scope::{ScopeId, Scopes, Symbol};
+use super::scope::ScopeId;
 use super::unsized_ports::settle_directions;
+use super::whole::{Whole, spelled, values};
 use crate::error::{Error, Result};
 use crate::export::shell::CORE;
 use crate::library::{Library, ModuleId};
-use crate::netlist::{Block, Body, Instance, InterfacePort, Netlist, Pin};
+use crate::netlist::{Block, Body, Instance, Netlist, Pin};
 use crate::syntax::Detail;
 use crate::syntax::ast::{self, Item};
 use crate::syntax::shape::Shape;
-use crate::syntax::value::{Overrides, Size, Value};
+use crate::syntax::value::{Overrides, Size};
 use crate::token::keyword::identifier;
 
 /// Where an instance block came from.
@@ -119,39 +119,13 @@ pub(super) fn faults(library: &Library, module: ModuleId, overrides: &Overrides)
     found.into_iter().map(|(at, error)| (library.origin(module, at), error)).collect()
 }
 
-/// A module with given parameters, from outside.
-struct Interface {
-    ports: Vec<Port>,
-    /// Those of its parameters that are counts.
-    numbers: Arc<[(String, u64)]>,
-    /// The parameters that it is given, as Verilog.
-    given: Vec<(String, String)>,
-    buses: Arc<[InterfacePort]>,
-    paths: Arc<FxHashMap<String, Option<String>>>,
-}
-
-fn spelled(expansion: &Expansion, overrides: &Overrides) -> Vec<(String, String)> {
-    let given = overrides.iter().filter_map(|(name, value)| name.as_ref().zip(value.as_ref()));
-    given.map(|(name, value)| (identifier(name), expansion.spelled(name, value))).collect()
-}
-
-/// The value of each parameter that has one.
-fn values<'a>(expansion: &'a Expansion) -> impl Iterator<Item = (&'a str, &'a Value)> {
-    parameters(expansion.syntax).filter_map(|parameter| {
-        match expansion.scopes.lookup(Scopes::ROOT, &parameter.name) {
-            Some((_, Symbol::Constant(Ok(constant)))) => Some((parameter.name.as_str(), &constant.value)),
-            _ => None,
-        }
-    })
-}
-
 struct Flattening<'a> {
     library: &'a Library,
     open: &'a FxHashSet<ModuleId>,
     /// The modules that could not be opened.
     stuck: &'a FxHashSet<ModuleId>,
     builder: Builder,
-    interfaces: FxHashMap<(ModuleId, Overrides), Rc<Interface>>,
+    wholes: FxHashMap<(ModuleId, Overrides), Rc<Whole>>,
     regions: FxHashMap<String, ModuleId>,
     leaves: FxHashMap<String, Leaf>,
     /// The modules below the top that are being opened.
@@ -167,8 +141,8 @@ impl<'a> Flattening<'a> {
         slices: bool,
     ) -> Self {
         let builder = Builder::new(library.name(top), library.location(top), slices);
-        let (interfaces, regions, leaves, inside) = Default::default();
-        Self { library, open, stuck, builder, interfaces, regions, leaves, inside }
+        let (wholes, regions, leaves, inside) = Default::default();
+        Self { library, open, stuck, builder, wholes, regions, leaves, inside }
     }
 
     fn top(&mut self, top: ModuleId, overrides: &Overrides) -> Result<()> {
@@ -323,26 +297,10 @@ impl<'a> Flattening<'a> {
         }
 
         let key = (module, overrides.clone());
-        if !self.interfaces.contains_key(&key) {
-            let expansion = Expansion::new(library, module, Detail::Interface, &overrides)?;
-            let numbers = values(&expansion)
-                .filter_map(|(name, value)| Some((name.to_owned(), value.number().try_into().ok()?)));
-            let (ports, given) = (ports(&expansion)?, spelled(&expansion, &overrides));
-            expansion.check_whole(&ports, &overrides)?;
-            self.interfaces.insert(
-                key.clone(),
-                Rc::new(Interface {
-                    buses: interface_ports(library, module, &ports).into(),
-                    ports,
-                    numbers: numbers.collect(),
-                    given,
-                    paths: Arc::new(
-                        library.plain(module).map(|plain| plain.paths.clone()).unwrap_or_default(),
-                    ),
-                }),
-            );
+        if !self.wholes.contains_key(&key) {
+            self.wholes.insert(key.clone(), Rc::new(Whole::new(library, module, &overrides)?));
         }
-        let Interface { ports, numbers, given, buses, paths } = &*self.interfaces[&key].clone();
+        let Whole { ports, numbers, given, buses, paths } = &*self.wholes[&key].clone();
         let sized = library.outside(module).filter(|outside| !outside.has_widths);
         let sized = sized.map(|outside| parent.sized_ports(scope, instance, ports, outside)).transpose()?;
         let pins =

@@ -31,3 +31,4 @@ mod slices;
 pub(crate) mod structure;
 mod unknown;
 mod unsized_ports;
+mod whole;
