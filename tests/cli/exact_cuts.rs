@@ -314,7 +314,7 @@ fn so_is_one_that_a_latch_closes_on_as_the_clock_falls() {
 }
 
 #[test]
-fn a_narrow_sum_at_a_wide_port_is_ambiguous() {
+fn a_narrow_sum_at_a_wide_port_stays_at_that_port() {
     let design = |value: &str| {
         Project::of_text(&format!(
             "module delay (input wire clk, input wire [8:0] d, output reg [8:0] q); always @(posedge clk) q <= d; endmodule
@@ -322,10 +322,13 @@ fn a_narrow_sum_at_a_wide_port_is_ambiguous() {
         ))
     };
     for value in ["a + b", "a[0] ? ~a : b"] {
-        design(value).split("").fails(2, &["top.v:2", "has 8 bits where the port has 9"]);
+        let project = design(value);
+        project.splits("");
+        assert!(project.read("out/report.json").contains("has 8 bits where the port has 9"));
+        assert!(project.read("out/fpga/f0/src/top.v").contains(&format!("delay last (clk, {value}, y);")));
     }
     for value in ["a & b", "a + b + 9'd0"] {
-        design(value).split("").exits(0);
+        assert_eq!(design(value).inspect().names_of("block"), ["last"]);
     }
 }
 

@@ -143,6 +143,18 @@ fn what_reaches_beyond_a_nested_module_is_not_lost() {
 }
 
 #[test]
+fn only_a_return_that_ends_a_function_becomes_an_assignment() {
+    for (statement, returns) in
+        [("return w + 1;", false), ("for (int i = 0; i < 8; i++) if (w[i]) return i;", true)]
+    {
+        let body =
+            format!("function automatic int f(input [7:0] w); {statement} endfunction assign b = f(a);");
+        let text = format!("{:?}", top_with(&body, "").unwrap().netlist.helpers);
+        assert_eq!((text.contains("return"), text.contains("f =")), (returns, !returns), "{text}");
+    }
+}
+
+#[test]
 fn a_port_takes_its_width_from_either_declaration() {
     let late = "module late(clk, a, b); input clk, a; output b; wire [7:0] a; reg [5:0] b; always @* b = a; endmodule";
     assert_eq!(instances(&top_with("late u(clk, a, b);", late).unwrap()), ["u clk:1 a:8 b:6"]);
