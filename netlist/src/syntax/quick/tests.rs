@@ -4,8 +4,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::Reader;
+use crate::syntax::declarator::header_lists;
 use crate::syntax::excerpt::{Excerpt, skipped};
-use crate::syntax::outline::{Piece, outlines};
+use crate::syntax::outline::{Part, Piece, outlines};
 use crate::syntax::tree::{self, Tag};
 use crate::syntax::{Detail, item};
 use crate::token::{Kind, Tokens};
@@ -17,9 +18,22 @@ const SAMPLE: &str = include_str!("sample.sv");
 #[track_caller]
 fn compare(text: &str, detail: Detail) -> Vec<Option<usize>> {
     let tokens = Tokens::new(text.to_owned());
-    // The quick reader alone takes an instance without a name.
-    let is_nameless = |piece: &Piece| {
-        tokens.kind(piece.tokens.start) == Kind::Name && tokens.get(piece.tokens.start + 1) == "("
+    // The quick reader alone takes an instance without a name, `#8` for `#(8)`, and `#(A = 1, word_t B = 2)`.
+    let is_beyond = |piece: &Piece| {
+        let (start, is_name) = (piece.tokens.start, |at| tokens.kind(at) == Kind::Name);
+        match piece.part {
+            Part::Header => header_lists(&tokens, piece.tokens.clone())[0].clone().any(|at| {
+                matches!(tokens.get(at - 1), "," | "(")
+                    && tokens.kind(at) != Kind::Number
+                    && !matches!(tokens.get(at), "parameter" | "localparam")
+                    && tokens.get(at + 1) != "="
+            }),
+            _ => {
+                is_name(start)
+                    && (tokens.get(start + 1) == "("
+                        || tokens.get(start + 1) == "#" && tokens.get(start + 2) != "(")
+            }
+        }
     };
     let check = |outline| {
         let skipped = skipped(&tokens, outline, detail);
@@ -36,7 +50,7 @@ fn compare(text: &str, detail: Detail) -> Vec<Option<usize>> {
         assert_eq!(quick.len(), thorough.len(), "in {text}");
         Some(reader.referrals)
     };
-    outlines(&tokens).iter().filter(|outline| !outline.pieces.iter().any(is_nameless)).map(check).collect()
+    outlines(&tokens).iter().filter(|outline| !outline.pieces.iter().any(is_beyond)).map(check).collect()
 }
 
 fn on_large_stack(test: impl FnOnce() + Send + 'static) {

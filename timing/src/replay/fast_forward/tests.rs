@@ -76,7 +76,7 @@ fn cut(rng: &mut ChaCha8Rng) -> Wiring {
     let fpgas = vec!["f0".to_owned(), "f1".to_owned()];
     let network = Network { clock_mhz: 100.0, fpgas, links: vec![link], pipes: pipes.to_vec() };
     let pipe_sets = [(1, 0), (4, 1)].map(
-        |(channel, pipe)| json!({"channel": channel, "pipes": [pipe], "fences": [], "timing": "Direct"}),
+        |(channel, pipe)| json!({"channel": channel, "pipes": [pipe], "fences": [], "slices": 1, "timing": "Direct"}),
     );
     Wiring { network, pipe_sets: serde_json::from_value(json!(pipe_sets)).unwrap() }
 }
