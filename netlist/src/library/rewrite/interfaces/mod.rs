@@ -249,11 +249,15 @@ impl<'a> Lowering<'a> {
         Some((identifier(&format!("{}{name}", self.handles[handle].prefix)) + &index, dot + 2))
     }
 
+    /// Verilator 5.006 follows no hierarchical name through an interface port.
     fn paths(&self) -> FxHashMap<String, Option<String>> {
         let members = self.handles.iter().flat_map(|(&name, handle)| {
             self.bus(name).names.iter().map(move |own| {
                 let path = format!("{}.{}", identifier(name), identifier(own));
-                (format!("{}{own}", handle.prefix), handle.dimensions.is_empty().then_some(path))
+                (
+                    format!("{}{own}", handle.prefix),
+                    (handle.dimensions.is_empty() && !handle.is_port).then_some(path),
+                )
             })
         });
         members.collect()
