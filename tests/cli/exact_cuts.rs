@@ -333,6 +333,19 @@ fn a_narrow_sum_at_a_wide_port_stays_at_that_port() {
 }
 
 #[test]
+fn a_ready_that_is_constant_passes_the_structural_check() {
+    let project = Project::of_text(
+        "module top (input wire clk, rst, input wire [7:0] in_data, input wire in_valid, output wire in_ready, output reg [7:0] a, b);
+             assign in_ready = 1'b1;
+             always @(posedge clk) if (rst) a <= 0; else if (in_valid) a <= b * in_data;
+             always @(posedge clk) b <= a * a + 1;
+         endmodule",
+    );
+    project.split("--fpgas 2 --allow-slowdown").exits(0);
+    project.kerf("check out").exits(0);
+}
+
+#[test]
 fn a_second_clock_is_refused_with_its_name() {
     let project = Project::of_text(
         "module top (input wire clk, slow_clk, output reg [7:0] a, b);

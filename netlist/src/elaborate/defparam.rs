@@ -37,13 +37,15 @@ impl Expansion<'_> {
             let mut paths =
                 Vec::from_iter(outward.map(|outer| self.scopes.scopes[outer].prefix.clone() + &path));
             let own_name = format!("{}.", self.library.name(self.module));
-            if !reaches_inside(path.strip_prefix(&own_name).unwrap_or(&path)) {
-                return Err(self
-                    .unsupported(target.tokens.start, "a defparam of a parameter of its own module")
-                    .for_good());
-            }
             paths.extend(path.strip_prefix(&own_name).map(str::to_owned));
-            paths.iter().find_map(|path| self.add_defparam(path, &given)).ok_or(lost)?;
+            if paths.iter().find_map(|path| self.add_defparam(path, &given)).is_none() {
+                if !reaches_inside(path.strip_prefix(&own_name).unwrap_or(&path)) {
+                    return Err(self
+                        .unsupported(target.tokens.start, "a defparam of a parameter of its own module")
+                        .for_good());
+                }
+                return Err(lost);
+            }
         }
         for (path, value) in above {
             let cause = format!("the defparam of {path}, which names no instance in this module");

@@ -204,7 +204,9 @@ impl<'a> Expansion<'a> {
     }
 
     fn declare_implicit(&mut self, scope: ScopeId, expr: &'a Expr, at: usize) {
-        if let Expr::Name(name) = expr
+        if let Expr::Unary("~" | "!", inverted) = expr {
+            self.declare_implicit(scope, inverted, at);
+        } else if let Expr::Name(name) = expr
             && !name.contains("::")
             && self.scopes.lookup(scope, name).is_none()
         {

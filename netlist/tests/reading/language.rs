@@ -155,6 +155,12 @@ fn only_a_return_that_ends_a_function_becomes_an_assignment() {
 }
 
 #[test]
+fn a_defparam_reaches_an_instance_that_is_named_like_its_parent() {
+    let design = top_with("leaf top(clk, a, b); defparam top.P = 5;", "").unwrap();
+    assert_eq!(design.netlist.blocks[BlockId(1)].instance().unwrap().number("P"), Some(5));
+}
+
+#[test]
 fn a_port_takes_its_width_from_either_declaration() {
     let late = "module late(clk, a, b); input clk, a; output b; wire [7:0] a; reg [5:0] b; always @* b = a; endmodule";
     assert_eq!(instances(&top_with("late u(clk, a, b);", late).unwrap()), ["u clk:1 a:8 b:6"]);

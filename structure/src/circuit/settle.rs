@@ -35,6 +35,13 @@ impl Graph<'_> {
         }
     }
 
+    /// Whether the port `bit` is at `level` but in a reset, when Kerf holds it off, as it does a ready that is constant.
+    pub fn is_only_held_off(&mut self, bit: Bit, level: bool) -> bool {
+        let Driver::Wire(source) = self.drivers[bit.node()] else { return false };
+        let settled = self.settle(bit);
+        self.resets.contains(&settled.inverted_if(level)) && self.is_kerfs(source, NEAR)
+    }
+
     fn known(&self, bit: Bit) -> Step {
         let next = |bit: Bit| Some(self.settled[bit.node()]?.inverted_if(bit.is_inverted()));
         let settled = bit.level().map(|_| bit).or(next(bit)).ok_or(bit.node())?;

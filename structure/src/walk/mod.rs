@@ -98,7 +98,10 @@ impl Walk<'_> {
                 }
                 let bits = self.original.bits(top, own).zip(self.split.bits(fpga, port));
                 for (original, split) in bits.filter(|_| port.direction != Some(Direction::Input)) {
-                    self.claim(original, split, None);
+                    let level = self.original.settle(original).level();
+                    if !level.is_some_and(|level| self.split.is_only_held_off(split, level)) {
+                        self.claim(original, split, None);
+                    }
                     let [wanted, found] =
                         [(&self.original, original), (&self.split, split)].map(|(side, bit)| {
                             Vec::from_iter(side.pads.iter().filter(|pad| pad.0 == bit).map(|pad| pad.1))
