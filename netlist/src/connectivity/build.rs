@@ -6,7 +6,8 @@ use kerf_verilog::Direction;
 
 use super::{Child, Connection, Driver, Graph, Read, Signal, SignalId, Timing, Usage, Width};
 use crate::library::{Library, ModuleId};
-use crate::syntax::outline::{Part, Piece, after_imports, connections, is_rare_declaration};
+use crate::syntax::declarator::header_lists;
+use crate::syntax::outline::{Part, Piece, connections, is_rare_declaration};
 use crate::token::{Kind, Tokens};
 
 pub(super) struct Builder<'a> {
@@ -157,14 +158,9 @@ impl Builder<'_> {
     }
 
     fn header(&mut self, all: Range<usize>) {
-        let tokens = self.tokens;
-        let mut open = after_imports(tokens, all.clone());
-        if tokens.get(open) == "#" {
-            let next = tokens.after_group(open + 1, all.end);
-            self.declare(open + 2..next.saturating_sub(1), true);
-            open = next;
-        }
-        self.declare(open + 1..tokens.after_group(open, all.end).saturating_sub(1), false);
+        let [parameters, ports] = header_lists(self.tokens, all);
+        self.declare(parameters, true);
+        self.declare(ports, false);
     }
 
     /// Reads a list of declarations. A bare name is of the same kind as the one before it.

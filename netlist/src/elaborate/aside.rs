@@ -22,6 +22,7 @@ pub(crate) fn set_aside(
 ) -> Result<Option<Vec<Diagnostic>>> {
     let given = (module == top).then_some(overrides);
     let (mut tokens, mut causes) = (BTreeSet::new(), Vec::<(usize, Error)>::new());
+    let mut refusal = None;
     for _ in 0..MAX_ROUNDS {
         let found = faults(library, module, overrides);
         let staying = library.children(module).any(|child| !library.is_part(child));
@@ -36,19 +37,14 @@ pub(crate) fn set_aside(
             || supported.iter().any(|fault| fault.1.is_for_good)
             || !library.divide(module, &tokens, given)
         {
-            library.divide(module, &BTreeSet::new(), given);
-            library.make_plain(top);
-            return supported
-                .into_iter()
-                .next()
-                .filter(|_| module == top)
-                .map_or(Ok(None), |fault| Err(fault.1));
+            refusal = supported.into_iter().next().filter(|_| module == top);
+            break;
         }
         library.make_plain(top);
     }
     library.divide(module, &BTreeSet::new(), given);
     library.make_plain(top);
-    Ok(None)
+    refusal.map_or(Ok(None), |fault| Err(fault.1))
 }
 
 fn notes(library: &Library, module: ModuleId, causes: &[(usize, Error)]) -> Vec<Diagnostic> {

@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 use crate::syntax::ast::{Expr, Item};
 use crate::syntax::value::Value;
 
+const LOST: &str = "a defparam that does not lead down to an instance";
+
 /// Whether the override `name` is for an instance inside the module that it is given to.
 pub(crate) fn reaches_inside(name: &str) -> bool {
     name.contains('.')
@@ -27,9 +29,9 @@ impl Expansion<'_> {
         }
         for (scope, item) in self.items.clone() {
             let Item::Defparam { target, value } = item else { continue };
-            let lost =
-                self.unsupported(target.tokens.start, "a defparam that does not lead down to an instance");
-            let Ok(path) = self.path_text(scope, &target.expr) else { return Err(lost) };
+            let path = self
+                .path_text(scope, &target.expr)
+                .map_err(|_| self.unsupported(target.tokens.start, LOST))?;
             let given = self.evaluator(scope).given(&value.expr);
             let given =
                 given.map_err(|cause| self.no_value(value.tokens.start, "this parameter's value", &cause))?;
@@ -44,7 +46,7 @@ impl Expansion<'_> {
                         .unsupported(target.tokens.start, "a defparam of a parameter of its own module")
                         .for_good());
                 }
-                return Err(lost);
+                return Err(self.unsupported(target.tokens.start, LOST));
             }
         }
         for (path, value) in above {

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::design::Design;
 use crate::elaborate::flatten::flatten;
 use crate::netlist::{Bit, Fragment, Instance, Netlist};
-use crate::token::keyword::identifier;
+use crate::token::keyword::{identifier, parameter_list};
 
 /// The most tokens in the modules of one that is lowered. The prover takes no larger.
 const MAX_TOKENS: usize = 200_000;
@@ -136,10 +136,7 @@ impl Design {
 
     /// The module of `instance` and its parameters, as Kerf's own reading of the sources takes them.
     pub(crate) fn with_parameters(&self, instance: &Instance) -> String {
-        let parameters =
-            Vec::from_iter(instance.parameters.iter().map(|(name, value)| format!(".{name}({value})")));
-        let parameters =
-            if parameters.is_empty() { String::new() } else { format!("#({})", parameters.join(", ")) };
+        let parameters = parameter_list(instance.parameters.iter().map(|(name, value)| (name, value)));
         format!("{} {parameters}", identifier(&self.exported_name(&instance.module)))
     }
 }

@@ -4,7 +4,7 @@
 use kerf_verilog::Direction;
 
 use crate::netlist::{Net, Netlist, Pin};
-use crate::token::keyword::identifier;
+use crate::token::keyword::{identifier, parameter_list};
 
 /// The module round the original, and the original's instance in it.
 pub(crate) const SHELL: &str = "kerf_shell";
@@ -63,9 +63,8 @@ impl Netlist {
             .overrides
             .iter()
             .filter(|given| !self.interfaces.iter().any(|port| port.has_parameter(&given.0)));
-        let parameters = Vec::from_iter(own.map(|(name, value)| format!(".{name}({value})"))).join(", ");
-        let parameters = if parameters.is_empty() { parameters } else { format!("#({parameters}) ") };
-        body.push(format!("{} {parameters}{CORE} ({});", identifier(&self.top), connections.join(", ")));
+        let parameters = parameter_list(own.map(|(name, value)| (name, value)));
+        body.push(format!("{} {parameters} {CORE} ({});", identifier(&self.top), connections.join(", ")));
         module("The design behind plain ports", SHELL, &ports, &body)
     }
 

@@ -2,6 +2,8 @@
 
 use kerf_verilog::Direction;
 
+use crate::token::keyword::parameter_list;
+
 /// One such port. An FPGA has an instance of the interface for it alone.
 #[derive(Debug)]
 pub struct InterfacePort {
@@ -68,10 +70,9 @@ impl InterfacePort {
         indices: &[String],
         wire: &dyn Fn(usize) -> String,
     ) -> String {
-        let parameter = |(own, flat): &(String, String)| {
-            given.iter().find(|it| it.0 == *flat).map(|it| format!(".{own}({})", it.1))
-        };
-        let parameters = Vec::from_iter(self.parameters.iter().filter_map(parameter)).join(", ");
+        let value = |flat: &String| given.iter().find(|it| it.0 == *flat).map(|it| &it.1);
+        let parameters =
+            parameter_list(self.parameters.iter().filter_map(|(own, flat)| Some((own, value(flat)?))));
         let port = |name: &String| {
             let member = self.members.iter().find(|member| member.is_fed && member.name == *name);
             let elements =
@@ -79,9 +80,8 @@ impl InterfacePort {
             format!(".{name}({})", elements.map(|all| format!("{{{}}}", all.join(", "))).unwrap_or_default())
         };
         format!(
-            "{} {}{instance}{} ({});",
+            "{} {parameters} {instance}{} ({});",
             self.interface,
-            if parameters.is_empty() { parameters } else { format!("#({parameters}) ") },
             self.bounds(),
             Vec::from_iter(self.ports.iter().map(port)).join(", ")
         )

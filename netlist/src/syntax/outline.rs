@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::declarator::{declarators, header_lists};
 use crate::token::{Kind, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -310,18 +311,7 @@ impl Outline {
 
     /// The names in the port list, in order.
     pub fn ports<'a>(&self, tokens: &'a Tokens) -> Vec<&'a str> {
-        let end = self.pieces[0].tokens.end;
-        let mut open = after_imports(tokens, self.pieces[0].tokens.clone());
-        if tokens.get(open) == "#" {
-            open = tokens.after_group(open + 1, end);
-        }
-        let list = tokens.split(open + 1..tokens.after_group(open, end).saturating_sub(1));
-        let last_name = |port: Range<usize>| {
-            let outside =
-                std::iter::successors(Some(port.start), |&at| Some(tokens.after_group(at, end + 1)));
-            let before_default = outside.take_while(|&at| at < port.end && tokens.get(at) != "=");
-            before_default.filter(|&at| tokens.kind(at) == Kind::Name).last()
-        };
-        list.into_iter().filter_map(last_name).map(|at| tokens.name(at)).collect()
+        let [_, list] = header_lists(tokens, self.pieces[0].tokens.clone());
+        declarators(tokens, list).iter().map(|port| tokens.name(port.name)).collect()
     }
 }

@@ -71,3 +71,9 @@ pub fn identifier(name: &str) -> String {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$');
     if is_plain && !is_keyword(name) { name.to_owned() } else { format!("\\{name} ") }
 }
+
+/// `#(.name(value), ...)`, or nothing if there are no `parameters`.
+pub(crate) fn parameter_list<'a>(parameters: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
+    let given = Vec::from_iter(parameters.into_iter().map(|(name, value)| format!(".{name}({value})")));
+    if given.is_empty() { String::new() } else { format!("#({})", given.join(", ")) }
+}

@@ -221,6 +221,15 @@ impl Tokens {
         at
     }
 
+    /// The index after the name at `at` with all its selections and members.
+    pub fn after_reference(&self, at: usize, end: usize) -> usize {
+        let mut next = self.after_selections(at + 1, end);
+        while next < end && self.get(next) == "." {
+            next = self.after_selections(next + 2, end);
+        }
+        next
+    }
+
     /// 1 for an opening bracket, -1 for a closing one, else 0.
     pub fn nesting(&self, at: usize) -> i32 {
         self.list.get(at).map_or(0, |token| token.nesting.into())

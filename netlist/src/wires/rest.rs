@@ -80,14 +80,11 @@ impl Design {
             callee.heeded.iter().map(|pin| format!("p{pin}")).chain(["1'b0".to_owned()]).collect();
         let width: usize = callee.heeded.iter().map(|&pin| block.pins[pin].width).sum();
         let instance = block.instance().expect("a callee is an instance");
-        let parameters = instance.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
-        let parameters = Some(Vec::from_iter(parameters).join(", ")).filter(|list| !list.is_empty());
         format!(
             "module kerf_unit (input clk, input any_reset, input [{free}:0] free, output moves);\nwire reset;\n{body}\
-             {} {} unit ({});\n\
+             {} unit ({});\n\
              kerf_proof_rest #({}, {}) rest (clk, any_reset, reset, {}, {}, {}, {{{}}}, moves);\nendmodule\n",
-            identifier(&self.exported_name(&instance.module)),
-            parameters.map(|list| format!("#({list})")).unwrap_or_default(),
+            self.with_parameters(instance),
             connections.join(", "),
             width + 1,
             u8::from(interface.main_reset.is_some()),

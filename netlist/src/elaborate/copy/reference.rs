@@ -53,11 +53,8 @@ impl Opened<'_> {
             }
         }
         let name = tokens.name(last).to_owned();
-        let mut end = tokens.after_selections(last + 1, range.end);
-        let has_field = tokens.get(end) == ".";
-        while end < range.end && tokens.get(end) == "." {
-            end = tokens.after_selections(end + 2, range.end);
-        }
+        let has_field = tokens.get(tokens.after_selections(last + 1, range.end)) == ".";
+        let end = tokens.after_reference(last, range.end);
         let found = Reference {
             whole: reference(tokens, range.start, range.end),
             start: range.start,

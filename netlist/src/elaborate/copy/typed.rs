@@ -32,12 +32,10 @@ impl Opened<'_> {
         else {
             return Ok(None);
         };
-        let cannot = Error::unsupported(
-            &self.expansion.locate_in(copying.scope, at),
-            format!("this use of the type {name}"),
-        );
+        let here = self.expansion.locate_in(copying.scope, at);
+        let cannot = || Error::unsupported(&here, format!("this use of the type {name}"));
         let Some(shape) = shape.ok().filter(|shape| shape.is_packed() && !shape.has_signed_elements) else {
-            return Err(cannot);
+            return Err(cannot());
         };
         match tokens.get(next) {
             "'" => {
@@ -49,7 +47,7 @@ impl Opened<'_> {
                 return Ok(Some(end - 1));
             }
             ")" if tokens.get(at - 2) == "$bits" => copying.push(&format!("{}'b0", shape.size().width)),
-            ")" => return Err(cannot),
+            ")" => return Err(cannot()),
             _ => copying.push(&shape.before_name()),
         }
         Ok(Some(next - 1))
@@ -102,17 +100,15 @@ impl Opened<'_> {
             copying.push(&literal(&constant));
             return Ok(());
         }
-        let cannot = Error::unsupported(
-            &self.expansion.locate_in(copying.scope, value.start),
-            "this assignment pattern",
-        );
+        let here = self.expansion.locate_in(copying.scope, value.start);
+        let cannot = || Error::unsupported(&here, "this assignment pattern");
         if tokens.get(value.start) != "'" {
             copying.push(&format!("{}'(", shape.size().width));
             self.copy(builder, copying, value, glue)?;
             copying.push(")");
             return Ok(());
         }
-        let Some(record) = shape.own_record().filter(|record| !record.is_union) else { return Err(cannot) };
+        let Some(record) = shape.own_record().filter(|record| !record.is_union) else { return Err(cannot()) };
         let entries = tokens.split(value.start + 2..value.end - 1);
         let is_keyed = |entry: &&Range<usize>| tokens.get(entry.start + 1) == ":";
         let keyed = |key: &str| {
@@ -138,7 +134,7 @@ impl Opened<'_> {
                     .filter(|_| entries.iter().all(is_known)),
             };
             copying.push(if position == 0 { "{" } else { ", " });
-            self.copy_as(builder, copying, value.ok_or_else(|| cannot.clone())?, &field.shape, glue)?;
+            self.copy_as(builder, copying, value.ok_or_else(cannot)?, &field.shape, glue)?;
         }
         copying.push("}");
         Ok(())

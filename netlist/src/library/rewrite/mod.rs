@@ -15,7 +15,7 @@ mod writes;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Module, ModuleId};
 use crate::syntax::outline::{Outline, outlines};
@@ -98,9 +98,10 @@ impl<'a> Writer<'a> {
 impl Library {
     /// The text of `module` that an FPGA would get.
     pub fn written(&self, module: ModuleId) -> (&Tokens, &Outline) {
-        let entry = &self.modules[module];
-        let own = (&self.sources[entry.source].tokens, &entry.outline);
-        entry.divided.as_ref().map_or(own, |text| (&text.tokens, &text.outline))
+        self.modules[module]
+            .divided
+            .as_ref()
+            .map_or(self.source_text(module), |text| (&text.tokens, &text.outline))
     }
 
     pub fn plain(&self, module: ModuleId) -> Option<&Plain> {
@@ -136,8 +137,7 @@ impl Library {
     /// Gives a plain text to each module at or below `top` that needs one.
     pub fn make_plain(&mut self, top: ModuleId) {
         let has_interfaces = self.has_interfaces;
-        let mut order = Vec::new();
-        self.children_first(top, &mut rustc_hash::FxHashSet::default(), &mut order);
+        let order = self.children_first(top);
         let generic =
             if has_interfaces { interfaces::generic_ports(self, &order) } else { FxHashMap::default() };
         for module in order {
@@ -149,13 +149,8 @@ impl Library {
         }
     }
 
-    fn children_first(
-        &self,
-        top: ModuleId,
-        seen: &mut rustc_hash::FxHashSet<ModuleId>,
-        order: &mut Vec<ModuleId>,
-    ) {
-        let mut pending = vec![(top, false)];
+    fn children_first(&self, top: ModuleId) -> Vec<ModuleId> {
+        let (mut pending, mut seen, mut order) = (vec![(top, false)], FxHashSet::default(), Vec::new());
         while let Some((module, is_done)) = pending.pop() {
             if is_done {
                 order.push(module);
@@ -164,6 +159,7 @@ impl Library {
                 pending.extend(self.written_children(module).map(|child| (child, false)));
             }
         }
+        order
     }
 
     pub(super) fn written_children(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {

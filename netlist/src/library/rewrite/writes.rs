@@ -31,15 +31,6 @@ pub(super) fn routine_name(tokens: &Tokens, mut at: usize, end: usize) -> usize 
     at
 }
 
-/// The index after the name at `at` with all its selections and members.
-pub(super) fn after_reference(tokens: &Tokens, at: usize, end: usize) -> usize {
-    let mut next = tokens.after_selections(at + 1, end);
-    while next < end && tokens.get(next) == "." {
-        next = tokens.after_selections(next + 2, end);
-    }
-    next
-}
-
 impl<'a> Writes<'a> {
     /// For the modules in the sources `users`.
     pub fn new(library: &'a Library, users: impl IntoIterator<Item = usize>) -> Self {
@@ -127,7 +118,7 @@ impl<'a> Writes<'a> {
                 let end = if is_list {
                     tokens.after_group(at, all.end)
                 } else {
-                    after_reference(tokens, at, all.end)
+                    tokens.after_reference(at, all.end)
                 };
                 let next = tokens.get(end);
                 if matches!(next, "=" | "++" | "--")

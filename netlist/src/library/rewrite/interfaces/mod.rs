@@ -216,7 +216,7 @@ impl<'a> Lowering<'a> {
             let is_in_block = || {
                 root < at
                     && self.labels.contains(tokens.name(root))
-                    && super::writes::after_reference(tokens, root, range.end) > at
+                    && tokens.after_reference(root, range.end) > at
             };
             let is_handle = tokens.kind(at) == Kind::Name && self.handles.contains_key(tokens.name(at));
             if is_handle && (tokens.is_local_name(at) || is_in_block()) {
