@@ -8,7 +8,7 @@ use super::clocks::{Clocks, Search, is_vendors_buffer};
 use super::gating::gating;
 use super::instant::{Instant, instant};
 use super::moves_words;
-use super::paths::{Sources, sources};
+use super::paths::{Sources, has_register, sources};
 use crate::generator::is_generated;
 use crate::handles::BlockId;
 use crate::library::{Library, ModuleId};
@@ -66,7 +66,8 @@ impl Insides<'_> {
 
     /// The input of `block` of which its port `output` is a plain copy.
     pub fn copied_input(&self, block: BlockId, output: &str) -> Option<String> {
-        let (module, sources) = (self.module(block)?, self.sources(block, output));
+        let module = self.module(block).filter(|&module| !has_register(self.library, module, output))?;
+        let sources = self.sources(block, output);
         let (input, &delay) = sources.iter().next().filter(|_| sources.len() == 1)?;
         let is_copy = match self.library.is_opaque(module) {
             true => is_vendors_buffer(self.library.name(module)),

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::sync::{Arc, Mutex};
 
 use kerf_verilog::Direction;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Connection, Graph, SignalId, Timing};
 use crate::library::black_box::Nature;
@@ -21,6 +21,31 @@ pub(super) struct Known(Mutex<FxHashMap<SignalId, Sources>>);
 /// The inputs of `module` that can change its port `output`.
 pub(crate) fn sources(library: &Library, module: ModuleId, output: &str) -> Sources {
     Search { library, inside: Vec::new() }.sources(module, output)
+}
+
+/// Whether a register lies behind the port `output` of `module`. That is much quicker to find than all its sources.
+pub(super) fn has_register(library: &Library, module: ModuleId, output: &str) -> bool {
+    let mut pending = Vec::from_iter(library.graph(module).find(output).map(|signal| (module, signal)));
+    let mut seen = FxHashSet::default();
+    while let Some((module, signal)) = pending.pop() {
+        if library.is_opaque(module) || !seen.insert((module, signal)) {
+            continue;
+        }
+        let graph = library.graph(module);
+        for driver in graph.assignments(signal) {
+            if driver.is_clocked() {
+                return true;
+            }
+            pending.extend(graph.reads_of(driver).iter().map(|read| (module, read.signal)));
+        }
+        for connection in graph.connections_of(signal) {
+            let child = graph.children[connection.child].module;
+            let child = child.filter(|_| graph.direction(library, connection) == Direction::Output);
+            pending
+                .extend(child.and_then(|child| Some((child, library.graph(child).find(&connection.port)?))));
+        }
+    }
+    false
 }
 
 struct Search<'a> {

@@ -1,8 +1,11 @@
 //! Macros from `-D`, `kerf.yaml` or a file list.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::definition::{Defines, Definition};
 use crate::error::{Error, Result};
 use crate::token::{Kind, lex};
 
@@ -40,6 +43,13 @@ impl Given {
                 return Err(Error::new(format!("{definition:?} does not define a macro"))
                     .help("write NAME or NAME=VALUE, on one line"));
             }
+            let mut tokens = lex(value).map(|token| (token.kind, &value[token.span()]));
+            if tokens.any(|(kind, word)| match kind {
+                Kind::Comment => word.starts_with("/*") && !word[2..].ends_with("*/"),
+                _ => kind == Kind::Unknown && word.starts_with('"'),
+            }) {
+                return Err(Error::new("a macro's value is not Verilog").help("close its string or comment"));
+            }
             Ok((name.to_owned(), Some(value.to_owned())))
         };
         let undefined = undefined.iter().map(|name| parse(name).map(|(name, _)| (name, None)));
@@ -54,6 +64,13 @@ impl Given {
     /// Whether `name` is defined before the first file.
     pub fn defines(&self, name: &str) -> bool {
         name == SYNTHESIS || self.0.get(name).is_some_and(Option::is_some)
+    }
+
+    /// The macros before the first file.
+    pub fn definitions(&self) -> Defines {
+        let given = self.0.iter().filter_map(|(name, value)| Some((&**name, value.as_deref()?)));
+        let define = |text: &str| Arc::new(Definition { parameters: None, text: text.to_owned() });
+        given.chain([(SYNTHESIS, "1")]).map(|(name, text)| (name.to_owned(), define(text))).collect()
     }
 
     /// Verilog that defines those for which `is_wanted`, and that leaves alone what an earlier file defined.

@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
-use sv_parser::Defines;
 
 use super::Source;
 use super::branches::Branches;
 use super::defines::{SYNTHESIS, undefine};
+use super::definition::Defines;
 use crate::token::{Kind, lex};
 
 /// What follows `` `define ``, unless the macro is not defined.
@@ -27,14 +27,14 @@ pub(crate) struct MacroView {
 
 fn states<'a>(names: impl Iterator<Item = &'a String>, defines: &Defines) -> BTreeMap<String, State> {
     let state = |name: &String| {
-        let Some(define) = defines.get(name)? else { return Some(name.clone()) };
-        let arguments = define.arguments.iter().map(|(name, default)| match default {
+        let definition = defines.get(name)?;
+        let spelt = |(name, default): &(String, Option<String>)| match default {
             Some(default) => format!("{name}={default}"),
             None => name.clone(),
-        });
-        let arguments = arguments.reduce(|all, next| format!("{all}, {next}")).map(|all| format!("({all})"));
-        let body = define.text.as_ref().map_or("", |body| without_comment(&body.text));
-        Some(format!("{name}{} {body}", arguments.unwrap_or_default()))
+        };
+        let list = |all: &Vec<_>| format!("({})", Vec::from_iter(all.iter().map(spelt)).join(", "));
+        let parameters = definition.parameters.as_ref().map(list).unwrap_or_default();
+        Some(format!("{name}{parameters} {}", without_comment(&definition.text)))
     };
     names.map(|name| (name.clone(), state(name))).collect()
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod branches;
 pub(crate) mod defines;
+pub(crate) mod definition;
+mod expansion;
 pub(crate) mod include;
 pub(crate) mod leaks;
 pub(crate) mod macros;
@@ -10,17 +12,19 @@ pub(crate) mod written;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sv_parser::{Defines, PreprocessedText};
 
 use crate::discover::SourceFiles;
 use crate::discover::namesakes::is_for_simulation;
 use crate::error::{Error, File, Location, Result};
 use crate::token::{Kind, Tokens, lex};
 use branches::Branches;
-use defines::{Given, SYNTHESIS};
+use defines::Given;
+use definition::Defines;
+use expansion::{Origins, expand};
 use include::{Expanded, Inclusion};
 use leaks::MacroView;
 use macros::{Definers, Macros};
@@ -43,7 +47,7 @@ pub(crate) struct Source {
     pub is_encrypted: bool,
     /// Whether it has modules, where it has macros.
     pub has_modules: bool,
-    origins: Option<PreprocessedText>,
+    origins: Option<Origins>,
 }
 
 impl Source {
@@ -62,6 +66,12 @@ impl Source {
             branches: Branches::default(),
             origins: None,
         }
+    }
+
+    /// `file` with no other beside it.
+    pub fn alone(file: &Arc<File>) -> Self {
+        let given = Given::default();
+        Self::new(&file.path, Expanded::made_up(file), &Macros::of(&file.text, &given), &given.definitions())
     }
 
     /// The includes that synthesis reaches.
@@ -93,17 +103,10 @@ impl Source {
         inside.map(|token| text[token.span()].trim_start_matches('\\')).collect()
     }
 
-    /// Where `token` is in the text before preprocessing.
+    /// Where `token` is in the text before preprocessing. One that a macro made is where that is used.
     pub fn offset(&self, token: usize) -> usize {
         let offset = self.tokens.span(token).start;
-        // The text of a macro has no place of its own here, so it takes that of the text before it.
-        let origin = self.origins.as_ref().map_or(Some(offset), |text| {
-            (0..=offset)
-                .rev()
-                .find_map(|at| text.origin(at).filter(|(path, _)| **path == self.path))
-                .map(|o| o.1)
-        });
-        origin.unwrap_or(0).min(self.expanded.text.len())
+        self.origins.as_ref().map_or(offset, |origins| origins.of(offset)).min(self.expanded.text.len())
     }
 }
 
@@ -129,17 +132,13 @@ pub(crate) fn read_sources(place: &SourceFiles, spares: &[PathBuf], given: &Give
     let own = files.iter().filter(|file| !file.2).count();
     let for_simulation = files.iter().map(|file| is_for_simulation(file.0, &place.roots[0])).collect();
     let definers = Definers::new(&macros, for_simulation, own, place.is_ordered, given);
-    let first =
-        preprocess(&given.verilog(|_| true), Path::new(""), &Defines::from([(SYNTHESIS.to_owned(), None)]));
-    let first = first
-        .map_err(|_| Error::new("a macro's value is not Verilog").help("close its string or comment"))?
-        .1;
+    let first = given.definitions();
     let defines_before = |index: usize| {
         let mut defines = first.clone();
         for earlier in definers.prerequisites(index, &|_| true) {
-            let (path, expanded, _) = &files[earlier];
+            let (expanded, mut after) = (&files[earlier].1, defines.clone());
             let (_, text) = follow(expanded, &macros[earlier], &defines);
-            defines = preprocess(&text, path, &defines).map_or(defines, |done| done.1);
+            defines = expand(&text, expanded, &mut after).map_or(defines, |_| after);
         }
         defines
     };
@@ -166,16 +165,16 @@ impl Source {
         if macros.encrypted.is_empty() {
             expanded.text.clone_from(&text);
         }
-        // The preprocessor would look in the current folder, which the copies do not have.
+        let mut end = defines.clone();
         let outcome = match branches.includes.first() {
             Some(&at) => Some(Err(unfound(&expanded, at))),
             None if !macros.has_directives => None,
-            None => Some(preprocess(&text, path, defines).map_err(|error| explain(error, &expanded))),
+            None => Some(expand(&text, &expanded, &mut end)),
         };
         let (text, origins, fault, view) = match outcome {
-            Some(Ok((done, end))) => {
+            Some(Ok((text, origins))) => {
                 let view = MacroView::new((branches.inputs.keys(), defines), (branches.outputs.keys(), &end));
-                (without_undefs(done.text()), Some(done), None, view)
+                (text, Some(origins), None, view)
             }
             failed => (text, None, failed.and_then(Result::err), MacroView::default()),
         };
@@ -222,52 +221,5 @@ fn unfound(file: &Expanded, offset: usize) -> Error {
         Error::at(&here, format!("Kerf cannot tell which file {name} includes"))
             .coded("missing-include")
             .help("write its name here, in quotes")
-    }
-}
-
-fn preprocess(
-    text: &str,
-    path: &Path,
-    defines: &Defines,
-) -> Result<(PreprocessedText, Defines), sv_parser::Error> {
-    sv_parser::preprocess_str(text, path, defines, &[] as &[&Path], false, false, 0, 0)
-}
-
-/// The preprocessor leaves each `undef` in its output, with the name after it.
-fn without_undefs(text: &str) -> String {
-    let mut clean = text.to_owned();
-    let mut tokens = lex(if text.contains("`undef") { text } else { "" });
-    while tokens.any(|token| &text[token.span()] == "`undef") {
-        if let Some(name) = tokens.next() {
-            clean.replace_range(name.span(), &" ".repeat(name.span().len()));
-        }
-    }
-    clean
-}
-
-fn explain(error: sv_parser::Error, file: &Expanded) -> Error {
-    use sv_parser::Error::{DefineArgNotFound, DefineNoArgs, DefineNotFound, File, Include, Preprocess};
-    let near = |text: &str| file.locate(file.text.find(text).unwrap_or(0));
-    match error {
-        Include { source } => explain(*source, file),
-        File { path, .. } => {
-            let name = path.to_string_lossy();
-            Error::at(&near(&name), format!("the included file {name} is not in the design"))
-                .coded("missing-include")
-                .help("name its folder with -I, or copy it into the design")
-        }
-        DefineNotFound(name) => {
-            Error::at(&near(&format!("`{name}")), format!("macro `{name} is not defined"))
-                .coded("undefined-macro")
-                .help("define it with -D, or add the file that does to the design")
-        }
-        DefineNoArgs(name) | DefineArgNotFound(name) => {
-            Error::at(&near(&name), format!("a macro is used with an argument missing ({name})"))
-        }
-        Preprocess(at) => Error::at(&file.locate(at.map_or(0, |at| at.1)), "syntax error")
-            .coded("syntax-error")
-            .help("look for a comment, a string or an `ifdef that is never closed"),
-        other => Error::at(&near("`"), format!("cannot expand this file's macros: {other}"))
-            .help("look for a macro that uses itself"),
     }
 }

@@ -58,13 +58,27 @@ fn through(lexer: &mut Lexer<Kind>, end: &str) {
     lexer.bump(rest.find(end).map_or(rest.len(), |at| at + end.len()));
 }
 
+/// Whether `word` is one of those.
+pub(crate) fn is_setting(word: &str) -> bool {
+    SETTINGS.contains(&word)
+}
+
+/// The length of the definition in `text`, which follows a `` `define ``: its line, and those that a backslash adds.
+pub(crate) fn definition_length(text: &str) -> usize {
+    let mut length = 0;
+    for line in text.split_inclusive('\n') {
+        length += line.len();
+        if !line.trim_end_matches(['\r', '\n']).ends_with('\\') {
+            break;
+        }
+    }
+    length
+}
+
 fn directive(lexer: &mut Lexer<Kind>) {
     if lexer.slice() == "`define" {
-        through(lexer, "\n");
-        while lexer.slice().trim_end_matches(['\r', '\n']).ends_with('\\') && !lexer.remainder().is_empty() {
-            through(lexer, "\n");
-        }
-    } else if SETTINGS.contains(&lexer.slice()) {
+        lexer.bump(definition_length(lexer.remainder()));
+    } else if is_setting(lexer.slice()) {
         let line = lexer.remainder().split('\n').next().unwrap_or_default();
         lexer.bump(line.find("/*").unwrap_or(line.len()));
     }
@@ -88,7 +102,7 @@ impl Token {
     /// Whether this is a directive that the preprocessor has to act on.
     pub fn is_macro(self, text: &str) -> bool {
         self.kind == Kind::Directive
-            && !SETTINGS.contains(&text[self.span()].split([' ', '\t', '\r', '/']).next().unwrap_or_default())
+            && !is_setting(text[self.span()].split([' ', '\t', '\r', '/']).next().unwrap_or_default())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 use logos::Logos;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::ports::{Interface, keyword};
@@ -27,6 +28,8 @@ enum Word {
 struct Text {
     path: PathBuf,
     words: Vec<String>,
+    /// The entities and packages that it declares or gives a body.
+    units: FxHashSet<String>,
 }
 
 impl Text {
@@ -34,22 +37,20 @@ impl Text {
         let text = File::read(path).ok()?.text.to_ascii_lowercase();
         let words =
             Word::lexer(&text).spanned().map(|(_, span)| text.get(span).unwrap_or_default().to_owned());
-        Some(Self { path: path.to_owned(), words: words.collect() })
-    }
-
-    /// The entities and packages that it declares or gives a body.
-    fn units(&self) -> impl Iterator<Item = &str> {
-        self.words.windows(4).filter_map(|words| {
+        let words = Vec::from_iter(words);
+        let units = words.windows(4).filter_map(|words| {
             match [&words[0], &words[1], &words[2], &words[3]].map(String::as_str) {
                 ["entity" | "package", name, "is", _]
                 | ["package", "body", name, "is"]
-                | ["architecture", _, "of", name] => Some(name),
+                | ["architecture", _, "of", name] => Some(name.to_owned()),
                 _ => None,
             }
-        })
+        });
+        Some(Self { path: path.to_owned(), units: units.collect(), words })
     }
 
     fn entity(&self, name: &str) -> Option<Interface> {
+        self.units.get(name)?;
         let start = self.words.windows(3).position(|words| words == ["entity", name, "is"])?;
         let mut rest = &self.words[start + 3..];
         let mut clause = |word: &str| {
@@ -110,7 +111,7 @@ impl Entities {
     /// The files that the entity `name` needs, its own first, and its interface.
     pub fn find(&self, name: &str, library: &Library) -> Result<Option<(Vec<PathBuf>, Interface)>> {
         let texts =
-            self.texts.get_or_init(|| self.paths.iter().filter_map(|path| Text::read(path)).collect());
+            self.texts.get_or_init(|| self.paths.par_iter().filter_map(|path| Text::read(path)).collect());
         let name = name.to_ascii_lowercase();
         let mut entities =
             texts.iter().enumerate().filter_map(|(index, text)| Some((index, text.entity(&name)?)));
@@ -123,7 +124,8 @@ impl Entities {
         while let Some(&index) = needed.get_index(next) {
             mentioned.extend(texts[index].words.iter().map(String::as_str));
             needed.extend(
-                (0..texts.len()).filter(|&other| texts[other].units().any(|unit| mentioned.contains(unit))),
+                (0..texts.len())
+                    .filter(|&other| texts[other].units.iter().any(|unit| mentioned.contains(&**unit))),
             );
             next += 1;
         }
