@@ -31,6 +31,9 @@ pub(crate) const INPUT_WORDS: usize = 32_768;
 /// So many ports, and as many ends of pipes, may be stalled at one time.
 const STALLS_AT_ONCE: usize = 12;
 
+/// So many handshakes are watched together. A simulator takes their wires in one word, and compiles their logic once.
+const BANK: usize = 64;
+
 /// The top module of a test bench.
 pub(crate) const TOP: &str = "kerf_bench";
 

@@ -94,9 +94,7 @@ impl Writer<'_> {
     /// Tells `kerf_bench_control` of each sign of life.
     pub(super) fn control(&mut self, dut: &Dut, is_split: bool) {
         let (bench, counts) = (self.bench, self.counters(dut));
-        let probes = any((0..dut.probes.len())
-            .map(|index| format!("c{index}_moved"))
-            .chain(self.callees_at_work(is_split)));
+        let probes = any(self.callees_at_work(is_split).into_iter().chain(["probes_moved".to_owned()]));
         let served =
             bench.memories.iter().enumerate().filter(|(_, memory)| memory.access != Access::AgentRegisters);
         let memories = any(served.map(|(index, _)| memory_key(index) + "_moved"));

@@ -61,15 +61,6 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     writer.inside(dut);
     writer.waves(is_split);
     writer.record(is_split);
-    let probes = (0..dut.probes.len()).map(|index| format!("c{index}"));
-    for key in probes.clone() {
-        let figures = ["words", "first", "last", "valid === 1'b1", "ready === 1'b1"]
-            .map(|figure| format!("{key}_probe.{figure}"));
-        writer.body.verbatim(format!(
-            "final $fdisplay(log, \"probe {key} %0d %0d %0d %0d %0d\", {});",
-            figures.join(", ")
-        ));
-    }
 
     let streams = real.into_iter().map(|(index, _)| stream_key(index));
     let scoreboards = bench.scoreboards().into_iter().flat_map(|scoreboard| scoreboard.keys);
@@ -78,7 +69,10 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     let watch = Instance::cell("kerf_bench_watch", "control")
         .port("in_reset", Expr::any(in_reset.into_iter().chain(dut.made.active_resets())))
         .port("up", is_up(is_split))
-        .port("moved", any(streams.chain(scoreboards).chain(probes).map(|key| key + "_moved")));
+        .port(
+            "moved",
+            any(streams.chain(scoreboards).chain(["probes".to_owned()]).map(|key| key + "_moved")),
+        );
     writer.body.add(watch.same(&["clk", "watch", "stalling", "cycle", "seed", "log"]));
     vec![outer, Module { body: writer.body, ..inner }]
 }

@@ -3,7 +3,7 @@
 use kerf_timing::Token;
 use kerf_verilog::{Expr, Instance};
 
-use super::Writer;
+use super::{BANK, Writer};
 
 impl Writer<'_> {
     pub(super) fn waves(&mut self, is_split: bool) {
@@ -14,6 +14,7 @@ impl Writer<'_> {
         self.body.comment("The trace");
         let [valids, readies] = ["valids", "readies"].map(|name| self.body.vector(handshakes.len(), name));
         let is_high = |path: &String| Expr::verbatim(path).op("===", "1'b1");
+        let mut wires = Vec::new();
         for (index, handshake) in handshakes.iter().enumerate() {
             let mut valid = is_high(&handshake.valid);
             // A start that stays high counts once, and a done that does counts once for each start.
@@ -34,8 +35,13 @@ impl Writer<'_> {
                 ready = self.body.wire(1, format!("j{index}_ready"));
                 self.body.add(flag.port("ready", &ready));
             }
-            self.body.assign(valids.bit(index), valid);
-            self.body.assign(readies.bit(index), ready);
+            wires.push([valid, ready]);
+        }
+        for (bank, wires) in wires.chunks(BANK).enumerate() {
+            for (wire, vector) in [&valids, &readies].into_iter().enumerate() {
+                let bits = Expr::concat(wires.iter().map(|both| &both[wire]));
+                self.body.assign(vector.slice(bank * BANK, wires.len()), bits);
+            }
         }
         let cell = Instance::cell("kerf_bench_waves", "waves").parameter("COUNT", handshakes.len());
         self.body.add(

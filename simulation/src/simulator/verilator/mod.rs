@@ -18,9 +18,9 @@ use make::{LIBRARY, Make, Optimisation, Sources};
 
 /// The design's own warnings are not Kerf's to report. Intel's library drives some bits of a vector by wire and others
 /// by register, which Verilator refuses unless told. Assertions are on by default from 5.038, and a verdict must not
-/// depend on the version.
-const FLAGS: &str =
-    "--cc --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY -Wno-BLKANDNBLK --no-assert";
+/// depend on the version. The C++ compiler's time and memory grow faster than a function does.
+const FLAGS: &str = "--cc --timescale 1ns/1ps -Wno-fatal -Wno-lint -Wno-style -Wno-ZERODLY -Wno-BLKANDNBLK --no-assert \
+                     --output-split-cfuncs 4000";
 
 /// Verilator must unroll the loop that shifts a FIFO, and gives up on a long one. Unrolling every long loop makes
 /// much code, so each of these is tried only when the one before has failed.
