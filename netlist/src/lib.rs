@@ -17,6 +17,8 @@ mod elaborate;
 mod error;
 pub(crate) mod export;
 mod flattening;
+#[doc(hidden)]
+pub mod fuzzing;
 pub(crate) mod gathering;
 mod generator;
 mod guess;
