@@ -83,3 +83,29 @@ fn credits_on_several_wires_cross_if_their_blocks_are_vouched_for() {
     assert_eq!(report.0["structure"]["equal"], true);
     assert_eq!(project.output("out_r"), reference::sandwich(&input, reference::two_stages));
 }
+
+#[test]
+fn blocks_with_a_clock_port_each_are_cut_at_their_credits_and_may_take_their_ports_along() {
+    let project = Project::of(&["handshakes/credits.v"]);
+    project.write(
+        "design/top.v",
+        "module top (input a_clk, a_rst, b_clk, b_rst, input [15:0] x_data, input x_valid, output x_ready,
+                     output [15:0] y_data, output y_valid, input y_ready);
+            wire [15:0] there, back, turned; wire [2:0] valid; wire [1:0] credit; wire ready;
+            sender a (a_clk, a_rst, x_data, x_valid, x_ready, there, valid[0], credit[0]);
+            receiver b (b_clk, b_rst, there, valid[0], credit[0], turned, valid[1], ready);
+            sender c (b_clk, b_rst, turned, valid[1], ready, back, valid[2], credit[1]);
+            receiver d (a_clk, a_rst, back, valid[2], credit[1], y_data, y_valid, y_ready);
+        endmodule\n",
+    );
+    for place in
+        ["place: {a: f0, b: f1, c: f1, d: f0}", "place: {a: f0, b: f1, c: f0, d: f1}\nports: {y: f1}"]
+    {
+        project.configure(&[place, "stimulus: {words: 30}"]);
+        let report = project.splits_equal("--board pair");
+        assert_eq!(
+            (&report.cut("c.tx")["basis"], &report.0["structure"]["equal"]),
+            (&"proved".into(), &true.into())
+        );
+    }
+}

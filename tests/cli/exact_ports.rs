@@ -147,3 +147,35 @@ fn a_placed_block_leaves_only_its_ready_logic_on_the_host() {
     project.kerf("split design --plan out/plan.yaml --allow-slowdown --sim none --out again").exits(0);
     assert_eq!(project.read("again/plan.yaml"), project.read("out/plan.yaml"));
 }
+
+#[test]
+fn an_output_that_is_the_clock_stays_free() {
+    let project = Project::of_text(
+        "module top (input wire clk, rst, output wire ram_clk, output reg ram_write_en, output reg [7:0] ram_d);
+             reg [7:0] far;
+             assign ram_clk = 1'b1 ? clk : 1'b0;
+             always @(posedge clk) begin
+                 far <= rst ? 1 : 3 * ram_d + 1;
+                 {ram_write_en, ram_d} <= rst ? 0 : {!ram_write_en, far};
+             end
+         endmodule",
+    );
+    project.configure(&["place: {far: f1, ram_d: f0}", "stimulus: {budget: 40}"]);
+    assert_eq!(project.splits_equal("--allow-slowdown").0["structure"]["equal"], true);
+    let bench = "`timescale 1ns / 1ps
+        module bench;
+            reg clk = 0, rst = 1;
+            wire ram_clk, ram_write_en; wire [7:0] ram_d;
+            integer written = 0;
+            always #5 clk = !clk;
+            initial #42 rst = 0;
+            `DUT dut (.clk(clk), .rst(rst), .ram_clk(ram_clk), .ram_write_en(ram_write_en), .ram_d(ram_d));
+            always @(posedge ram_clk) if (!rst && ram_write_en) begin
+                $display(\"event %0d\", ram_d);
+                written = written + 1;
+                if (written == 6) $finish;
+            end
+        endmodule";
+    let [original, split] = run_text_on_both(&project, bench, "top", &[]);
+    assert_eq!((original.len(), &split), (6, &original));
+}

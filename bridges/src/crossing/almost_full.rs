@@ -1,11 +1,11 @@
 //! A stream with an almost-full flag: a skid FIFO before the pipe, and a prompt sender after it.
 
 use kerf_constraints::Resources;
-use kerf_netlist::{Channel, Design};
+use kerf_netlist::{Channel, ClockId, Design};
 use kerf_verilog::{Expr, Stream};
 
 use super::{CrossingKind, Order, PipeShape, Timing};
-use crate::network::{Pipe, fifo_cost};
+use crate::network::{Pipe, clocked, fifo_cost};
 use crate::{Bridge, Wiring};
 
 /// A `kerf_skid_fifo` with this `SKID`.
@@ -31,17 +31,26 @@ impl SkidFifo {
         // The port's ready is the inverse of its flag.
         let (port, entry) = (wiring.stream(pipe, "skid", width), wiring.entry(pipe));
         let flag = wiring.wire(pipe, "flag");
+        let clock = bridge.channel.end.clocks[0];
         let cell = wiring
-            .reset_with_blocks("kerf_skid_fifo", pipe, "skid")
+            .reset_with_blocks("kerf_skid_fifo", pipe, "skid", clock)
             .parameter("WIDTH", width)
             .parameter("SKID", self.0)
             .port("in_valid", &port.valid)
             .port("in_data", &port.data)
             .port("in_bp", &flag);
         wiring.body.add(cell.stream("out", &entry));
-        let is_open = !Expr::from("kerf_clear");
+        let own_clock = (clock != ClockId::MAIN).then(|| wiring.clock_wire(clock));
+        let is_open = !Expr::from(format!("{}_clear", own_clock.as_deref().unwrap_or("kerf")));
         wiring.body.assign(&port.ready, (!&flag).and(&is_open));
-        wiring.overflows.push(Expr::all([flag, !entry.valid, is_open]));
+        let mut overflow = Expr::all([flag, !entry.valid, is_open]);
+        // Logic on another clock may glitch as the main one samples it.
+        if own_clock.is_some() {
+            let cell = clocked(wiring.cell("kerf_alarm", pipe, "overflow"), own_clock.as_deref());
+            let cause = std::mem::replace(&mut overflow, wiring.wire(pipe, "overflow"));
+            wiring.body.add(cell.port("cause", cause).port("alarm", &overflow));
+        }
+        wiring.overflows.push(overflow);
         wiring.pending.insert(pipe, port.valid.clone());
         port
     }

@@ -1,5 +1,6 @@
 //! Sends a token behind the words that were written before it: a mark after each stream, and a join where it shows.
 
+use kerf_netlist::ClockId;
 use kerf_verilog::{Expr, Stream};
 
 use crate::{FpgaId, LogicalPipe, Wiring};
@@ -22,7 +23,7 @@ impl Wiring<'_> {
     pub(crate) fn count_words(&mut self, &Fence { stream, mark, .. }: &Fence, total: Expr) {
         let counter = match self.pending.get(&stream) {
             Some(valid) => self
-                .reset_with_blocks("kerf_word_counter", mark, "counter")
+                .reset_with_blocks("kerf_word_counter", mark, "counter", ClockId::MAIN)
                 .port("valid", valid)
                 .port("ready", "1'b1"),
             None => self.clocked("kerf_word_counter", mark, "counter").handshake("", &self.entry(stream)),

@@ -49,6 +49,10 @@ impl System<'_> {
                 body.define("kerf_clk", own);
                 continue;
             }
+            if interface.forwarded_clocks.contains(&pin) {
+                body.assign(own, "kerf_clk");
+                continue;
+            }
             let outer = body.vector(found.width, port_wire(pin, "outer"));
             if found.direction == Direction::Output {
                 body.assign(outer, own)
@@ -83,9 +87,11 @@ impl Shell<'_> {
         let Some(&first) = sides.first() else { return };
         self.body.comment("The design's ports.");
         let pins = &self.design.netlist.blocks[Netlist::PORTS].pins;
-        let is_here = |&pin: &usize| {
-            sides.contains(&self.wires.ports.sides[pin])
-                && self.design.dataflow.interface.clocks.first() != Some(&pin)
+        let interface = &self.design.dataflow.interface;
+        let is_here = |pin: &usize| {
+            sides.contains(&self.wires.ports.sides[*pin])
+                && interface.clocks.first() != Some(pin)
+                && !interface.forwarded_clocks.contains(pin)
         };
         let (here, queued): (Vec<_>, _) = ((0..pins.len()).filter(is_here).collect(), self.queued_pins());
         for &pin in &here {

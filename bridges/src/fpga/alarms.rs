@@ -27,7 +27,7 @@ impl Wiring<'_> {
             if channel.end.sticky.is_some_and(|sticky| sticky.is_assumed) {
                 self.body.comment(format!("The start {} must stay high.", channel.name));
                 let (level, alarm) = (self.net(channel.end.valid), self.wire(bridge.pipe, "fall"));
-                let cell = self.reset_with_blocks("kerf_fall_alarm", bridge.pipe, "fall");
+                let cell = self.reset_with_blocks("kerf_fall_alarm", bridge.pipe, "fall", ClockId::MAIN);
                 self.body.add(cell.port("level", level).port("alarm", &alarm));
                 alarms.push(alarm);
             }

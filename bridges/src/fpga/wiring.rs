@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kerf_netlist::{Bit, Channel, Direction, Slot};
+use kerf_netlist::{Bit, Channel, ClockId, Direction, Slot};
 use kerf_verilog::{Body, Expr, Instance, Stream};
 
 use super::signals::{Rewired, Signals};
@@ -86,9 +86,21 @@ impl<'a> Wiring<'a> {
         self.cell(module, pipe, role).bundle("kerf", &["clk", "clear"])
     }
 
-    /// One that is cleared with the blocks. They run before the pipes open, and may use their skid depth at once.
-    pub fn reset_with_blocks(&self, module: &str, pipe: LogicalPipe, role: &str) -> Instance {
-        self.cell(module, pipe, role).port("clk", "kerf_clk").port("clear", self.blocks_reset())
+    /// One that is cleared with the blocks on `clock`. They run before the pipes open, and may use their skid depth at once.
+    pub fn reset_with_blocks(&self, module: &str, pipe: LogicalPipe, role: &str, clock: ClockId) -> Instance {
+        let (system, fpga) = (self.signals.system, self.signals.fpga);
+        let own = system.needed_resets().into_iter().filter(|(_, reset)| {
+            clock != ClockId::MAIN
+                && system.clock_of_reset(reset) == clock
+                && (fpga == FpgaId::HOST || system.lacks(fpga, reset.bit))
+        });
+        let own = Expr::join("||", own.map(|(index, _)| Expr::from(system.reset_wire(index))));
+        let cell = self.cell(module, pipe, role).port("clk", self.clock_wire(clock));
+        cell.port("clear", own.unwrap_or(self.blocks_reset().into()))
+    }
+
+    pub(crate) fn clock_wire(&self, clock: ClockId) -> String {
+        self.signals.system.clock_wire(clock)
     }
 
     /// The wire that is high while this FPGA's blocks are reset.

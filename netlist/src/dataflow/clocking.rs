@@ -18,25 +18,27 @@ use crate::netlist::{Bit, Form, Netlist, Slot};
 const MAX_WITNESSES: usize = 16;
 
 impl Wiring<'_> {
-    /// The inputs of one bit, from the one that the most pins use.
-    fn single_inputs(&self) -> Vec<usize> {
+    /// The inputs of one bit.
+    fn single_inputs(&self) -> impl Iterator<Item = usize> {
         let ports = &self.netlist.blocks[Netlist::PORTS].pins;
-        let mut inputs: Vec<_> = (0..ports.len())
+        (0..ports.len())
             .filter(|&pin| ports[pin].direction == Direction::Output && ports[pin].bits.len() == 1)
-            .collect();
+    }
+
+    /// `inputs`, from the one that the most pins use.
+    fn by_use(&self, mut inputs: Vec<usize>) -> Vec<usize> {
         inputs.sort_by_cached_key(|&pin| Reverse(self.forward(self.port(pin)).len()));
         inputs
     }
 
     pub fn find_clock_ports(&mut self) {
-        self.clocks = self.single_inputs().into_iter().filter(|&pin| self.is_clock(pin)).collect();
+        self.clocks = self.by_use(self.single_inputs().filter(|&pin| self.is_clock(pin)).collect());
     }
 
     /// The main reset is the one of the main clock's domain that the most pins use.
     pub fn find_reset_ports(&mut self) {
         let ports = &self.netlist.blocks[Netlist::PORTS].pins;
-        let mut others = self.single_inputs();
-        others.retain(|pin| !self.clocks.contains(pin));
+        let others = self.by_use(self.single_inputs().filter(|pin| !self.clocks.contains(pin)).collect());
 
         // The main reset empties the bridges, which a port such as `sum_rst` that clears one block must not do.
         let reached = |bit| {

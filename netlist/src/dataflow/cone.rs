@@ -25,7 +25,7 @@ impl Wiring<'_> {
     }
 
     /// The readers of `bit` and, through glue, of all that follows from it, status aside.
-    pub fn forward(&self, bit: Bit) -> FxHashSet<Reader> {
+    pub fn forward(&self, bit: Bit) -> Vec<Reader> {
         self.walk_forward(vec![bit], |_| false)
     }
 
@@ -39,16 +39,18 @@ impl Wiring<'_> {
         self.walk_backward(bits, |glue| !seen.insert(glue))
     }
 
-    fn walk_forward(
-        &self,
-        mut pending: Vec<Bit>,
-        mut stops: impl FnMut(BlockId) -> bool,
-    ) -> FxHashSet<Reader> {
-        let mut reached = FxHashSet::default();
+    /// A pin's bit has one driver, so only glue can be met twice.
+    fn walk_forward(&self, mut pending: Vec<Bit>, mut stops: impl FnMut(BlockId) -> bool) -> Vec<Reader> {
+        let (mut reached, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(bit) = pending.pop() {
             for reader in self.readers(bit).filter(|&reader| !self.is_status(reader)) {
-                if reached.insert(reader) && !stops(reader.block) {
-                    pending.extend(self.writes(reader.block));
+                if reader.slot.is_some() {
+                    reached.push(reader);
+                } else if seen.insert(reader.block) {
+                    reached.push(reader);
+                    if !stops(reader.block) {
+                        pending.extend(self.writes(reader.block));
+                    }
                 }
             }
         }
@@ -77,7 +79,7 @@ impl<T> Cones<T> {
     }
 
     /// [`Wiring::forward`], in parts that may overlap.
-    pub fn ahead(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(FxHashSet<Reader>) -> T) -> Vec<Rc<T>> {
+    pub fn ahead(&mut self, wiring: &Wiring, bit: Bit, sum: impl Fn(Vec<Reader>) -> T) -> Vec<Rc<T>> {
         let mut hubs = Vec::new();
         let near = wiring.walk_forward(vec![bit], |block| Self::note(wiring, block, &mut hubs));
         self.join(sum(near), hubs, |hub| sum(wiring.walk_forward(wiring.writes(hub).collect(), |_| false)))

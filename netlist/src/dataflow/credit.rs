@@ -112,9 +112,7 @@ impl<'a> Recognition<'a> {
         let valid = valid.ok_or_else(|| {
             format!("{to} does not read {} straight from {from}", wiring.pin(sink.valid).name)
         })?;
-        if !wiring.is_on_main_clock(sink.block()) {
-            return Err("the stream may not run on the main clock's rising edge".to_owned());
-        }
+        let clocks = wiring.stream_clocks(source, sink)?;
         let offered: FxHashSet<_> = source.payload_slots().filter_map(|slot| wiring.bit(slot)).collect();
         let (mut payload, mut places) = (IndexSet::new(), Vec::new());
         let mut uses = vec![(valid, Reader::from(sink.valid))];
@@ -143,7 +141,7 @@ impl<'a> Recognition<'a> {
             from: source.block(),
             to: sink.block(),
             payload: payload.into_iter().collect(),
-            end: End { payload: places, credit, ..End::new(false, sink.valid) },
+            end: End { payload: places, credit, clocks, ..End::new(false, sink.valid) },
         };
         Ok((channel, uses))
     }

@@ -58,6 +58,8 @@ pub struct Interface {
     pub clocks: Vec<usize>,
     /// The one of those whose name says that it runs at twice the main clock's rate, and rises with it.
     pub double_clock: Option<usize>,
+    /// The outputs that are the main clock.
+    pub forwarded_clocks: Vec<usize>,
     pub resets: Vec<Reset>,
     /// The one that resets the whole design, and with it every FPGA and bridge.
     pub main_reset: Option<Reset>,
@@ -123,8 +125,13 @@ impl Recognition<'_> {
                 .iter()
                 .any(|b| b.transfer == Transfer::Run && b.valid.pin == pin),
         };
+        let is_main_clock = |&pin: &usize| {
+            self.wiring.clocks.first().is_some_and(|&clock| pins[pin].bits == pins[clock].bits)
+        };
+        let (forwarded_clocks, outputs): (Vec<_>, Vec<_>) =
+            self.plain_ports(Direction::Input).partition(is_main_clock);
         let (idle, levels): (Vec<_>, _) =
-            self.plain_ports(Direction::Input).partition(|&pin| self.wiring.is_idle(&pins[pin]));
+            outputs.into_iter().partition(|&pin| self.wiring.is_idle(&pins[pin]));
         let is_double = |&pin: &usize| {
             let is_shared = |clock: &super::SharedClock| clock.is_double && clock.port == Some(pin);
             super::shared_clocks::is_named_double(&pins[pin].name)
@@ -134,6 +141,7 @@ impl Recognition<'_> {
         Interface {
             double_clock: clocks.iter().copied().find(is_double).filter(|&pin| pin != clocks[0]),
             clocks: self.wiring.clocks.clone(),
+            forwarded_clocks,
             resets: self.wiring.resets.clone(),
             main_reset: self.wiring.main_reset,
             streams,

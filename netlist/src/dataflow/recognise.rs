@@ -44,7 +44,16 @@ pub(super) struct Recognition<'a> {
 }
 
 pub(crate) fn recognise(netlist: &Netlist, insides: &Insides, table: &Table) -> Dataflow {
-    find(Wiring::new(netlist, insides, table, Sharing::AllDomains), |recognition| {
+    let flow = with_channels(Wiring::new(netlist, insides, table, Sharing::AllDomains));
+    // The ports that a far FPGA has are guarded on the main clock.
+    match netlist.moved.is_empty() || flow.has_one_clock() {
+        true => flow,
+        false => with_channels(Wiring::new(netlist, insides, table, Sharing::MainClock)),
+    }
+}
+
+fn with_channels(wiring: Wiring) -> Dataflow {
+    find(wiring, |recognition| {
         recognition.buffers();
         recognition.streams();
         recognition.block_control();

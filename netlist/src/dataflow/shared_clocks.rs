@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::domains::{ClockId, SharedClock};
 use super::makers::Makers;
-use super::wiring::Wiring;
+use super::wiring::{Sharing, Wiring};
 use crate::connectivity::Clocking;
 use crate::handles::BlockId;
 use crate::netlist::{Bit, Netlist};
@@ -32,7 +32,7 @@ impl Wiring<'_> {
     }
 
     /// Shares every clock that no word of the design can stop.
-    pub fn share_clocks(&mut self) {
+    pub fn share_clocks(&mut self, sharing: Sharing) {
         let mut copies: IndexMap<_, _> =
             self.clocks.iter().map(|&pin| (self.port(pin), vec![self.port(pin)])).collect();
         for &(bit, reader) in &self.uses {
@@ -58,8 +58,7 @@ impl Wiring<'_> {
             }
         }
         self.has_one_domain = self.is_one_domain(&clocks);
-        // The ports that a far FPGA has are guarded on the main clock.
-        if !self.netlist.moved.is_empty() {
+        if sharing == Sharing::MainClock {
             let main = clocks.first().map(|main| main.tap);
             clocks.retain(|clock| clock.is_double || Some(clock.tap) == main);
         }

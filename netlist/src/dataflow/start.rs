@@ -58,7 +58,7 @@ impl<'a> Recognition<'a> {
         Behind { origins, offers, calls }
     }
 
-    fn ahead(&self, readers: FxHashSet<Reader>) -> Ahead {
+    fn ahead(&self, readers: Vec<Reader>) -> Ahead {
         let is_token = |bundle: &Bundle| {
             bundle.kind() != Kind::Done
                 && bundle.skid.is_none()
@@ -71,7 +71,7 @@ impl<'a> Recognition<'a> {
         };
         let strangers =
             readers.iter().filter_map(|reader| reader.slot).filter(|&slot| !takes_starts(slot)).collect();
-        Ahead { readers, strangers }
+        Ahead { readers: readers.into_iter().collect(), strangers }
     }
 
     fn start(

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use petgraph::unionfind::UnionFind;
+
 use super::bundle::Bundle;
 use super::domains::{ClockId, Domains};
 use super::recognise::Recognition;
 use super::wiring::{Reader, Wiring};
-use super::{Channel, Kind};
+use super::{Channel, Dataflow, Kind};
 use crate::handles::BlockId;
 use crate::netlist::Netlist;
 
@@ -54,6 +56,17 @@ impl Wiring<'_> {
             }
             _ => Err("nothing tells which clock the stream runs on".to_owned()),
         }
+    }
+}
+
+impl Dataflow {
+    /// Whether every stream runs on the main clock or its double. Clocks that a stream joins with no FIFO between are one.
+    pub(super) fn has_one_clock(&self) -> bool {
+        let mut same = UnionFind::new(self.domains.clocks.len().max(1));
+        let ends = || self.channels.iter().map(|channel| channel.end.clocks);
+        ends().for_each(|[from, to]| _ = same.union(from.0, to.0));
+        let mut clocks = ends().flatten().chain(self.domains.inputs.values().copied());
+        clocks.all(|clock| same.equiv(clock.0, ClockId::MAIN.0) || self.domains[clock].is_double)
     }
 }
 
@@ -136,7 +149,7 @@ impl Recognition<'_> {
             self.bundles[Netlist::PORTS].iter().filter(|input| input.is_source && !wiring.has_one_domain)
         {
             let Some(valid) = wiring.bit(input.valid) else { continue };
-            let mut readers = Vec::from_iter(wiring.forward(valid));
+            let mut readers = wiring.forward(valid);
             readers.sort_unstable();
             let clock = readers.into_iter().find_map(|reader| {
                 let sink = self.bundles[reader.block].iter().find(|sink| Some(sink.valid) == reader.slot);

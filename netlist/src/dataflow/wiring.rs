@@ -35,6 +35,8 @@ impl From<Slot> for Reader {
 pub(super) enum Sharing {
     /// One port for each, as under a gated clock.
     MainPorts,
+    /// Every reset, but only the main clock and its double.
+    MainClock,
     AllDomains,
 }
 
@@ -95,9 +97,9 @@ impl<'a> Wiring<'a> {
         wiring.find_drivers();
         wiring.find_uses();
         wiring.find_clock_ports();
-        if sharing == Sharing::AllDomains {
+        if sharing != Sharing::MainPorts {
             wiring.find_system();
-            wiring.share_clocks();
+            wiring.share_clocks(sharing);
         } else {
             wiring.share_main_port();
         }
@@ -105,7 +107,7 @@ impl<'a> Wiring<'a> {
         let clocks = wiring.domains.clocks.iter().flat_map(|clock| &clock.bits).copied();
         wiring.shared = clocks.chain(wiring.main_reset.map(|reset| wiring.port(reset.pin))).collect();
         wiring.find_remade();
-        if sharing == Sharing::AllDomains {
+        if sharing != Sharing::MainPorts {
             wiring.share_resets();
         }
         wiring.find_status();

@@ -36,11 +36,13 @@ pub(super) fn obstacle(
     let clock = pins[clock].bits[0];
     let second = flow.interface.clocks[1..].iter().find(|&&pin| wires.of(pins[pin].bits[0]).is_some());
     let inout = pins.iter().find(|pin| pin.direction == Direction::Inout);
-    let forwarded = pins.iter().find(|pin| pin.direction == Direction::Input && pin.bits.contains(&clock));
+    let mut outputs = pins.iter().enumerate().filter(|(_, pin)| pin.direction == Direction::Input);
+    let mixed = outputs
+        .find(|(number, pin)| pin.bits.contains(&clock) && !flow.interface.forwarded_clocks.contains(number));
     let found = [
         second.map(|&pin| format!("it has a second clock, {}", pins[pin].name)),
         inout.map(|pin| format!("its port {} is an inout", pin.name)),
-        forwarded.map(|pin| format!("its clock leaves by the port {}", pin.name)),
+        mixed.map(|(_, pin)| format!("its clock leaves beside other signals, by the port {}", pin.name)),
         (!netlist.moved.is_empty()).then(|| "`ports:` moves some of its ports off the host".to_owned()),
     ];
     found.into_iter().flatten().next().or_else(|| input_at_falling_edge(netlist, flow, wires, insides, clock))

@@ -49,6 +49,8 @@ pub enum Side {
     Input,
     Output,
     Inout,
+    /// An output that is the design's clock, and so has no value in a cycle.
+    Clock,
     /// No port of the design, but a wire of the bench that stands for a bit of a control register.
     Register,
 }
@@ -210,10 +212,11 @@ impl Bench {
         });
         let pins = &netlist.blocks[Netlist::PORTS].pins;
         let inouts = (0..pins.len()).filter(|&pin| pins[pin].direction == Direction::Inout);
-        let ports = pins.iter().map(|pin| Port {
+        let ports = pins.iter().enumerate().map(|(number, pin)| Port {
             name: pin.name.clone(),
             width: pin.width,
             side: match pin.direction.flipped() {
+                _ if interface.forwarded_clocks.contains(&number) => Side::Clock,
                 Direction::Input => Side::Input,
                 Direction::Output => Side::Output,
                 _ => Side::Inout,

@@ -167,7 +167,7 @@ fn drop_in(bench: &Bench, cuts: &Cuts, real: FpgaId, fpgas: &[FpgaId], name: &st
     for (index, port) in bench.ports.iter().enumerate() {
         let direction = match port.side {
             Side::Input => Direction::Input,
-            Side::Output => Direction::Output,
+            Side::Output | Side::Clock => Direction::Output,
             Side::Inout => Direction::Inout,
             Side::Register => continue,
         };

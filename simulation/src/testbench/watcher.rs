@@ -20,7 +20,7 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     for (index, port) in bench.ports.iter().enumerate() {
         let direction = match port.side {
             Side::Input => Direction::Input,
-            Side::Output => Direction::Output,
+            Side::Output | Side::Clock => Direction::Output,
             Side::Inout => Direction::Inout,
             Side::Register => continue,
         };

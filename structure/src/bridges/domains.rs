@@ -9,6 +9,8 @@ const RESET: &str = "kerf_shared_reset_";
 /// The cells that may run on another clock than the main one, if they take their `clear` from its domain.
 const IN_DOMAINS: [&str; 6] =
     ["kerf_sender", "kerf_receiver", "kerf_local_pipe", "kerf_stripe_demux", "kerf_stripe_mux", "kerf_alarm"];
+/// This one is cleared with its block, and runs on the clock of the pipe that it feeds.
+const SKID: &str = "kerf_skid_fifo";
 
 /// A cell at which a stream enters or leaves a pipe.
 pub(crate) struct PipeEnd {
@@ -101,7 +103,9 @@ pub(super) fn wipe_of(graph: &Graph, cell: ScopeId) -> Vec<Bit> {
 pub(super) fn wanted_clocks(graph: &Graph, main: Bit) -> Vec<(ScopeId, Bit)> {
     let (mut wanted, crossings) = (Vec::new(), graph.cells("kerf_reset_crossing"));
     for cell in graph.scopes(Role::Cell) {
-        let own = domain_of(graph, cell).map(|domain| graph.pin_bit(domain, "own_clk"));
+        let fed = source(graph, graph.pin_bit(cell, "out_ready")).filter(|_| graph[cell].module.name == SKID);
+        let own =
+            domain_of(graph, fed.map_or(cell, |pipe| pipe.0)).map(|domain| graph.pin_bit(domain, "own_clk"));
         // What catches a reset of another domain runs on the clock from which that then crosses.
         let mut after = crossings
             .iter()
@@ -133,7 +137,8 @@ pub(super) fn clocks(graph: &Graph, main: Bit) -> Vec<Bit> {
 /// The ends of pipes that are wired straight to a block.
 pub(super) fn pipe_ends(graph: &Graph) -> Vec<PipeEnd> {
     let mut ends = Vec::new();
-    for cell in graph.scopes(Role::Cell).filter(|&cell| IN_DOMAINS.contains(&&*graph[cell].module.name)) {
+    let is_end = |name: &str| name == SKID || IN_DOMAINS.contains(&name);
+    for cell in graph.scopes(Role::Cell).filter(|&cell| is_end(&graph[cell].module.name)) {
         // A pipe within one FPGA runs on its sender's clock.
         let (own, far) = match graph[cell].module.port("in_valid") {
             Some(_) => ("in_valid", "in_ready"),

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::rtlil::{ANY, Reader, unexpected};
 use super::{Bit, Driver, REGISTER, drive};
@@ -16,36 +16,39 @@ type Ordered<V> = IndexMap<Bit, V, FxBuildHasher>;
 
 /// The value of each bit that has been assigned so far.
 #[derive(Default)]
-struct Values {
-    now: FxHashMap<Bit, Bit>,
+pub(super) struct Values {
+    /// By node.
+    now: Vec<Bit>,
     /// Each assignment's target, and its value before.
     log: Vec<(Bit, Bit)>,
 }
 
 impl Values {
     fn get(&self, target: Bit) -> Bit {
-        self.now.get(&target).copied().unwrap_or(Bit::OPEN)
+        self.now.get(target.node()).copied().unwrap_or(Bit::OPEN)
     }
 
     fn set(&mut self, target: Bit, value: Bit) {
-        self.log.push((target, self.now.insert(target, value).unwrap_or(Bit::OPEN)));
+        self.now.resize(self.now.len().max(target.node() + 1), Bit::OPEN);
+        self.log.push((target, std::mem::replace(&mut self.now[target.node()], value)));
     }
 
     /// Undoes all but the first `kept` assignments, and returns what they had come to.
     fn undo(&mut self, kept: usize) -> Ordered<Bit> {
         let made = self.log[kept..].iter().map(|&(target, _)| (target, self.get(target))).collect();
-        self.now.extend(self.log.drain(kept..).rev());
+        self.log.drain(kept..).rev().for_each(|(target, before)| self.now[target.node()] = before);
         made
     }
 }
 
 impl<'a> Reader<'a, '_> {
     pub fn add_process(&mut self, process: &'a str) -> Result<()> {
-        let mut values = Values::default();
+        let mut values = std::mem::take(&mut self.values);
         self.run_arm(&mut values)?;
         for (target, value) in values.undo(0) {
             drive(&mut self.module.drivers, target, Driver::Wire(value));
         }
+        self.values = values;
 
         let (mut registers, mut trigger, mut edges) = (Ordered::<Vec<Bit>>::default(), "", Vec::new());
         loop {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::process::Values;
 use super::{
     Bit, Circuit, Direction, Driver, Instance, MEMORY, Module, Operator, REGISTER, Role, Wire, drive,
 };
@@ -38,6 +39,8 @@ pub(super) struct Reader<'a, 'b> {
     pub memories: FxHashMap<&'a str, Memory<'a>>,
     /// The first value of each variable that has one.
     pub initial: Vec<(Bit, Bit)>,
+    /// Open between processes.
+    pub values: Values,
     /// That of the last `src` attribute.
     place: Arc<str>,
 }
@@ -81,8 +84,8 @@ fn read_modules(rtlil: &str) -> Result<FxHashMap<String, Module>> {
             drivers: vec![Driver::None; 2],
             ..Module::default()
         };
-        let (wires, memories, initial) = Default::default();
-        let reader = Reader { lines: &mut lines, module, wires, memories, initial, place: "".into() };
+        let (wires, memories, initial, values) = Default::default();
+        let reader = Reader { lines: &mut lines, module, wires, memories, initial, values, place: "".into() };
         modules.insert(derived.to_owned(), reader.read()?);
     }
     Ok(modules)
