@@ -44,3 +44,14 @@ pub fn parser(text: &str) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_stage_minds_a_text_that_breaks_off_anywhere() {
+        let sample = include_str!("preprocess/sample.svh");
+        for text in (0..sample.len()).map(|end| &sample[..end]) {
+            [super::lexer, super::outliner, super::parser].iter().for_each(|stage| stage(text));
+        }
+    }
+}

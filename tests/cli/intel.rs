@@ -125,6 +125,12 @@ fn a_simulator_is_spared_unused_modules_and_rings_and_an_fpga_gets_the_text_as_i
     let stimulus = "stimulus: {patience: 200, ports: {in: {file: at.txt}}}";
     let project = design("library.sv", &["place: {block: f1}", stimulus]);
     project.write_words("design/at.txt", &[3, 7]);
+    // A part that is set aside changes nothing in that.
+    project.edit(
+        "design/library.sv",
+        "endmodule\n\nmodule block",
+        "wire spare;\nbufif1 (spare, 1'b0, 1'b1);\nendmodule\n\nmodule block",
+    );
     project.splits_equal("");
     assert_eq!(project.output("out"), [5, 9]);
     let mut lint = Command::new("verilator");

@@ -146,3 +146,49 @@ fn a_macro_that_kerf_yaml_gives_as_false_is_not_defined() {
         assert_adds(&project, [10, add]);
     }
 }
+
+#[test]
+fn a_module_that_stays_for_its_macro_may_lack_the_modules_in_it() {
+    let ports = "input clk, rst, input [15:0] in_data, input in_valid, output in_ready,
+        output [15:0] out_data, output out_valid, input out_ready";
+    let project = Project::of_text(&format!(
+        "module plus(input [15:0] x, output [15:0] y); assign y = x + 1; endmodule
+        module far({ports});
+            `define FULL 1'b1
+            reg [15:0] word; reg full;
+            plus plus (word, out_data);
+            assign {{in_ready, out_valid}} = {{!full, full}};
+            always @(posedge clk) begin
+                if (!full) word <= in_data;
+                full <= !rst && (full == `FULL ? !out_ready : in_valid);
+            end
+        endmodule
+        module top({ports});
+            wire [15:0] data; wire valid, ready;
+            near a (clk, rst, in_data, in_valid, in_ready, data, valid, ready);
+            far b (clk, rst, data, valid, ready, out_data, out_valid, out_ready);
+        endmodule
+        module near({ports});
+            reg [15:0] word; reg full;
+            assign {{in_ready, out_valid, out_data}} = {{!full, full, word}};
+            always @(posedge clk) {{word, full}} <= {{full ? word : ~in_data, !rst && (full ? !out_ready : in_valid)}};
+        endmodule"
+    ));
+    project.configure(&["place: {a: f0, b: f1}"]);
+    project.splits("--board pair");
+    let mut lint = Command::new("verilator");
+    lint.args("--lint-only --timing -Wno-fatal --top-module top_split -f system/files.f".split(' '));
+    Run::of(lint.current_dir(project.path("out"))).exits(0);
+    assert!(project.read("out/fpga/f0/src/top.v").contains("plus plus"));
+}
+
+#[test]
+fn a_line_that_is_too_long_for_verilator_is_broken_for_it() {
+    let project = spread(&[]);
+    let sum = vec!["(0 + 0)"; 64].join(" + ");
+    with_own_stage(&project, "", &format!("20 + {{{}}}", vec![format!("1'({sum})"); 120].join(",")));
+    project.splits("");
+    assert!(project.read("out/fpga/f1/src/own.sv").lines().any(|line| line.len() > 70_000));
+    let mut verilator = Command::new("verilator");
+    Run::of(verilator.args(["-E", "-f", "system/files.f"]).current_dir(project.path("out"))).exits(0);
+}

@@ -165,7 +165,10 @@ impl<'a> Recognition<'a> {
         let differs = |wire: usize| source.is_inverted[wire] != sink.is_inverted[wire];
         let ready =
             source.ready.zip(sink.ready).and_then(|(heard, sent)| self.strand(sent, &[heard], differs(1)));
-        let ready = ready.ok_or_else(|| format!("no ready goes straight back from {to} to {from}"))?;
+        let ready = ready.ok_or_else(|| match wiring.is_ports(sink.block()) && sink.ready.is_none() {
+            true => "the output has no ready; `ports:` in kerf.yaml can move it with its block".to_owned(),
+            false => format!("no ready goes straight back from {to} to {from}"),
+        })?;
         let valid = self.strand(source.valid, &sink.valids().collect::<Vec<_>>(), differs(0));
         let valid = valid.ok_or_else(|| format!("{to} takes {from}'s valid at the wrong level"))?;
         for (strand, slot) in [(&valid, Some(sink.valid)), (&ready, source.ready)] {

@@ -1,6 +1,7 @@
 //! Copies of the source and data files that a set of modules needs, fit to stand in a folder of their own.
 
 pub(crate) mod assembly;
+mod long_lines;
 pub(crate) mod lowered;
 pub(crate) mod original;
 pub(crate) mod pinout;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::recursion;
+use super::{long_lines, recursion};
 use crate::preprocess::written::{Written, with_additions, written_units};
 use crate::token::{Tokens, lex};
 use crate::vendor::amd;
@@ -48,7 +48,8 @@ impl Pruning {
     pub fn apply(&self, text: &str) -> Option<String> {
         let shorter = recursion::without(text, &self.uncalled);
         let completed = self.add_globals(shorter.as_deref().unwrap_or(text)).or(shorter);
-        self.prune(completed.as_deref().unwrap_or(text)).or(completed)
+        let pruned = self.prune(completed.as_deref().unwrap_or(text)).or(completed);
+        long_lines::broken(pruned.as_deref().unwrap_or(text)).or(pruned)
     }
 
     fn add_globals(&self, text: &str) -> Option<String> {

@@ -53,8 +53,10 @@ struct Finder<'a> {
     all: IndexSet<(ModuleId, Choices)>,
 }
 
-/// Where the token `at` of `module` is in its file's text, unless a macro wrote it.
+/// Where the token `at` of `module` is in its file's text, unless a macro wrote it. A module that Kerf has rewritten has
+/// other instances than that text, so it is never changed.
 fn written_at(library: &Library, module: ModuleId, at: usize) -> Option<Range<usize>> {
+    (!library.is_rewritten(module)).then_some(())?;
     let (source, word) = (&library.sources[library.source_of(module)], library.tokens(module).get(at));
     let bytes = source.offset(at)..source.offset(at) + word.len();
     (source.expanded.text.get(bytes.clone())? == word && !word.starts_with('\\')).then_some(bytes)
@@ -64,10 +66,7 @@ fn written_at(library: &Library, module: ModuleId, at: usize) -> Option<Range<us
 pub(crate) fn pruning(library: &Library, hierarchy: &[ModuleId]) -> Pruning {
     let is_conditional =
         |piece: &Piece| piece.depth > 0 && matches!(piece.part, Part::Instance | Part::Other);
-    // The choices are made in the files' text, and a module that was rewritten has other instances than that.
-    if !hierarchy.iter().any(|&module| library.outline(module).pieces.iter().any(is_conditional))
-        || hierarchy.iter().any(|&module| library.is_rewritten(module))
-    {
+    if !hierarchy.iter().any(|&module| library.outline(module).pieces.iter().any(is_conditional)) {
         return Pruning::default();
     }
     let sources = BTreeSet::from_iter(hierarchy.iter().map(|&module| library.source_of(module)));
@@ -90,7 +89,7 @@ pub(crate) fn pruning(library: &Library, hierarchy: &[ModuleId]) -> Pruning {
     for &module in hierarchy {
         let own = kept.range((module, None)..(module + 1, None));
         let copies: Vec<_> = own.map(|&variant| variants.copy(library, variant, &written)).collect();
-        if copies.is_empty() {
+        if copies.is_empty() && !library.is_interface(module) {
             pruning.unused.insert(library.name(module).to_owned());
         } else if !copies.iter().all(Copy::changes_nothing) {
             pruning.copies.insert(library.name(module).to_owned(), copies);

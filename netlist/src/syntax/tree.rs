@@ -146,6 +146,10 @@ fn tag(node: &RefNode) -> Option<Tag> {
 /// Parses `excerpt` as one module. The error is the token at which the parser gave up.
 pub(super) fn parse(excerpt: &Excerpt) -> Result<Node, usize> {
     let (text, word_at) = (&excerpt.text, |offset| excerpt.tokens_at(offset));
+    // A fuzzer would spend all its time in `sv-parser`.
+    if cfg!(fuzzing) {
+        return Err(word_at(0).start);
+    }
     let parsed = sv_parser::parse_sv_str(text, "", &HashMap::new(), &[] as &[&Path], true, false);
     let (tree, _) = parsed.map_err(|error| match error {
         sv_parser::Error::Parse(Some((_, at))) | sv_parser::Error::Preprocess(Some((_, at))) => {

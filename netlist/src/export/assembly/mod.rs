@@ -160,7 +160,8 @@ impl Assembly {
             let forget = std::collections::BTreeSet::from_iter(macros).into_iter().map(undefine).collect();
             files.push((format!("{}/{label}/kerf_macros.v", Self::DERIVED), Some(forget)));
             for part in &folder.parts {
-                let text = part.renamed(&shared, &format!("__{label}"));
+                // Verilator refuses a missing module with `__` in its name, even below one that is not used.
+                let text = part.renamed(&shared, &format!("_kerf_{label}"));
                 files.push(part.listed(folder.path, &format!("{label}/{}", part.name), text));
             }
         }
