@@ -179,3 +179,19 @@ fn an_output_that_is_the_clock_stays_free() {
     let [original, split] = run_text_on_both(&project, bench, "top", &[]);
     assert_eq!((original.len(), &split), (6, &original));
 }
+
+#[test]
+fn a_clock_that_reaches_an_output_through_logic_is_not_gated() {
+    for logic in ["assign clk_out = ~clk & y[0];", "copy copy (clk, clk_out);"] {
+        let project = Project::of_text(&format!(
+            "module copy (input wire a, output wire b); assign b = a; endmodule
+             module top (input wire clk, output wire clk_out, output reg [7:0] y);
+                 reg [7:0] far;
+                 {logic}
+                 always @(posedge clk) begin far <= 3 * y + 1; y <= far; end
+             endmodule"
+        ));
+        project.configure(&["top: top", "place: {far: f1, y: f0}"]);
+        project.split("--allow-slowdown").fails(3, &["its clock passes through logic to an output"]);
+    }
+}

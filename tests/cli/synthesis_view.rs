@@ -192,3 +192,33 @@ fn a_line_that_is_too_long_for_verilator_is_broken_for_it() {
     let mut verilator = Command::new("verilator");
     Run::of(verilator.args(["-E", "-f", "system/files.f"]).current_dir(project.path("out"))).exits(0);
 }
+
+/// Each file is compiled before the design's, and the sum is 20 only with what a macro's own text does not name.
+#[test]
+fn a_macro_may_test_use_and_set_macros_of_other_files() {
+    let cases: [(&[&str], &str); 5] = [
+        (&["`define FAST"], "`define SUM `ifdef FAST 20 `else 2 `endif"),
+        (&["`define HALF 1\n`define SUM (2 * `HALF)", "`undef HALF\n`define HALF 10"], ""),
+        (&["`define SUM `ifdef SYNTHESIS 20 `else 2 `endif"], ""),
+        (&["`define SUM 20", "`define KEEP \"yes\""], "(* keep = `KEEP *) wire kept;"),
+        (
+            &["`define SET(name) `define name"],
+            "`SET(FAST)\n`ifdef FAST\n`include \"sum.vh\"\n`else\n`define SUM 2\n`endif",
+        ),
+    ];
+    for (headers, items) in cases {
+        let project = spread(&[]);
+        with_own_stage(&project, items, "`SUM");
+        project.write("design/sum.vh", "`define SUM 20\n");
+        let mut list = Vec::from_iter((0..headers.len()).map(|number| format!("header{number}.v")));
+        list.iter()
+            .zip(headers)
+            .for_each(|(name, text)| project.write(&format!("design/{name}"), format!("{text}\n")));
+        let files = snapshot(&project.path("design")).into_keys().map(|path| path.display().to_string());
+        list.extend(files.filter(|name| name.ends_with('v') && !name.starts_with("header")));
+        project.write("design/all.f", list.join("\n"));
+        project.kerf("split design/all.f --out out --simulator icarus").exits(0);
+        assert_adds(&project, [10, 20]);
+        assert_stands_alone(&project);
+    }
+}

@@ -133,7 +133,7 @@ pub(crate) fn export(
         }
         let mut text = head + &for_every_tool(library, source, text);
         if blocks.is_some() {
-            text = as_for_synthesis(&text, whole, &library.given);
+            text = as_for_synthesis(&text, whole, &library.given, &source.branches);
         }
         set.verilog.push((copies.name(index).to_owned(), text));
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::expansion::Dealings;
 use super::pragma::{Pragma, blank};
 use crate::token::{Kind, lex};
 
@@ -64,6 +65,12 @@ pub(crate) fn expanded_names(word: &str) -> impl Iterator<Item = &str> {
 
 impl Branches {
     pub fn follow(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Self {
+        Self::follow_with(text, is_defined, &Dealings::default())
+    }
+
+    /// The same, with what expanding its macros has shown.
+    pub fn follow_with(text: &str, is_defined: &dyn Fn(&str) -> bool, dealings: &Dealings) -> Self {
+        let mut made = dealings.made.iter().peekable();
         let mut walk = Walk {
             branches: Self::default(),
             is_defined_before: is_defined,
@@ -86,8 +93,9 @@ impl Branches {
                 hidden_from = end;
                 walk.is_off = if was_taken { pragma == Pragma::TranslateOff } else { walk.is_off };
             } else if matches!(word, "`ifdef" | "`ifndef" | "`elsif" | "`else" | "`endif") {
-                let name =
-                    tokens.next_if(|_| word.contains("def") || word == "`elsif").map(|name| name.span());
+                let has_name = word.contains("def") || word == "`elsif";
+                while tokens.next_if(|next| has_name && next.kind == Kind::Comment).is_some() {}
+                let name = tokens.next_if(|_| has_name).map(|name| name.span());
                 end = name.as_ref().map_or(end, |name| name.end);
                 while tokens.next_if(|next| is_plain_comment(next.kind, &text[next.span()])).is_some() {}
                 let next = tokens.peek().map_or("", |next| &text[next.span()]);
@@ -104,7 +112,11 @@ impl Branches {
                     word.split_whitespace().for_each(|part| part.hash(hasher));
                 }
                 if was_taken && !walk.is_off && token.is_macro(text) {
+                    while tokens.next_if(|next| is_plain_comment(next.kind, &text[next.span()])).is_some() {}
                     walk.directive(word, tokens.peek().map_or("", |next| &text[next.span()]), start);
+                }
+                while let Some((at, name, is_defined)) = made.next_if(|found| found.0 < end) {
+                    walk.write(name, *is_defined, *at);
                 }
             }
         }
@@ -112,6 +124,10 @@ impl Branches {
         for (name, at) in std::mem::take(&mut walk.deferred) {
             walk.expand(name, at);
         }
+        for (name, &at) in &dealings.inputs {
+            walk.branches.inputs.entry(name.clone()).or_insert(at);
+        }
+        walk.branches.expanded.extend(dealings.expanded.iter().cloned());
         walk.branches
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::branches::Branches;
 use super::definition::{Defines, Definition};
 use crate::error::{Error, Result};
 use crate::token::{Kind, lex};
@@ -100,12 +101,13 @@ pub(crate) fn for_synthesis() -> String {
 }
 
 /// `text` such that any tool takes its branches for synthesis, and has its own macros again afterwards. It is a
-/// part of `whole`, all of whose parts get the same head and tail.
-pub(crate) fn as_for_synthesis(text: &str, whole: &str, given: &Given) -> String {
-    if !whole.contains("`if") || whole.contains(MARK) {
+/// part of `whole`, all of whose parts get the same head and tail. `branches` tell of the tests in other files' macros.
+pub(crate) fn as_for_synthesis(text: &str, whole: &str, given: &Given, branches: &Branches) -> String {
+    if !whole.contains("`if") && branches.inputs.is_empty() || whole.contains(MARK) {
         return text.to_owned();
     }
-    let (mut tested, mut tokens) = (FxHashSet::default(), lex(whole).map(|token| &whole[token.span()]));
+    let mut tested = FxHashSet::from_iter(branches.inputs.keys().map(String::as_str));
+    let mut tokens = lex(whole).filter(|token| token.kind != Kind::Comment).map(|token| &whole[token.span()]);
     while let Some(word) = tokens.next() {
         match word {
             "`ifdef" | "`ifndef" | "`elsif" => tested.extend(tokens.next()),

@@ -145,7 +145,7 @@ impl Definition {
         parameters.iter().enumerate().map(bind).collect()
     }
 
-    /// Its text with the `values` of its parameters. `expand` is given what is to become a string.
+    /// Its text with the `values` of its parameters. `expand` is given what is to become a string, and a macro that more is joined to.
     pub(super) fn with<E>(
         &self,
         values: &[(&str, &str)],
@@ -156,7 +156,13 @@ impl Definition {
         while let Some(part) = parts.next() {
             match part {
                 Ok(Part::Name) => made += value(parts.slice()),
-                Ok(Part::Join) => {}
+                Ok(Part::Join) => {
+                    let name =
+                        made.rfind('`').filter(|&at| at + 1 + name_length(&made[at + 1..]) == made.len());
+                    if let Some(name) = name.map(|at| made.split_off(at)) {
+                        made += &expand(&name)?;
+                    }
+                }
                 Ok(Part::EscapedQuote) => made += "\\\"",
                 Ok(Part::LineEnd) => made.push('\n'),
                 Ok(Part::Quote) => {

@@ -1,13 +1,15 @@
 //! Chooses a file's conditional text and expands its macros, in time that grows only with the result.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use logos::{Lexer, Logos};
+use rustc_hash::FxHashSet;
 
 use super::definition::{Defines, Definition, Piece, arguments, name_length};
 use super::include::Expanded;
 use crate::error::{Error, Result};
-use crate::token::{definition_length, is_setting};
+use crate::token::{Kind, definition_length, is_setting, lex};
 
 /// How deep macros may use each other, and how much text they may make in one file.
 const MAX_DEPTH: usize = 256;
@@ -53,6 +55,17 @@ impl Origins {
     }
 }
 
+/// What a file does with macros. Much of it shows only as they expand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dealings {
+    /// The macros that it tests or expands before it sets them, and where.
+    pub inputs: BTreeMap<String, usize>,
+    /// Those whose text matters to it.
+    pub expanded: BTreeSet<String>,
+    /// Each place at which a macro defines another, or undefines it.
+    pub made: Vec<(usize, String, bool)>,
+}
+
 /// An `ifdef` that is open.
 struct Condition {
     at: usize,
@@ -64,6 +77,9 @@ struct Condition {
 struct Expansion<'a> {
     file: &'a Expanded,
     defines: &'a mut Defines,
+    dealings: &'a mut Dealings,
+    /// The macros that it has set.
+    own: FxHashSet<String>,
     made: String,
     origins: Origins,
     open: Vec<Condition>,
@@ -71,15 +87,21 @@ struct Expansion<'a> {
     at: usize,
     depth: usize,
     spent: usize,
-    /// Whether that text is to become a string, in which a macro that is not defined is just text.
+    /// Whether that text is to become a string or a part of a name, in which a macro that is not defined is just text.
     is_quoted: bool,
 }
 
-/// `text` without its directives. That is the text of `file`, some of it blanked. `defines` become those at its end.
-pub(super) fn expand(text: &str, file: &Expanded, defines: &mut Defines) -> Result<(String, Origins)> {
-    let (made, origins, open) = (String::with_capacity(text.len()), Origins::default(), Vec::new());
+/// `text` without its directives. That is the text of `file`, some of it blanked. `defines` become those at its end, and
+/// `dealings` are noted as far as any error.
+pub(super) fn expand(
+    text: &str,
+    file: &Expanded,
+    defines: &mut Defines,
+    dealings: &mut Dealings,
+) -> Result<(String, Origins)> {
+    let (own, made, origins, open, at, depth, spent, is_quoted) = Default::default();
     let mut expansion =
-        Expansion { file, defines, made, origins, open, at: 0, depth: 0, spent: 0, is_quoted: false };
+        Expansion { file, defines, dealings, own, made, origins, open, at, depth, spent, is_quoted };
     expansion.add(text)?;
     if let Some(condition) = expansion.open.pop() {
         expansion.at = condition.at;
@@ -128,15 +150,34 @@ impl Expansion<'_> {
         }
     }
 
-    /// The name that comes next.
-    fn name<'t>(&self, word: &str, pieces: &mut Lexer<'t, Piece>) -> Result<&'t str> {
-        let rest = pieces.remainder().trim_start();
+    /// The name that comes next, if the directive `word` `is_wanted`.
+    fn name<'t>(&self, word: &str, is_wanted: bool, pieces: &mut Lexer<'t, Piece>) -> Result<&'t str> {
+        let mut rest = pieces.remainder().trim_start();
+        while let Some(comment) = lex(rest).next().filter(|token| token.kind == Kind::Comment) {
+            rest = rest[comment.span().end..].trim_start();
+        }
         let name = &rest[..name_length(rest)];
         pieces.bump(pieces.remainder().len() - rest.len() + name.len());
         match name {
-            "" if self.is_taken() => Err(self.misplaced(&format!("{word} is not followed by a name"))),
+            "" if is_wanted => Err(self.misplaced(&format!("{word} is not followed by a name"))),
             _ => Ok(name),
         }
+    }
+
+    fn read(&mut self, name: &str) -> Option<Arc<Definition>> {
+        if !self.own.contains(name) && !self.dealings.inputs.contains_key(name) {
+            self.dealings.inputs.insert(name.to_owned(), self.at);
+        }
+        self.defines.get(name).cloned()
+    }
+
+    fn write(&mut self, name: &str, definition: Option<Definition>) {
+        self.own.insert(name.to_owned());
+        self.dealings.made.extend((self.depth > 0).then(|| (self.at, name.to_owned(), definition.is_some())));
+        match definition {
+            Some(definition) => self.defines.insert(name.to_owned(), Arc::new(definition)),
+            None => self.defines.remove(name),
+        };
     }
 
     fn act(&mut self, word: &str, pieces: &mut Lexer<Piece>) -> Result<()> {
@@ -148,12 +189,12 @@ impl Expansion<'_> {
                 if self.is_taken() {
                     let (name, definition) = Definition::parse(line)
                         .ok_or_else(|| self.misplaced("this definition lacks a name or a bracket"))?;
-                    self.defines.insert(name.to_owned(), Arc::new(definition));
+                    self.write(name, Some(definition));
                     self.made.push('\n');
                 }
             }
             _ if !self.is_taken() => {}
-            "`undef" => _ = self.name(word, pieces).map(|name| self.defines.remove(name))?,
+            "`undef" => self.write(self.name(word, true, pieces)?, None),
             "`undefineall" => self.defines.clear(),
             "`__FILE__" => self.made += &format!("{:?}", self.file.locate(self.at).path()),
             "`__LINE__" => self.made += &self.file.locate(self.at).line().to_string(),
@@ -161,38 +202,42 @@ impl Expansion<'_> {
                 let error = self.error("Kerf cannot tell which file this macro includes");
                 return Err(error.coded("missing-include").help("write the `include outside the macro"));
             }
-            _ if let Some(definition) = self.defines.get(&word[1..]).cloned() => {
-                self.apply(word, &definition, pieces)?
-            }
-            _ if self.is_quoted => self.made += word,
             _ if IGNORED[..3].contains(&word) => {
                 pieces.bump(pieces.remainder().find('\n').unwrap_or(pieces.remainder().len()))
             }
-            _ if IGNORED.contains(&word) => {}
-            _ => {
-                return Err(self
-                    .error(format!("macro {word} is not defined"))
-                    .coded("undefined-macro")
-                    .help("define it with -D, or add the file that does to the design"));
-            }
+            _ if IGNORED.contains(&word) && !self.defines.contains_key(&word[1..]) => {}
+            _ => self.apply(word, pieces)?,
         }
         Ok(())
     }
 
     fn branch(&mut self, word: &str, pieces: &mut Lexer<Piece>) -> Result<()> {
-        let name = if matches!(word, "`else" | "`endif") { "" } else { self.name(word, pieces)? };
         let mut condition = match word {
             "`ifdef" | "`ifndef" => Condition { at: self.at, is_decided: !self.is_taken(), is_taken: false },
             _ => self.open.pop().ok_or_else(|| self.misplaced(&format!("{word} has no `ifdef")))?,
         };
-        condition.is_taken = !condition.is_decided
-            && (word == "`else" || self.defines.contains_key(name) != (word == "`ifndef"));
+        condition.is_taken = match word {
+            "`else" | "`endif" => !condition.is_decided,
+            _ => {
+                let name = self.name(word, !condition.is_decided, pieces)?;
+                !condition.is_decided && self.read(name).is_some() != (word == "`ifndef")
+            }
+        };
         condition.is_decided |= condition.is_taken;
         self.open.extend((word != "`endif").then_some(condition));
         Ok(())
     }
 
-    fn apply(&mut self, word: &str, definition: &Definition, pieces: &mut Lexer<Piece>) -> Result<()> {
+    fn apply(&mut self, word: &str, pieces: &mut Lexer<Piece>) -> Result<()> {
+        if !self.dealings.expanded.contains(&word[1..]) {
+            self.dealings.expanded.insert(word[1..].to_owned());
+        }
+        let Some(definition) = self.read(&word[1..]) else {
+            self.made += word;
+            let error = || self.error(format!("macro {word} is not defined")).coded("undefined-macro");
+            let help = "define it with -D, or add the file that does to the design";
+            return if self.is_quoted { Ok(()) } else { Err(error().help(help)) };
+        };
         let misused = |cause: String| {
             self.error(format!("macro {word} {cause}")).help("give it the arguments that its definition has")
         };
@@ -248,7 +293,7 @@ mod tests {
 
     fn expanded(text: &str) -> Result<(String, Origins)> {
         let file = Expanded::made_up(&File::new(Path::new("top.sv"), text.to_owned()));
-        expand(text, &file, &mut Defines::default())
+        expand(text, &file, &mut Defines::default(), &mut Dealings::default())
     }
 
     fn words(text: String) -> Vec<String> {

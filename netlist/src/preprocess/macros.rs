@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branches::{Branches, defined_name, expanded_names};
 use super::defines::Given;
+use super::expansion::Dealings;
 use super::pragma;
 use super::pragma::blank;
-use crate::token::lex;
+use crate::token::{Kind, lex};
 
 /// What one file does with macros.
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub(crate) struct Macros {
     pub encrypted: Vec<Range<usize>>,
     /// The way through it when no other file comes first.
     pub branches: Branches,
+    /// What expanding its macros has shown so far.
+    pub dealings: Dealings,
 }
 
 impl Macros {
@@ -38,10 +41,11 @@ impl Macros {
         macros.encrypted = encrypted(text);
         macros.branches = Branches::follow(&macros.readable(text), &|name| given.defines(name));
         let text = &macros.visible(text);
-        let mut tokens = lex(text);
+        let mut tokens = lex(text).filter(|token| token.kind != Kind::Comment);
         while let Some(token) = tokens.next() {
             let word = &text[token.span()];
             macros.has_modules |= word == "module";
+            macros.has_directives |= token.kind == Kind::Attribute && word.contains('`');
             if !token.is_macro(text) {
                 continue;
             }
@@ -58,6 +62,24 @@ impl Macros {
             }
         }
         macros
+    }
+
+    /// Takes in `dealings`, and returns whether they tell more than the file's text did.
+    pub fn learn(&mut self, dealings: Dealings) -> bool {
+        let mut is_news = dealings.made != self.dealings.made;
+        for (name, &at) in &dealings.inputs {
+            let names = if dealings.expanded.contains(name) { &mut self.used } else { &mut self.tested };
+            is_news |= names.insert(name.clone());
+            if !self.branches.inputs.contains_key(name) {
+                self.branches.inputs.insert(name.clone(), at);
+                is_news = true;
+            }
+        }
+        for (_, name, is_defined) in &dealings.made {
+            (if *is_defined { &mut self.defined } else { &mut self.undefined }).insert(name.clone());
+        }
+        self.dealings = dealings;
+        is_news
     }
 
     /// `text` with its encrypted parts blanked.
@@ -103,7 +125,7 @@ pub(crate) struct Definers<'a> {
     /// The files that define or undefine each.
     by_name: FxHashMap<&'a str, Vec<usize>>,
     /// Whether each file is in a folder for simulation.
-    for_simulation: Vec<bool>,
+    for_simulation: &'a [bool],
     /// How many of the files are the design's own. The rest are spares.
     own: usize,
     is_ordered: bool,
@@ -113,7 +135,7 @@ pub(crate) struct Definers<'a> {
 impl<'a> Definers<'a> {
     pub fn new(
         files: &'a [Macros],
-        for_simulation: Vec<bool>,
+        for_simulation: &'a [bool],
         own: usize,
         is_ordered: bool,
         given: &'a Given,

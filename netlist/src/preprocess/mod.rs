@@ -8,8 +8,10 @@ pub(crate) mod include;
 pub(crate) mod leaks;
 pub(crate) mod macros;
 pub(crate) mod pragma;
+mod reading;
 pub(crate) mod written;
 
+use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,12 +25,14 @@ use crate::error::{Error, File, Location, Result};
 use crate::token::{Kind, Tokens, lex};
 use branches::Branches;
 use defines::Given;
-use definition::Defines;
-use expansion::{Origins, expand};
+use expansion::Origins;
 use include::{Expanded, Inclusion};
 use leaks::MacroView;
 use macros::{Definers, Macros};
-use pragma::blank;
+use reading::Reading;
+
+/// How often all files may be read again for what their macros have shown.
+const MAX_ROUNDS: usize = 64;
 
 /// One `.v` or `.sv` file, preprocessed.
 pub(crate) struct Source {
@@ -71,7 +75,9 @@ impl Source {
     /// `file` with no other beside it.
     pub fn alone(file: &Arc<File>) -> Self {
         let given = Given::default();
-        Self::new(&file.path, Expanded::made_up(file), &Macros::of(&file.text, &given), &given.definitions())
+        let (expanded, macros) = (Expanded::made_up(file), Macros::of(&file.text, &given));
+        let reading = Reading::new(&expanded, &macros, given.definitions());
+        Self::new(&file.path, expanded, &macros, reading)
     }
 
     /// The includes that synthesis reaches.
@@ -128,25 +134,37 @@ pub(crate) fn read_sources(place: &SourceFiles, spares: &[PathBuf], given: &Give
         included.is_empty() || !path.canonicalize().is_ok_and(|path| included.contains(&path))
     });
 
-    let macros: Vec<_> = files.par_iter().map(|file| Macros::of(&file.1.text, given)).collect();
+    let mut macros: Vec<_> = files.par_iter().map(|file| Macros::of(&file.1.text, given)).collect();
     let own = files.iter().filter(|file| !file.2).count();
-    let for_simulation = files.iter().map(|file| is_for_simulation(file.0, &place.roots[0])).collect();
-    let definers = Definers::new(&macros, for_simulation, own, place.is_ordered, given);
-    let first = given.definitions();
-    let defines_before = |index: usize| {
-        let mut defines = first.clone();
-        for earlier in definers.prerequisites(index, &|_| true) {
-            let (expanded, mut after) = (&files[earlier].1, defines.clone());
-            let (_, text) = follow(expanded, &macros[earlier], &defines);
-            defines = expand(&text, expanded, &mut after).map_or(defines, |_| after);
+    let for_simulation = Vec::from_iter(files.iter().map(|file| is_for_simulation(file.0, &place.roots[0])));
+    let (first, mut rounds) = (given.definitions(), 0);
+    // A macro may test, use or set others that the text of its file does not name. Those may call for further files before it.
+    let readings = loop {
+        let definers = Definers::new(&macros, &for_simulation, own, place.is_ordered, given);
+        let read = |index: usize| {
+            let mut defines = first.clone();
+            for earlier in definers.prerequisites(index, &|_| true) {
+                defines = Reading::new(&files[earlier].1, &macros[earlier], defines).end;
+            }
+            Reading::new(&files[index].1, &macros[index], defines)
+        };
+        let mut readings: Vec<_> = (0..files.len()).into_par_iter().map(read).collect();
+        let learn =
+            |(reading, macros): (&mut Reading, &mut Macros)| macros.learn(take(&mut reading.dealings));
+        let learners = Vec::from_iter(readings.iter_mut().zip(&mut macros).map(learn));
+        let Some(unsettled) = learners.iter().position(|&has_learnt| has_learnt) else { break readings };
+        rounds += 1;
+        if rounds == MAX_ROUNDS {
+            let cause = format!("the macros of this file take over {MAX_ROUNDS} steps to find");
+            return Err(Error::at(&files[unsettled].1.locate(0), cause).help("define them in one header"));
         }
-        defines
     };
-    let starts: Vec<_> = (0..files.len()).into_par_iter().map(defines_before).collect();
 
-    let sources = files.into_par_iter().zip(starts).enumerate().map(
-        |(index, ((path, expanded, is_spare), defines))| {
-            let mut source = Source::new(path, expanded, &macros[index], &defines);
+    let definers = Definers::new(&macros, &for_simulation, own, place.is_ordered, given);
+    let sources = files.into_par_iter().zip(readings).enumerate().map(
+        |(index, ((path, expanded, is_spare), reading))| {
+            let defines = reading.start.clone();
+            let mut source = Source::new(path, expanded, &macros[index], reading);
             source.is_spare = is_spare;
             source.prerequisites =
                 definers.prerequisites(index, &|name| source.branches.inputs.contains_key(name));
@@ -160,20 +178,14 @@ pub(crate) fn read_sources(place: &SourceFiles, spares: &[PathBuf], given: &Give
 }
 
 impl Source {
-    fn new(path: &Path, mut expanded: Expanded, macros: &Macros, defines: &Defines) -> Self {
-        let (branches, text) = follow(&expanded, macros, defines);
+    fn new(path: &Path, mut expanded: Expanded, macros: &Macros, reading: Reading) -> Self {
+        let Reading { branches, text, outcome, start, end, .. } = reading;
         if macros.encrypted.is_empty() {
             expanded.text.clone_from(&text);
         }
-        let mut end = defines.clone();
-        let outcome = match branches.includes.first() {
-            Some(&at) => Some(Err(unfound(&expanded, at))),
-            None if !macros.has_directives => None,
-            None => Some(expand(&text, &expanded, &mut end)),
-        };
         let (text, origins, fault, view) = match outcome {
             Some(Ok((text, origins))) => {
-                let view = MacroView::new((branches.inputs.keys(), defines), (branches.outputs.keys(), &end));
+                let view = MacroView::new((branches.inputs.keys(), &start), (branches.outputs.keys(), &end));
                 (text, Some(origins), None, view)
             }
             failed => (text, None, failed.and_then(Result::err), MacroView::default()),
@@ -191,35 +203,5 @@ impl Source {
             has_modules: macros.has_modules,
             origins,
         }
-    }
-}
-
-/// The way through `expanded` from `defines`, and its text without what that way hides or does not include.
-fn follow(expanded: &Expanded, macros: &Macros, defines: &Defines) -> (Branches, String) {
-    let mut text = macros.readable(&expanded.text);
-    if !macros.has_directives && macros.branches.hidden.is_empty() {
-        return (Branches::default(), text);
-    }
-    let branches = Branches::follow(&text, &|name| defines.contains_key(name));
-    branches.hide(&mut text);
-    for inclusion in expanded.inclusions.iter().filter(|inclusion| !branches.reads(inclusion.bytes.start)) {
-        blank(&mut text, inclusion.bytes.clone());
-    }
-    (branches, text)
-}
-
-/// The error for the `include` at `offset`, which could not be written in.
-fn unfound(file: &Expanded, offset: usize) -> Error {
-    let rest = &file.text[offset..];
-    let name = lex(rest).nth(1).map_or("", |name| &rest[name.span()]);
-    let here = file.locate(offset);
-    if name.starts_with('"') {
-        Error::at(&here, format!("the included file {} is not in the design", name.trim_matches('"')))
-            .coded("missing-include")
-            .help("name its folder with -I, or copy it into the design")
-    } else {
-        Error::at(&here, format!("Kerf cannot tell which file {name} includes"))
-            .coded("missing-include")
-            .help("write its name here, in quotes")
     }
 }

@@ -28,6 +28,9 @@ plain `WIDTH'd3 8'h`MASK [`WIDTH-1:0] `EMPTY `BRACKETS (3) "`WIDTH in a string" 
 `define SIZE_A 1
 `define SIZE(which) `SIZE_``which
 `SIZE(A)
+`define JOINED `MASK``_0 /* a remark
+    on two lines */ + 1
+`JOINED
 `define OTHER `PICK
 `OTHER(8, 9)
 `define LATER `DEFINED_LATER
@@ -43,7 +46,7 @@ plain `WIDTH'd3 8'h`MASK [`WIDTH-1:0] `EMPTY `BRACKETS (3) "`WIDTH in a string" 
     one `UNDEFINED
     `define WIDTH 9
     `ifndef EMPTY two `else three `endif
-`elsif EMPTY
+`elsif /* remark */ EMPTY
     four
     `ifndef EMPTY five `elsif NONE six `else seven `endif
 `else

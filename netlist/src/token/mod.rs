@@ -63,16 +63,29 @@ pub(crate) fn is_setting(word: &str) -> bool {
     SETTINGS.contains(&word)
 }
 
-/// The length of the definition in `text`, which follows a `` `define ``: its line, and those that a backslash adds.
+/// The length of the definition in `text`, which follows a `` `define ``: its line, and those that a backslash or a comment adds.
 pub(crate) fn definition_length(text: &str) -> usize {
-    let mut length = 0;
-    for line in text.split_inclusive('\n') {
-        length += line.len();
-        if !line.trim_end_matches(['\r', '\n']).ends_with('\\') {
-            break;
-        }
+    let (mut at, mut is_quoted, mut is_remark) = (0, false, false);
+    loop {
+        at += match &text.as_bytes()[at..] {
+            [] => return at,
+            [b'\n', ..] => return at + 1,
+            rest @ ([b'\\', b'\n', ..] | [b'\\', b'\r', b'\n', ..]) => {
+                is_remark = false;
+                if rest[1] == b'\r' { 3 } else { 2 }
+            }
+            _ if is_remark => 1,
+            [b'\\', b'"', ..] => 2,
+            [b'/', b'*', ..] if !is_quoted => {
+                text[at + 2..].find("*/").map_or(text.len() - at, |end| end + 4)
+            }
+            rest => {
+                is_remark = !is_quoted && rest.starts_with(b"//");
+                is_quoted ^= rest[0] == b'"';
+                1
+            }
+        };
     }
-    length
 }
 
 fn directive(lexer: &mut Lexer<Kind>) {

@@ -45,7 +45,34 @@ pub(super) fn obstacle(
         mixed.map(|(_, pin)| format!("its clock leaves beside other signals, by the port {}", pin.name)),
         (!netlist.moved.is_empty()).then(|| "`ports:` moves some of its ports off the host".to_owned()),
     ];
-    found.into_iter().flatten().next().or_else(|| input_at_falling_edge(netlist, flow, wires, insides, clock))
+    let found =
+        found.into_iter().flatten().next().or_else(|| clock_at_output(netlist, wires, insides, clock));
+    found.or_else(|| input_at_falling_edge(netlist, flow, wires, insides, clock))
+}
+
+/// Logic that passes `clock` on to an output. A gated design's outputs are taken once in each cycle, so that one would stand still.
+fn clock_at_output(netlist: &Netlist, wires: &Wires, insides: &Insides, clock: Bit) -> Option<String> {
+    let mut instants = FxHashMap::default();
+    let follows_clock = |wire: &WireId| {
+        let (id, pin) = (wires.all[*wire].driver, wires.all[*wire].pin);
+        let block = &netlist.blocks[id];
+        let is_clock =
+            |name: &String| block.pins.iter().any(|pin| pin.name == *name && pin.bits.contains(&clock));
+        match (block.glue(), pin.map(|pin| &block.pins[pin].name)) {
+            (Some(glue), _) => glue.is_combinational && !glue.has_latch && glue.reads.contains(&clock),
+            (None, None) => false,
+            (None, Some(_)) if id == Netlist::PORTS => false,
+            (None, Some(pin)) if insides.is_opaque(id) => insides.copied_input(id, pin).iter().any(is_clock),
+            (None, Some(pin)) => {
+                let instant = instants.entry(id).or_insert_with(|| insides.instant(id));
+                let mut inputs = instant.follows.get(pin).into_iter().flatten();
+                inputs.any(|input| !instant.sensitive.contains(input) && is_clock(input))
+            }
+        }
+    };
+    let wire =
+        wires.behind(wires.inputs[Netlist::PORTS].clone(), |_| true).into_iter().find(follows_clock)?;
+    Some(format!("its clock passes through logic to an output, by {}", wires.name(netlist, wire)))
 }
 
 struct Atoms<'a> {

@@ -62,7 +62,7 @@ impl Part {
         }
         // Kerf's cells check in a simulator what they rely on.
         if !name.starts_with("kerf/") {
-            text = as_for_synthesis(&text, &file.text, &given);
+            text = as_for_synthesis(&text, &file.text, &given, &Branches::default());
             text = pruning.apply(&text).unwrap_or(text);
         }
         let mut part = Self {
