@@ -37,7 +37,7 @@ use tools::{Failure, Search};
 pub use witness::{Habit, Stall, Witness};
 
 /// Changes whenever a finding might, so that none is taken from an older cache.
-pub const REVISION: u32 = 6;
+pub const REVISION: u32 = 7;
 
 /// Lowering recurses along the logic. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 1 << 30;

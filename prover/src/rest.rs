@@ -17,6 +17,8 @@ read_verilog -defer -sv kerf_unit.v
 read_verilog -defer kerf_proof_rest.v
 hierarchy -top TOP
 proc -norom
+setattr -unset keep_hierarchy
+setattr -mod -unset keep_hierarchy
 flatten
 opt_expr -keepdc
 opt_clean

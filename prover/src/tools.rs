@@ -27,6 +27,8 @@ read_verilog -defer -sv kerf_unit.v
 read_verilog -defer kerf_harness.v
 hierarchy -top kerf_harness
 proc -norom
+setattr -unset keep_hierarchy
+setattr -mod -unset keep_hierarchy
 flatten
 opt_expr -keepdc
 opt_clean

@@ -40,6 +40,14 @@ fn blocks_that_wait_are_proved_whatever_their_arithmetic_memories_and_counters()
 }
 
 #[test]
+fn a_block_that_synthesis_is_to_keep_whole_is_proved_too() {
+    let verilog =
+        include_str!("units.v").replace("module skid", "(* keep_hierarchy = \"yes\" *) module skid");
+    let found = finding(&verilog, "(* keep_hierarchy *) skid", &["a", "b", "y"], 16);
+    assert_eq!(found, Finding::Proved { may_withdraw: false, is_fork: true });
+}
+
+#[test]
 fn each_way_to_depend_on_timing_is_shown_and_named() {
     for (module, habit) in [
         ("merge", Habit::MergesByArrival),

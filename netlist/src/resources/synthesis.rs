@@ -24,6 +24,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// only top once that is gone.
 const SCRIPT: &str = "hierarchy -top kerf_top
 delete kerf_top
+setattr -unset keep_hierarchy
+setattr -mod -unset keep_hierarchy
 synth_xilinx -family xcup -flatten -noiopad -noclkbuf
 tee -q -o kerf_cells.json stat -json
 ";

@@ -11,6 +11,8 @@ use super::dut::{Probe, probe};
 /// The changes of only so many wires are counted, the widest. A narrower one than this weighs little on a link.
 const MOST_COUNTED: usize = 2048;
 const LEAST_BITS: usize = 4;
+/// Nor may they have more bits together, because each word of those is a term for the C++ compiler.
+const MOST_BITS: usize = 1 << 17;
 
 /// The places in the unsplit design whose activity the model needs, and how the split's ports step.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -109,7 +111,9 @@ impl Gated {
         let mut counted: Vec<_> =
             wires.all.keys().filter(|&wire| wires.all[wire].bits.len() >= LEAST_BITS).collect();
         counted.sort_by_cached_key(|wire| std::cmp::Reverse((may_stream(wire), wires.all[*wire].bits.len())));
-        let counted: Vec<_> = counted.into_iter().filter_map(path).take(MOST_COUNTED).collect();
+        let mut room = MOST_BITS;
+        let fits = |found: &(_, _, usize)| room.checked_sub(found.2).map(|left| room = left).is_some();
+        let counted: Vec<_> = counted.into_iter().filter_map(path).filter(fits).take(MOST_COUNTED).collect();
         let callees = wires.callees.iter().map(|callee| {
             let below = |slot| probe(design, slot).map(|path| format!("{top}.{path}"));
             let any = |slots: &mut dyn Iterator<Item = (Slot, bool)>| {

@@ -1,5 +1,6 @@
 //! Compiles a test bench with Verilator or Icarus.
 
+mod array_ports;
 pub(crate) mod cache;
 pub(crate) mod design_files;
 pub(crate) mod faults;
@@ -181,6 +182,7 @@ fn icarus(job: &Job) -> std::io::Result<Result<(), String>> {
     if !output.status.success() {
         return Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned()));
     }
+    std::fs::write(&program, array_ports::in_order(&std::fs::read(&program)?))?;
     if job.is_zeroed {
         zero_start::add_to(&program)?;
     }
