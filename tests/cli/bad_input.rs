@@ -134,3 +134,12 @@ fn a_line_that_only_the_prover_reads_is_quoted() {
     sandwich::with_own_stage(&project, "asign spare = in_valid;", "ADD");
     project.split("").fails(3, &["Yosys cannot read it", "at `asign spare"]);
 }
+
+#[test]
+fn a_top_with_a_stray_character_for_a_name_is_not_passed_over() {
+    let project = Project::of_text(
+        "module leaf (input a, output b); assign b = a; endmodule
+         module\u{a0}top (input a, output b); leaf leaf (a, b); endmodule",
+    );
+    project.kerf("inspect design").fails(2, &["top.v:2", "syntax error"]);
+}

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Library, ModuleId};
 use crate::error::{Error, Result, shown};
 use crate::syntax::outline::Part;
+use crate::token::Kind;
 
 /// The module called `name`, else the one that its tool has `named`, else the only one that can be the top.
 pub(crate) fn find_top(library: &Library, name: Option<&str>, named: Option<&str>) -> Result<ModuleId> {
@@ -17,6 +18,12 @@ pub(crate) fn find_top(library: &Library, name: Option<&str>, named: Option<&str
                 .help(format!("name the top with --top; it could be: {}", list(&roots(library))))
         });
     }
+    // A module whose head is broken seems to have no ports, and would pass for a test bench.
+    let is_nameless = |&module: &ModuleId| {
+        library.tokens(module).kind(library.outline(module).name) == Kind::Unknown
+            && !is_spare(library, module)
+    };
+    library.modules().filter(is_nameless).try_for_each(|module| library.check_text(module))?;
     let roots = roots(library);
     if let [top] = roots[..] {
         return Ok(top);
