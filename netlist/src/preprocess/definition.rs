@@ -175,7 +175,9 @@ impl Definition {
                             Err(()) => quoted.slice(),
                         };
                     }
-                    made += &format!("\"{}\"", expand(&inside)?);
+                    let parts_of_string =
+                        inside.split("//").map(&mut expand).collect::<Result<Vec<_>, E>>()?;
+                    made += &format!("\"{}\"", parts_of_string.join("//"));
                     parts = quoted.morph();
                 }
                 Ok(Part::Fixed) | Err(()) => made += parts.slice(),

@@ -17,7 +17,7 @@ plain `WIDTH'd3 8'h`MASK [`WIDTH-1:0] `EMPTY `BRACKETS (3) "`WIDTH in a string" 
 `define REGISTER(name, value) \
     reg [`WIDTH-1:0] name``_q; // a remark \
     always @(posedge clk) name``_q <= value; \
-    initial $display("name", `"name is `\`"value`\`"`", names, 1name);
+    initial $display("text", `"name is `\`"value`\`"`", names);
 `REGISTER(count, count_q + 1)
 `define QUOTE(text) `"text // `WIDTH`"
 `QUOTE(`MASK) `QUOTE(`UNDEFINED)
