@@ -77,6 +77,14 @@ impl<'a> System<'a> {
         if self.domains()[reset.clock].is_double { ClockId::MAIN } else { reset.clock }
     }
 
+    /// The wires on `fpga` of the needed resets that blocks get on `clock`.
+    pub(crate) fn reset_wires(&self, fpga: FpgaId, clock: ClockId) -> Vec<String> {
+        let own = self.needed_resets().into_iter().filter(|(_, reset)| {
+            self.clock_of_reset(reset) == clock && (fpga == FpgaId::HOST || self.lacks(fpga, reset.bit))
+        });
+        own.map(|(index, _)| self.reset_wire(index)).collect()
+    }
+
     /// The other clocks than the main one that pipes start or end on at `fpga`.
     pub fn pipe_clocks(&self, fpga: FpgaId) -> BTreeSet<ClockId> {
         let ends =

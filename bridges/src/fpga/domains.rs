@@ -17,10 +17,8 @@ impl System<'_> {
         let followers = self.following_clocks(fpga);
         let domain = |clock: ClockId| {
             let is_follower = followers.contains(&clock);
-            let mut resets =
-                if fpga == FpgaId::HOST && is_follower { self.needed_resets() } else { Vec::new() };
-            resets.retain(|(_, reset)| self.clock_of_reset(reset) == clock);
-            let reset = Expr::any(resets.into_iter().map(|(index, _)| self.reset_wire(index)));
+            let resets = (fpga == FpgaId::HOST && is_follower).then(|| self.reset_wires(fpga, clock));
+            let reset = Expr::any(resets.unwrap_or_default());
             Domain { clock: self.clock_wire(clock), reset, is_follower }
         };
         let mut ends = HashMap::new();

@@ -88,13 +88,8 @@ impl<'a> Wiring<'a> {
 
     /// One that is cleared with the blocks on `clock`. They run before the pipes open, and may use their skid depth at once.
     pub fn reset_with_blocks(&self, module: &str, pipe: LogicalPipe, role: &str, clock: ClockId) -> Instance {
-        let (system, fpga) = (self.signals.system, self.signals.fpga);
-        let own = system.needed_resets().into_iter().filter(|(_, reset)| {
-            clock != ClockId::MAIN
-                && system.clock_of_reset(reset) == clock
-                && (fpga == FpgaId::HOST || system.lacks(fpga, reset.bit))
-        });
-        let own = Expr::join("||", own.map(|(index, _)| Expr::from(system.reset_wire(index))));
+        let own = (clock != ClockId::MAIN).then(|| self.signals.system.reset_wires(self.signals.fpga, clock));
+        let own = Expr::join("||", own.unwrap_or_default());
         let cell = self.cell(module, pipe, role).port("clk", self.clock_wire(clock));
         cell.port("clear", own.unwrap_or(self.blocks_reset().into()))
     }

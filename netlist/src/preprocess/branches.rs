@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expansion::Dealings;
+use super::expansion::Made;
 use super::pragma::{Pragma, blank};
 use crate::token::{Kind, lex};
 
@@ -65,12 +65,12 @@ pub(crate) fn expanded_names(word: &str) -> impl Iterator<Item = &str> {
 
 impl Branches {
     pub fn follow(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Self {
-        Self::follow_with(text, is_defined, &Dealings::default())
+        Self::follow_with(text, is_defined, &[])
     }
 
-    /// The same, with what expanding its macros has shown.
-    pub fn follow_with(text: &str, is_defined: &dyn Fn(&str) -> bool, dealings: &Dealings) -> Self {
-        let mut made = dealings.made.iter().peekable();
+    /// The same, with the macros that its macros have `made`.
+    pub fn follow_with(text: &str, is_defined: &dyn Fn(&str) -> bool, made: &[Made]) -> Self {
+        let mut made = made.iter().peekable();
         let mut walk = Walk {
             branches: Self::default(),
             is_defined_before: is_defined,
@@ -124,10 +124,6 @@ impl Branches {
         for (name, at) in std::mem::take(&mut walk.deferred) {
             walk.expand(name, at);
         }
-        for (name, &at) in &dealings.inputs {
-            walk.branches.inputs.entry(name.clone()).or_insert(at);
-        }
-        walk.branches.expanded.extend(dealings.expanded.iter().cloned());
         walk.branches
     }
 

@@ -56,15 +56,17 @@ impl Origins {
 }
 
 /// What a file does with macros. Much of it shows only as they expand.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(crate) struct Dealings {
     /// The macros that it tests or expands before it sets them, and where.
     pub inputs: BTreeMap<String, usize>,
     /// Those whose text matters to it.
     pub expanded: BTreeSet<String>,
-    /// Each place at which a macro defines another, or undefines it.
-    pub made: Vec<(usize, String, bool)>,
+    pub made: Vec<Made>,
 }
+
+/// A place at which a macro sets another, with that one's name and whether it is then defined.
+pub(crate) type Made = (usize, String, bool);
 
 /// An `ifdef` that is open.
 struct Condition {

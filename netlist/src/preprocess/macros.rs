@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branches::{Branches, defined_name, expanded_names};
 use super::defines::Given;
-use super::expansion::Dealings;
+use super::expansion::{Dealings, Made};
 use super::pragma;
 use super::pragma::blank;
 use crate::token::{Kind, lex};
@@ -24,8 +24,8 @@ pub(crate) struct Macros {
     pub encrypted: Vec<Range<usize>>,
     /// The way through it when no other file comes first.
     pub branches: Branches,
-    /// What expanding its macros has shown so far.
-    pub dealings: Dealings,
+    /// What its macros set, as far as their expansion has shown.
+    pub made: Vec<Made>,
 }
 
 impl Macros {
@@ -65,8 +65,8 @@ impl Macros {
     }
 
     /// Takes in `dealings`, and returns whether they tell more than the file's text did.
-    pub fn learn(&mut self, dealings: Dealings) -> bool {
-        let mut is_news = dealings.made != self.dealings.made;
+    pub fn learn(&mut self, dealings: &Dealings) -> bool {
+        let mut is_news = dealings.made != self.made;
         for (name, &at) in &dealings.inputs {
             let names = if dealings.expanded.contains(name) { &mut self.used } else { &mut self.tested };
             is_news |= names.insert(name.clone());
@@ -78,7 +78,7 @@ impl Macros {
         for (_, name, is_defined) in &dealings.made {
             (if *is_defined { &mut self.defined } else { &mut self.undefined }).insert(name.clone());
         }
-        self.dealings = dealings;
+        self.made.clone_from(&dealings.made);
         is_news
     }
 

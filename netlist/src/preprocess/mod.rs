@@ -11,7 +11,6 @@ pub(crate) mod pragma;
 mod reading;
 pub(crate) mod written;
 
-use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -148,10 +147,9 @@ pub(crate) fn read_sources(place: &SourceFiles, spares: &[PathBuf], given: &Give
             }
             Reading::new(&files[index].1, &macros[index], defines)
         };
-        let mut readings: Vec<_> = (0..files.len()).into_par_iter().map(read).collect();
-        let learn =
-            |(reading, macros): (&mut Reading, &mut Macros)| macros.learn(take(&mut reading.dealings));
-        let learners = Vec::from_iter(readings.iter_mut().zip(&mut macros).map(learn));
+        let readings: Vec<_> = (0..files.len()).into_par_iter().map(read).collect();
+        let learners =
+            Vec::from_iter(macros.iter_mut().zip(&readings).map(|(own, read)| own.learn(&read.dealings)));
         let Some(unsettled) = learners.iter().position(|&has_learnt| has_learnt) else { break readings };
         rounds += 1;
         if rounds == MAX_ROUNDS {

@@ -25,7 +25,7 @@ impl Reading {
     pub fn new(file: &Expanded, macros: &Macros, start: Defines) -> Self {
         let (mut text, mut branches) = (macros.readable(&file.text), Branches::default());
         if macros.has_directives || !macros.branches.hidden.is_empty() {
-            branches = Branches::follow_with(&text, &|name| start.contains_key(name), &macros.dealings);
+            branches = Branches::follow_with(&text, &|name| start.contains_key(name), &macros.made);
             branches.hide(&mut text);
             for inclusion in file.inclusions.iter().filter(|inclusion| !branches.reads(inclusion.bytes.start))
             {
@@ -34,6 +34,10 @@ impl Reading {
         }
         let (mut end, mut dealings) = (start.clone(), Dealings::default());
         let mut outcome = macros.has_directives.then(|| expand(&text, file, &mut end, &mut dealings));
+        for (name, &at) in &dealings.inputs {
+            branches.inputs.entry(name.clone()).or_insert(at);
+        }
+        branches.expanded.extend(dealings.expanded.iter().cloned());
         if let Some(&at) = branches.includes.first() {
             outcome = Some(Err(unfound(file, at)));
         }

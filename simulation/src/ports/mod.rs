@@ -88,6 +88,18 @@ pub struct Stream {
     pub is_strobe: bool,
 }
 
+impl Side {
+    /// That of a port of the design.
+    pub(crate) fn direction(self) -> Option<Direction> {
+        match self {
+            Self::Input => Some(Direction::Input),
+            Self::Output | Self::Clock => Some(Direction::Output),
+            Self::Inout => Some(Direction::Inout),
+            Self::Register => None,
+        }
+    }
+}
+
 impl Port {
     /// False for a wire that only stands for a bit of a control register.
     pub fn is_real(&self) -> bool {

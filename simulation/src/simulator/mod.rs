@@ -182,10 +182,11 @@ fn icarus(job: &Job) -> std::io::Result<Result<(), String>> {
     if !output.status.success() {
         return Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned()));
     }
-    std::fs::write(&program, array_ports::in_order(&std::fs::read(&program)?))?;
+    let mut text = array_ports::in_order(&std::fs::read(&program)?);
     if job.is_zeroed {
-        zero_start::add_to(&program)?;
+        zero_start::add_to(&mut text);
     }
+    std::fs::write(&program, text)?;
     key.iter().for_each(|key| cache::store(key, std::slice::from_ref(&program)));
     Ok(Ok(()))
 }

@@ -6,7 +6,6 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
-use std::path::Path;
 
 /// The argument that leaves them `x`.
 pub(crate) const KEEP_UNKNOWN: &str = "+keep_unknown";
@@ -14,14 +13,12 @@ pub(crate) const KEEP_UNKNOWN: &str = "+keep_unknown";
 /// The kinds of scope whose variables can hold state.
 const STATIC_SCOPES: [&str; 4] = ["module", "generate", "begin", "fork"];
 
-pub(crate) fn add_to(program: &Path) -> std::io::Result<()> {
-    let mut bytes = std::fs::read(program)?;
-    let thread = thread(&String::from_utf8_lossy(&bytes));
+pub(crate) fn add_to(bytes: &mut Vec<u8>) {
+    let thread = thread(&String::from_utf8_lossy(bytes));
     // The table of file names must stay last.
     let table = b"\n:file_names ";
     let end = bytes.windows(table.len()).rposition(|found| found == table).map_or(bytes.len(), |at| at + 1);
     bytes.splice(end..end, thread.into_bytes());
-    std::fs::write(program, bytes)
 }
 
 /// The thread that clears every variable below an instance called `dut`.
@@ -114,7 +111,9 @@ mod tests {
         std::fs::write(folder.path().join("all.v"), DESIGN).unwrap();
         assert_eq!(run("iverilog", &["-g2012", "all.v"]), "");
         let untouched = run("vvp", &["a.out"]);
-        add_to(&folder.path().join("a.out")).unwrap();
+        let mut program = std::fs::read(folder.path().join("a.out")).unwrap();
+        add_to(&mut program);
+        std::fs::write(folder.path().join("a.out"), program).unwrap();
         assert_eq!(run("vvp", &["a.out"]), "00 000000 f0 0 1 000 007 000 0 1 0 x");
         assert_eq!(run("vvp", &["a.out", KEEP_UNKNOWN]), untouched);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kerf_bridges::network::{Link, Network, PipeEnd};
 use kerf_bridges::{FpgaId, PipeId};
 use kerf_netlist::identifier;
-use kerf_verilog::{Direction, Expr, Module, Net, Port};
+use kerf_verilog::{Expr, Module, Net, Port};
 
 use super::dropin::{DropIn, DropInPort};
 use super::{FOLDER, TOP, named};
@@ -165,12 +165,7 @@ fn drop_in(bench: &Bench, cuts: &Cuts, real: FpgaId, fpgas: &[FpgaId], name: &st
     let net = |index: usize| Net::new(bench.ports[index].width, identifier(&bench.ports[index].name));
     let mut ports = Vec::new();
     for (index, port) in bench.ports.iter().enumerate() {
-        let direction = match port.side {
-            Side::Input => Direction::Input,
-            Side::Output | Side::Clock => Direction::Output,
-            Side::Inout => Direction::Inout,
-            Side::Register => continue,
-        };
+        let Some(direction) = port.side.direction() else { continue };
         // A stand-in has none of the design's ports, so the clock may go to no FPGA at all.
         let fpga = if cuts.fpga_of(index) == real { place(real.0) } else { fpgas.len() };
         ports.push(DropInPort::new(Port { direction, net: net(index) }, FpgaId(fpga)));

@@ -1,7 +1,7 @@
 //! Wires a stand-in for the top that only watches its ports, for a test bench of the user's to drive.
 
 use kerf_netlist::identifier;
-use kerf_verilog::{Direction, Expr, Instance, Module, Net};
+use kerf_verilog::{Expr, Instance, Module, Net};
 
 use super::dropin::fix_parameters;
 use super::models::pin_or;
@@ -18,12 +18,7 @@ pub(crate) fn modules(bench: &Bench, is_split: bool) -> Vec<Module> {
     let mut inner = Module::new(TOP, format!("Logs what moves at the ports of {}.", dut.module));
     let (mut design, mut watcher) = (dut.instance(), Instance::new(TOP, TOP));
     for (index, port) in bench.ports.iter().enumerate() {
-        let direction = match port.side {
-            Side::Input => Direction::Input,
-            Side::Output | Side::Clock => Direction::Output,
-            Side::Inout => Direction::Inout,
-            Side::Register => continue,
-        };
+        let Some(direction) = port.side.direction() else { continue };
         let (name, wire) = (identifier(&port.name), format!("p{index}"));
         design = design.port(&name, inner.port(direction, Net::vector(port.width, &wire)));
         watcher = watcher.port(&wire, outer.port(direction, Net::vector(port.width, name)));
